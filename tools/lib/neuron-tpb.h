@@ -1,0 +1,336 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * libneuron-tpb: checked control of one NeuronCore through the neuron_tpb driver.
+ *
+ * A call that returns int gives zero or a count on success. On failure it gives a negative errno,
+ * and ntpb_error() says why. <linux/neuron_tpb.h> defines the constants and records used here and
+ * states each operation's rules. Threads may share a core; a ring has one reader at a time.
+ * Time-outs are in nanoseconds, or NEURON_TPB_FOREVER. A signal handler ends a wait with -EINTR.
+ */
+#ifndef NEURON_TPB_LIB_H
+#define NEURON_TPB_LIB_H
+
+#include <errno.h>
+#include <linux/neuron_tpb.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define NTPB_MILLISECOND 1000000ULL
+#define NTPB_SECOND 1000000000ULL
+
+struct ntpb_core;
+struct ntpb_ring;
+struct ntpb_sem_page;
+
+/* Errors and names */
+
+const char *ntpb_version(void);
+/* The cause of this thread's last failure and the next step, on one line without a newline. */
+const char *ntpb_error(void);
+/* The same failure for programs: the rule, engine, part and batch item. */
+const struct neuron_tpb_why *ntpb_error_why(void);
+
+enum ntpb_names {
+	NTPB_NAMES_ARCH, /* sunda, cayman, mariana */
+	NTPB_NAMES_ENGINE, /* pe, act, pool, dve, sp */
+	NTPB_NAMES_PART, /* nx_iram, ... */
+	NTPB_NAMES_REASON, /* overlap, blob_missing, ... */
+	NTPB_NAMES_FEATURE, /* cam, ...; by the number of the bit */
+	NTPB_NAMES_STATE, /* ready, claimed, ... */
+	NTPB_NAMES_EVENT_MODE, /* unavailable, poll, msix */
+	NTPB_NAMES_FENCE, /* unavailable, off, on */
+	NTPB_NAMES_PROOF, /* routing, queue, ... */
+	NTPB_NAMES_VERDICT, /* untested, confirmed, refuted */
+	NTPB_NAMES_REQUESTER, /* all, nx, q7s, one_q7 */
+	NTPB_NAMES_RECORD, /* sem, event, deny, lost, ... */
+	NTPB_NAMES_END, /* closed, reset, error, suspend, removed */
+	NTPB_NAMES_RUN, /* stalled, idle, running, ... */
+	NTPB_NAMES_ATOMIC, /* rdwr, inc, dec, add_if_zero */
+};
+
+/* The last words of the enumerator in lower case, or "unknown"; never NULL. */
+const char *ntpb_name(enum ntpb_names kind, unsigned int value);
+/* The reverse, in either case and with - for _. The error lists the names that are known. */
+int ntpb_parse_name(enum ntpb_names kind, const char *name);
+
+/* Finding and holding a core */
+
+struct ntpb_node {
+	char name[24]; /* as in tpb0c5 */
+	unsigned int device;
+	unsigned int core;
+};
+
+/* Lists the nodes in /dev by device and core, and gives their number. Free *nodes with free(). */
+int ntpb_list(struct ntpb_node **nodes);
+
+#define NTPB_OBSERVE (1U << 0) /* watch the core instead of claiming it */
+#define NTPB_NONBLOCK (1U << 1) /* give -EAGAIN instead of waiting for a reset */
+
+/* Claims a core, given as tpb0c5 or as a path. The descriptor is closed on exec. */
+int ntpb_open(const char *name, unsigned int flags, struct ntpb_core **core);
+/* Makes a handle from a duplicate of an open node's descriptor; fd stays the caller's. */
+int ntpb_adopt(int fd, struct ntpb_core **core);
+
+#define NTPB_FD_VARIABLE "NEURON_TPB_FD"
+
+/* Adopts the descriptor that "neuron-tpb claim" names in that variable; -ENOENT if it is unset. */
+int ntpb_inherit(struct ntpb_core **core);
+/* Frees the handle with its ring and mappings. The last close ends the claim. Accepts NULL. */
+void ntpb_close(struct ntpb_core *core);
+/* For poll and epoll: readable while the ring has records, hung up once nothing more can come. */
+int ntpb_fd(const struct ntpb_core *core);
+/* As in tpb0c5, whatever the node is called here. */
+const char *ntpb_core_name(const struct ntpb_core *core);
+/* The description as of the open: for generation, features, addresses and sizes. */
+const struct neuron_tpb_info *ntpb_info(const struct ntpb_core *core);
+/* Makes any ioctl of the driver, with hdr->size set by the caller, and explains its failure. */
+int ntpb_call(struct ntpb_core *core, unsigned long request, struct neuron_tpb_hdr *hdr);
+/* Resets and scrubs the core, and keeps it. */
+int ntpb_reset(struct ntpb_core *core);
+int ntpb_fence_set(struct ntpb_core *core, enum neuron_tpb_fence_state state);
+
+/* Firmware */
+
+struct ntpb_blob {
+	const void *data;
+	size_t size;
+};
+
+/* Where firmware comes from. Zeros, or a NULL pointer in its place, mean the set "default". */
+struct ntpb_firmware {
+	const char *set;
+	uint32_t cache_block_size;
+	/* Used with the flag NEURON_TPB_FROM_MEMORY */
+	struct ntpb_blob blobs[NEURON_TPB_ENGINES][NEURON_TPB_PARTS];
+};
+
+/* The whole chain. engines (0 for all) and hw_decode are masks; flags: NEURON_TPB_UP_*. */
+int ntpb_bring_up(struct ntpb_core *core, const struct ntpb_firmware *firmware, uint32_t engines,
+		  uint32_t hw_decode, uint32_t flags);
+/* Gives the mask of the parts that it loaded. flags: NEURON_TPB_LOAD_*. */
+int ntpb_load(struct ntpb_core *core, enum neuron_tpb_engine engine,
+	      const struct ntpb_firmware *firmware, uint32_t flags);
+/* flags: NEURON_TPB_CAM_HW_DECODE. */
+int ntpb_cam_load(struct ntpb_core *core, enum neuron_tpb_engine engine,
+		  const struct ntpb_firmware *firmware, uint32_t flags);
+/* A q7_mask of 0 means all that are loaded. flags: NEURON_TPB_RELEASE_*. */
+int ntpb_release(struct ntpb_core *core, enum neuron_tpb_engine engine, uint32_t q7_mask,
+		 uint32_t flags);
+
+/* Windows and data */
+
+/* Programs or clears the windows, all or none. */
+int ntpb_window_set(struct ntpb_core *core, enum neuron_tpb_engine engine,
+		    const struct neuron_tpb_window *windows, unsigned int count);
+int ntpb_window_clear(struct ntpb_core *core, enum neuron_tpb_engine engine, unsigned int index);
+
+struct ntpb_buffer {
+	unsigned int index;
+	uint64_t addr; /* SoC address, for a window's target */
+	uint64_t size; /* as rounded up */
+};
+
+int ntpb_hbm_alloc(struct ntpb_core *core, uint64_t size, struct ntpb_buffer *buffer);
+int ntpb_hbm_query(struct ntpb_core *core, unsigned int index, struct ntpb_buffer *buffer);
+
+/*
+ * A mapping lasts until ntpb_close(), and asking again gives the same one. Mapping anything makes
+ * the driver reset the core after the claim. Access raises SIGBUS once the claim has ended.
+ */
+int ntpb_hbm_map(struct ntpb_core *core, unsigned int index, void **memory);
+int ntpb_sbuf_map(struct ntpb_core *core, void **memory);
+/*
+ * Copy to and from those mappings in 32-bit accesses, which memcpy() does not promise. The chip's
+ * address and the size are multiples of 4. Both keep their order with semaphore operations.
+ */
+int ntpb_copy_to(void *chip, const void *host, size_t size);
+int ntpb_copy_from(void *host, const void *chip, size_t size);
+
+/* Semaphores and events */
+
+int ntpb_sem_get(struct ntpb_core *core, unsigned int index, uint32_t *value);
+int ntpb_sem_set(struct ntpb_core *core, unsigned int index, uint32_t value);
+int ntpb_sem_inc(struct ntpb_core *core, unsigned int index, uint32_t amount);
+int ntpb_sem_dec(struct ntpb_core *core, unsigned int index, uint32_t amount);
+/* Gives 0 or 1. */
+int ntpb_event_get(struct ntpb_core *core, unsigned int index);
+int ntpb_event_set(struct ntpb_core *core, unsigned int index, uint32_t value);
+int ntpb_sem_batch(struct ntpb_core *core, struct neuron_tpb_sem_op *ops, unsigned int count);
+/* Waits until the semaphore is at least value. seen may be NULL. */
+int ntpb_sem_wait(struct ntpb_core *core, unsigned int index, uint32_t value, uint64_t timeout_ns,
+		  uint32_t *seen);
+/* Maps the registers for the ntpb_page_*() calls below, which make no system call. */
+int ntpb_sem_page_map(struct ntpb_core *core, struct ntpb_sem_page **page);
+
+/* The ring */
+
+/* Sets up and maps the file's ring. 0 records: its present ring, or else the default size. */
+int ntpb_ring_map(struct ntpb_core *core, unsigned int records, struct ntpb_ring **ring);
+/* Gives the number of unread records that lie in a row at *records, with no system call. */
+int ntpb_ring_peek(struct ntpb_ring *ring, const struct neuron_tpb_record **records);
+/* Gives the oldest count records back to the driver. Until then the next reader sees them too. */
+int ntpb_ring_advance(struct ntpb_ring *ring, unsigned int count);
+/*
+ * Gives back done records, waits and peeks, in one system call at most. The records are given back
+ * even if the wait fails: -ETIMEDOUT, -EINTR, or -ENODEV after the last record that can come. With
+ * a time-out of 0 an empty ring gives 0.
+ */
+int ntpb_ring_wait(struct ntpb_ring *ring, unsigned int done, uint64_t timeout_ns,
+		   const struct neuron_tpb_record **records);
+/* Waits likewise, copies out up to max records and gives them back. */
+int ntpb_ring_read(struct ntpb_ring *ring, struct neuron_tpb_record *records, unsigned int max,
+		   uint64_t timeout_ns);
+
+/* Programs */
+
+/* flags: NEURON_TPB_START_*; without NEURON_TPB_START_AT it resumes. 0 steps: no limit. */
+int ntpb_start(struct ntpb_core *core, enum neuron_tpb_engine engine, uint64_t addr, uint32_t steps,
+	       uint32_t flags);
+int ntpb_halt(struct ntpb_core *core, enum neuron_tpb_engine engine);
+/* slot is 0 or 1. The program stops after the instruction at addr, or the count'th that matches. */
+int ntpb_break_at(struct ntpb_core *core, enum neuron_tpb_engine engine, unsigned int slot,
+		  uint64_t addr);
+int ntpb_break_on_opcode(struct ntpb_core *core, enum neuron_tpb_engine engine, unsigned int slot,
+			 uint8_t opcode, uint8_t mask, uint32_t count);
+/* which: NEURON_TPB_BREAK_*. */
+int ntpb_break_clear(struct ntpb_core *core, enum neuron_tpb_engine engine, uint32_t which);
+
+struct ntpb_instruction {
+	uint8_t bytes[NEURON_TPB_INSTRUCTION_SIZE];
+};
+
+/* For SP: wait until the semaphore is at least threshold, then subtract amount from it. */
+int ntpb_build_wait(struct ntpb_instruction *instruction, unsigned int semaphore,
+		    uint32_t threshold, uint32_t amount);
+/* Put a NEURON_TPB_RECORD_NOTIFY into the ring. */
+void ntpb_build_notify(struct ntpb_instruction *instruction);
+
+/* Engine memory and registers */
+
+#define NTPB_NX (-1) /* as a processor; 0 to 7 are the Q7s */
+
+int ntpb_mem_read(struct ntpb_core *core, enum neuron_tpb_engine engine, int processor,
+		  uint32_t offset, void *data, uint32_t length);
+int ntpb_mem_write(struct ntpb_core *core, enum neuron_tpb_engine engine, int processor,
+		   uint32_t offset, const void *data, uint32_t length);
+int ntpb_tensor_set(struct ntpb_core *core, enum neuron_tpb_engine engine, unsigned int index,
+		    const uint16_t step[4], const uint16_t count[4]);
+int ntpb_lr_set(struct ntpb_core *core, enum neuron_tpb_engine engine, unsigned int index,
+		uint32_t value);
+/* Applies one NEURON_TPB_CONFIG_* setting. The CAM's search bytes go from bits 7:0 upwards. */
+int ntpb_configure(struct ntpb_core *core, enum neuron_tpb_engine engine, uint32_t setting,
+		   uint32_t value);
+int ntpb_atomic_read(struct ntpb_core *core, enum neuron_tpb_engine engine,
+		     enum neuron_tpb_atomic_array array, unsigned int index, uint32_t *value);
+int ntpb_atomic_write(struct ntpb_core *core, enum neuron_tpb_engine engine,
+		      enum neuron_tpb_atomic_array array, unsigned int index, uint32_t value);
+/* Gives the number of the register bundle/name. */
+int ntpb_csr_find(struct ntpb_core *core, const char *bundle, const char *name);
+int ntpb_csr_read(struct ntpb_core *core, enum neuron_tpb_engine engine, unsigned int csr,
+		  unsigned int first, uint32_t *values, unsigned int count);
+
+/* These fill structs that may grow. They are inline so that the caller's own size is passed. */
+
+static inline int ntpb_get_info(struct ntpb_core *core, struct neuron_tpb_info *info)
+{
+	memset(info, 0, sizeof(*info));
+	info->hdr.size = sizeof(*info);
+	return ntpb_call(core, NEURON_TPB_GET_INFO, &info->hdr);
+}
+
+/* With a time-out other than 0, first waits for a running program to stop. */
+static inline int ntpb_status(struct ntpb_core *core, enum neuron_tpb_engine engine,
+			      uint64_t timeout_ns, struct neuron_tpb_status *status)
+{
+	memset(status, 0, sizeof(*status));
+	status->hdr.size = sizeof(*status);
+	status->engine = engine;
+	status->timeout_ns = timeout_ns;
+	return ntpb_call(core, NEURON_TPB_STATUS, &status->hdr);
+}
+
+/* fields is NULL or has room for NEURON_TPB_MAX_CSR_FIELDS. */
+static inline int ntpb_csr_describe(struct ntpb_core *core, unsigned int csr,
+				    struct neuron_tpb_csr_describe *description,
+				    struct neuron_tpb_csr_field *fields)
+{
+	memset(description, 0, sizeof(*description));
+	description->hdr.size = sizeof(*description);
+	description->csr = csr;
+	description->fields = (uintptr_t)fields;
+	return ntpb_call(core, NEURON_TPB_CSR_DESCRIBE, &description->hdr);
+}
+
+/* Semaphores and events on the mapped page: a check of the index and one access. */
+
+/* Reports a bad index for the calls below. */
+void ntpb_page_refuse(unsigned int index);
+
+static inline int ntpb_page_store(struct ntpb_sem_page *page, size_t array, unsigned int index,
+				  uint32_t value)
+{
+	if (__builtin_expect(index >= NEURON_TPB_SEMAPHORES, 0)) {
+		ntpb_page_refuse(index);
+		return -EINVAL;
+	}
+	__atomic_store_n((uint32_t *)page + array / 4 + index, value, __ATOMIC_RELEASE);
+	return 0;
+}
+
+static inline int ntpb_page_load(struct ntpb_sem_page *page, size_t array, unsigned int index,
+				 uint32_t *value)
+{
+	if (__builtin_expect(index >= NEURON_TPB_SEMAPHORES, 0)) {
+		ntpb_page_refuse(index);
+		return -EINVAL;
+	}
+	*value = __atomic_load_n((uint32_t *)page + array / 4 + index, __ATOMIC_ACQUIRE);
+	return 0;
+}
+
+static inline int ntpb_page_sem_get(struct ntpb_sem_page *page, unsigned int index, uint32_t *value)
+{
+	return ntpb_page_load(page, NEURON_TPB_EVT_SEM_GET, index, value);
+}
+
+static inline int ntpb_page_sem_set(struct ntpb_sem_page *page, unsigned int index, uint32_t value)
+{
+	return ntpb_page_store(page, NEURON_TPB_EVT_SEM_SET, index, value);
+}
+
+static inline int ntpb_page_sem_inc(struct ntpb_sem_page *page, unsigned int index, uint32_t amount)
+{
+	return ntpb_page_store(page, NEURON_TPB_EVT_SEM_INC, index, amount);
+}
+
+static inline int ntpb_page_sem_dec(struct ntpb_sem_page *page, unsigned int index, uint32_t amount)
+{
+	return ntpb_page_store(page, NEURON_TPB_EVT_SEM_DEC, index, amount);
+}
+
+/* Gives 0 or 1. */
+static inline int ntpb_page_event_get(struct ntpb_sem_page *page, unsigned int index)
+{
+	uint32_t value = 0;
+	int err = ntpb_page_load(page, NEURON_TPB_EVT_SEM_EVENT, index, &value);
+
+	return err ? err : (int)(value & 1);
+}
+
+/* Any value but 0 sets the event. */
+static inline int ntpb_page_event_set(struct ntpb_sem_page *page, unsigned int index, int value)
+{
+	return ntpb_page_store(page, NEURON_TPB_EVT_SEM_EVENT, index, !!value);
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* NEURON_TPB_LIB_H */
