@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The device model's counters, faults and actions; Documentation/model.rst lists them. */
+#ifndef SELFTESTS_MODEL_H
+#define SELFTESTS_MODEL_H
+
+#include "core.h"
+
+/* Run a QMP command with arguments in JSON, and give its result */
+char *run_qmp(const char *command, const char *arguments);
+
+u64 model_get(const struct device *device, const char *property);
+void model_set(const struct device *device, const char *property, u64 value);
+/* Set an action property, with the core as its TPB */
+void model_act(const struct core *core, const char *action, u64 value);
+
+/* Faults. model_restore() sets them back to 0 or false, also from the test's parent process. */
+void model_fault(const struct device *device, const char *property, u64 value);
+void model_switch(const struct device *device, const char *property, bool on);
+void model_restore(void);
+
+u64 model_writes(const struct device *device);
+u64 model_accesses(const struct device *device);
+u64 model_resets(const struct device *device);
+/* A counter of one TPB: "accesses" or "resets" */
+u64 model_core_count(const struct core *core, const char *counter);
+
+/* The word at a SoC address */
+u32 model_peek(const struct device *device, u64 address);
+void model_poke(const struct device *device, u64 address, u32 value);
+
+#endif
