@@ -20,6 +20,7 @@ enum reach_access { REACH_READ, REACH_WRITE, REACH_EXECUTE };
 #define REACH_Q7S 8
 #define REACH_WINDOWS 40
 #define REACH_GUARD_ENTRIES 16
+#define REACH_SBUF_PITCH 0x40000u /* from one partition to the next */
 
 /* The seven registers of a Cayman or Mariana window, as they read. */
 struct reach_window {
@@ -63,6 +64,13 @@ void reach_guard_open(struct reach_guard *guard);
 void reach_guard_close(struct reach_guard *guard);
 /* False if the range does not fit the entries that are left. */
 bool reach_guard_allow(struct reach_guard *guard, uint64_t base, uint64_t size);
+
+/*
+ * One transaction through a user remapper. *@entry is the entry that decided, or -1
+ * for the miss policy. If it passes, *@soc becomes the address that goes on.
+ */
+bool reach_guard_passes(const struct reach_guard *guard, unsigned int axi_id,
+			enum reach_access access, uint64_t *soc, int *entry);
 
 enum reach_target {
 	REACH_NOTHING,
@@ -126,6 +134,11 @@ struct reach_place reach_locate(enum reach_arch arch, uint64_t soc);
 uint64_t reach_tpb_address(enum reach_arch arch, unsigned int tpb, uint32_t slot_offset);
 unsigned int reach_tpb_count(enum reach_arch arch);
 uint64_t reach_hbm_size(enum reach_arch arch); /* of one stack */
+uint32_t reach_sbuf_usable(enum reach_arch arch); /* bytes of each partition */
+/* The slot offset of the memory that @q7 sees as its REACH_Q7_IRAM or REACH_Q7_DRAM. */
+uint32_t reach_q7_bank(enum reach_arch arch, unsigned int q7, enum reach_target memory);
+uint32_t reach_q7_bank_size(enum reach_arch arch, enum reach_target memory);
+uint32_t reach_registers_pointer(enum reach_arch arch); /* where a Q7 sees LOCAL_REG */
 
 /* neuron_translate(): library code on the Q7 that turns a SoC address into a pointer. */
 #define REACH_TLB_ENTRIES 5
