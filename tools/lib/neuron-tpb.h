@@ -21,7 +21,7 @@ extern "C" {
 #endif
 
 #define NTPB_MILLISECOND 1000000ULL
-#define NTPB_SECOND 1000000000ULL
+#define NTPB_SECOND	 1000000000ULL
 
 struct ntpb_core;
 struct ntpb_ring;
@@ -69,7 +69,7 @@ struct ntpb_node {
 /* Lists the nodes in /dev by device and core, and gives their number. Free *nodes with free(). */
 int ntpb_list(struct ntpb_node **nodes);
 
-#define NTPB_OBSERVE (1U << 0) /* watch the core instead of claiming it */
+#define NTPB_OBSERVE  (1U << 0) /* watch the core instead of claiming it */
 #define NTPB_NONBLOCK (1U << 1) /* give -EAGAIN instead of waiting for a reset */
 
 /* Claims a core, given as tpb0c5 or as a path. The descriptor is closed on exec. */
@@ -162,7 +162,7 @@ int ntpb_sem_dec(struct ntpb_core *core, unsigned int index, uint32_t amount);
 int ntpb_event_get(struct ntpb_core *core, unsigned int index);
 int ntpb_event_set(struct ntpb_core *core, unsigned int index, uint32_t value);
 int ntpb_sem_batch(struct ntpb_core *core, struct neuron_tpb_sem_op *ops, unsigned int count);
-/* Waits until the semaphore is at least value. seen may be NULL. */
+/* Waits until the semaphore is at least value; on success, *seen (or NULL) gets what it was. */
 int ntpb_sem_wait(struct ntpb_core *core, unsigned int index, uint32_t value, uint64_t timeout_ns,
 		  uint32_t *seen);
 /* Maps the registers for the ntpb_page_*() calls below, which make no system call. */
@@ -270,13 +270,13 @@ static inline int ntpb_csr_describe(struct ntpb_core *core, unsigned int csr,
 /* Semaphores and events on the mapped page: a check of the index and one access. */
 
 /* Reports a bad index for the calls below. */
-void ntpb_page_refuse(unsigned int index);
+void ntpb_refuse_index(unsigned int index);
 
 static inline int ntpb_page_store(struct ntpb_sem_page *page, size_t array, unsigned int index,
 				  uint32_t value)
 {
 	if (__builtin_expect(index >= NEURON_TPB_SEMAPHORES, 0)) {
-		ntpb_page_refuse(index);
+		ntpb_refuse_index(index);
 		return -EINVAL;
 	}
 	__atomic_store_n((uint32_t *)page + array / 4 + index, value, __ATOMIC_RELEASE);
@@ -287,7 +287,7 @@ static inline int ntpb_page_load(struct ntpb_sem_page *page, size_t array, unsig
 				 uint32_t *value)
 {
 	if (__builtin_expect(index >= NEURON_TPB_SEMAPHORES, 0)) {
-		ntpb_page_refuse(index);
+		ntpb_refuse_index(index);
 		return -EINVAL;
 	}
 	*value = __atomic_load_n((uint32_t *)page + array / 4 + index, __ATOMIC_ACQUIRE);

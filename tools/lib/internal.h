@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: MIT */
+/* What the library's files share. */
+#ifndef NTPB_INTERNAL_H
+#define NTPB_INTERNAL_H
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <sys/ioctl.h>
+
+#include "neuron-tpb.h"
+
+#define ARRAY_SIZE(array)	 (sizeof(array) / sizeof(*(array)))
+#define NTPB_PRINTF(text, first) __attribute__((__format__(__printf__, text, first)))
+#define NTPB_COLD		 __attribute__((__cold__))
+
+struct ntpb_mapping {
+	void *addr;
+	size_t size;
+};
+
+struct ntpb_ring {
+	struct ntpb_core *core;
+	const struct neuron_tpb_ring *shared;
+	const struct neuron_tpb_record *slots;
+	uint32_t records;
+};
+
+enum {
+	MAPPING_RING,
+	MAPPING_EVT_SEM,
+	MAPPING_SBUF,
+	MAPPING_HBM,
+	MAPPINGS = MAPPING_HBM + NEURON_TPB_MAX_HBM_BUFFERS,
+};
+
+struct ntpb_core {
+	int fd;
+	char name[32];
+	struct neuron_tpb_info info;
+	struct ntpb_ring ring;
+	pthread_mutex_t mappings_lock;
+	struct ntpb_mapping mappings[MAPPINGS];
+};
+
+/* Starts this thread's error message, and returns -err. */
+NTPB_COLD NTPB_PRINTF(2, 3) int ntpb_fail(int err, const char *format, ...);
+NTPB_PRINTF(1, 2) void ntpb_error_append(const char *format, ...);
+void ntpb_error_set_why(const struct neuron_tpb_why *why);
+/* ntpb_fail() for a check that the library makes in the driver's stead. */
+NTPB_COLD NTPB_PRINTF(3, 4) int ntpb_refuse(int err, enum neuron_tpb_reason reason,
+					    const char *format, ...);
+/* Describes the failure of an ioctl, and returns -err. */
+NTPB_COLD int ntpb_explain(const struct ntpb_core *core, unsigned long request,
+			   const struct neuron_tpb_hdr *hdr, int err);
+/* Appends what an errno means when the driver names no rule. */
+void ntpb_explain_errno(int err);
+
+int ntpb_map(struct ntpb_core *core, unsigned int which, uint64_t offset, uint64_t size,
+	     void **addr);
+
+static inline int ntpb_ioctl(struct ntpb_core *core, unsigned long request,
+			     struct neuron_tpb_hdr *hdr, uint32_t size)
+{
+	hdr->size = size;
+	if (ioctl(core->fd, request, hdr) < 0)
+		return ntpb_explain(core, request, hdr, errno);
+	return 0;
+}
+
+/* Cuts a number down to a narrow field so that the driver refuses it, where a cast would wrap. */
+static inline unsigned int ntpb_saturate(unsigned int value, unsigned int max)
+{
+	return value < max ? value : max;
+}
+
+#endif

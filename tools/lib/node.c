@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: MIT
+/* Finding and opening nodes. Only /dev is consulted: a container may have no /sys. */
+#include <dirent.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "internal.h"
+
+/* Accepts tpb0c5 in either case, and gives the node its name as the driver spells it. */
+static bool parse_node(const char *name, struct ntpb_node *node)
+{
+	char device[8], core[8];
+	int end = 0;
+
+	if (sscanf(name, "%*1[tT]%*1[pP]%*1[bB]%7[0-9]%*1[cC]%7[0-9]%n", device, core, &end) != 2 ||
+	    name[end])
+		return false;
+	node->device = strtoul(device, NULL, 10);
+	node->core = strtoul(core, NULL, 10);
+	snprintf(node->name, sizeof(node->name), "tpb%uc%u", node->device, node->core);
+	return true;
+}
+
+static int is_node(const struct dirent *entry)
+{
+	struct ntpb_node node;
+
+	return parse_node(entry->d_name, &node) && !strcmp(node.name, entry->d_name);
+}
+
+int ntpb_list(struct ntpb_node **nodes)
+{
+	struct dirent **entries;
+	int count;
+
+	*nodes = NULL;
+	count = scandir("/dev", &entries, is_node, versionsort);
+	if (count < 0)
+		return ntpb_fail(errno, "cannot list /dev: %s", strerror(errno));
+
+	*nodes = calloc(count + 1, sizeof(**nodes));
+	for (int i = 0; i < count; i++) {
+		if (*nodes)
+			parse_node(entries[i]->d_name, *nodes + i);
+		free(entries[i]);
+	}
+	free(entries);
+	return *nodes ? count : ntpb_fail(ENOMEM, "cannot list /dev: out of memory");
+}
+
+static int describe(int fd, struct neuron_tpb_info *info)
+{
+	*info = (struct neuron_tpb_info){ .hdr.size = sizeof(*info) };
+	return ioctl(fd, NEURON_TPB_GET_INFO, info) ? errno : 0;
+}
+
+/* Takes fd over, also when it fails. */
+static int make_handle(int fd, const char *what, struct ntpb_core **result)
+{
+	struct ntpb_core *core = calloc(1, sizeof(*core));
+	int err = core ? describe(fd, &core->info) : ENOMEM;
+
+	if (err) {
+		close(fd);
+		free(core);
+		if (err != ENOMEM && err != ENODEV && err != E2BIG)
+			return ntpb_fail(ENOTTY, "%s is not a core of the neuron_tpb driver", what);
+		ntpb_fail(err, "cannot use %s: ", what);
+		ntpb_explain_errno(err);
+		return -err;
+	}
+
+	core->fd = fd;
+	snprintf(core->name, sizeof(core->name), "tpb%uc%u", core->info.device, core->info.core);
+	pthread_mutex_init(&core->mappings_lock, NULL);
+	*result = core;
+	return 0;
+}
+
+static void name_holder(const char *path)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+	struct neuron_tpb_info info;
+
+	if (fd < 0 || describe(fd, &info) || info.owner_uid == ~0U)
+		ntpb_error_append("it is busy; try again");
+	else if (info.owner_pid)
+		ntpb_error_append("process %u (uid %u) has claimed it", info.owner_pid,
+				  info.owner_uid);
+	else
+		ntpb_error_append("a process of uid %u has claimed it, and %s", info.owner_uid,
+				  "has exited or is in another PID namespace");
+	ntpb_error_append("; \"neuron-tpb list\" shows the free cores");
+	if (fd >= 0)
+		close(fd);
+}
+
+static int explain_open(const char *path, int err)
+{
+	ntpb_fail(err, "cannot open %s: ", path);
+	if (err == EBUSY)
+		name_holder(path);
+	else if (err == ENOENT || err == ENXIO || err == ENODEV)
+		ntpb_error_append("no such core; load neuron_tpb, and see \"neuron-tpb list\"");
+	else if (err == EACCES)
+		ntpb_error_append("permission denied; join the group neuron_tpb, or use root");
+	else if (err == EPERM)
+		ntpb_error_append("not permitted; add the device to this container or cgroup");
+	else if (err == EIO)
+		ntpb_error_append("its reset did not finish; see dmesg, and try again");
+	else
+		ntpb_explain_errno(err);
+	return -err;
+}
+
+int ntpb_open(const char *name, unsigned int flags, struct ntpb_core **core)
+{
+	int mode = (flags & NTPB_OBSERVE ? O_RDONLY : O_RDWR) | O_CLOEXEC | O_NOCTTY;
+	char path[sizeof("/dev/") + sizeof(struct ntpb_node)];
+	struct ntpb_node node;
+	struct stat status;
+	int fd;
+
+	*core = NULL;
+	if (flags & ~(NTPB_OBSERVE | NTPB_NONBLOCK))
+		return ntpb_refuse(EINVAL, NEURON_TPB_WHY_FLAGS, "unknown flags 0x%x", flags);
+	if (parse_node(name, &node)) {
+		snprintf(path, sizeof(path), "/dev/%s", node.name);
+		name = path;
+	} else if (!strchr(name, '/')) {
+		return ntpb_fail(EINVAL,
+				 "\"%.64s\" names no core; write it as tpb0c5, or as a path", name);
+	}
+
+	/* Opening a FIFO would wait for ever. */
+	if (!stat(name, &status) && !S_ISCHR(status.st_mode))
+		return ntpb_fail(ENOTTY, "%s is not a device node", name);
+	fd = open(name, mode | (flags & NTPB_NONBLOCK ? O_NONBLOCK : 0));
+	return fd < 0 ? explain_open(name, errno) : make_handle(fd, name, core);
+}
+
+int ntpb_adopt(int fd, struct ntpb_core **core)
+{
+	char what[32];
+	int copy;
+
+	*core = NULL;
+	snprintf(what, sizeof(what), "descriptor %d", fd);
+	copy = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	if (copy < 0)
+		return ntpb_fail(errno, "cannot use %s: %s", what, strerror(errno));
+	return make_handle(copy, what, core);
+}
+
+int ntpb_inherit(struct ntpb_core **core)
+{
+	const char *text = secure_getenv(NTPB_FD_VARIABLE);
+	char *end;
+	long fd;
+	int err;
+
+	*core = NULL;
+	if (!text || !*text)
+		return ntpb_fail(ENOENT, "no core is claimed; run this inside \"%s\"",
+				 "neuron-tpb claim CORE");
+	fd = strtol(text, &end, 10);
+	if (*end || fd < 0 || fd > INT_MAX)
+		return ntpb_fail(EINVAL, "%s=%.64s is not a descriptor's number", NTPB_FD_VARIABLE,
+				 text);
+
+	err = ntpb_adopt((int)fd, core);
+	if (err == -EBADF || err == -ENOTTY)
+		ntpb_error_append("; %s names it, but a parent such as sudo has closed it",
+				  NTPB_FD_VARIABLE);
+	return err;
+}
