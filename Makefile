@@ -1,0 +1,62 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# "make" builds the module; "make help" lists the rest.
+
+KDIR ?= /lib/modules/$(shell uname -r)/build
+RIG := tools/testing/rig
+
+.PHONY: modules clean help demo check stress bench coverage kunit kernels lint format
+
+modules:
+	@test -d "$(KDIR)" || { echo "There are no kernel headers in $(KDIR). Install them, set" \
+		"KDIR=, or try the driver in a guest with 'make demo'." >&2; exit 1; }
+	$(MAKE) -C "$(KDIR)" M="$(CURDIR)" modules
+
+# kbuild would also clean inside build/, so that goes first.
+clean:
+	rm -rf build
+	if [ -d "$(KDIR)" ]; then $(MAKE) -C "$(KDIR)" M="$(CURDIR)" clean; fi
+
+help:
+	@echo 'make [KDIR=DIR]                  build the module'
+	@echo 'make -C tools [install]          build the library and the command'
+	@echo 'make demo                        show the driver at work in a guest'
+	@echo 'make check [SUITES="NAME..."]    run the linters and the tests'
+	@echo 'make stress [SUITES="NAME..."]   run the long tests'
+	@echo 'make bench [JSON=FILE] [SEED=N]  count the cost of each operation'
+	@echo 'make coverage                    measure the lines that the tests run'
+	@echo 'make kunit [FILTER=GLOB]         run the unit tests'
+	@echo 'make kernels                     build for each kernel, compiler and architecture'
+	@echo 'make lint [FILES="PATH..."]      run the linters'
+	@echo 'make format [FILES="PATH..."]    format the C code'
+
+demo:
+	@tools/testing/vm --device sunda --device cayman --device mariana \
+		--copy tools/testing/demo.sh -- sh demo.sh </dev/null
+
+check:
+	@$(RIG)/run-suites suites $(SUITES)
+
+stress:
+	@$(RIG)/run-suites stress $(SUITES)
+
+# JSON and SEED reach it through the environment.
+bench:
+	@tools/testing/bench/run
+
+coverage:
+	@$(RIG)/coverage
+
+kunit:
+	@$(RIG)/kunit $(if $(FILTER),'$(FILTER)')
+
+kernels:
+	@$(RIG)/kernels
+
+lint:
+	@$(RIG)/lint $(FILES)
+
+format:
+	@$(RIG)/format $(FILES)
+
+-include tools/packaging/packaging.mk
+-include Documentation/docs.mk

@@ -1,0 +1,128 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Puts QEMU's command line together, runs it in the current directory, and judges its logs.
+
+# Each root port takes a slot of the root bus; slots 0, 1 and 31 are in use.
+MAX_DEVICES=29
+
+KERNEL_REPORT='^\[[ 0-9.]+\] (WARNING:|BUG:|kernel BUG|Oops|UBSAN:|Kernel panic|watchdog: BUG'
+KERNEL_REPORT+='|INFO: (task|trying to register)|rcu: INFO|irq [0-9]+: nobody cared|DMAR: .*fault)'
+KERNEL_REPORT+='|^unreferenced object'
+
+# Large BARs go above 4 GiB, where each device's window takes up to 512 GiB.
+machine=(
+	-nodefaults -no-user-config -display none -no-reboot -accel tcg -M q35
+	-cpu "max,phys-bits=46" -global q35-pcihost.pci-hole64-size=32T
+	-serial file:console
+)
+device_count=0
+
+add_iommu()
+{
+	machine+=(-device "intel-iommu,intremap=on,aw-bits=48")
+}
+
+# add_device ARCH[,OPTION...] [MMIO-LOG]: device N is tpbN, behind portN, on bus N + 1.
+add_device()
+{
+	local n=$((device_count++)) words option device
+
+	((n < MAX_DEVICES)) || die "a guest takes at most $MAX_DEVICES devices"
+	IFS=, read -ra words <<<"${1,,}"
+	[[ ${words[0]:-} =~ ^(sunda|cayman|mariana)$ ]] ||
+		die "--device $1: the generation is sunda, cayman or mariana"
+	device="neuron-tpb,id=tpb$n,bus=port$n,arch=${words[0]}"
+	IFS=, read -ra words <<<"$1"
+	for option in "${words[@]:1}"; do
+		case $option in
+		id=0[xX]*) device+=",device-$option" ;;
+		id=*) device+=",device-id=0x${option#id=}" ;;
+		mmio-log=*) device+=",mmio-log=$(realpath "${option#*=}")" ;;
+		*=*) device+=",$option" ;;
+		?*) device+=",$option=on" ;;
+		esac
+	done
+	[[ -z ${2:-} ]] || device+=",mmio-log=${2//,/,,}"
+	machine+=(
+		-device "pcie-root-port,id=port$n,chassis=$((n + 1)),io-reserve=0,addr=$(printf %x $((n + 2)))"
+		-device "$device"
+	)
+	printf '0000:%02x:00.0 tpb%d %s\n' $((n + 1)) "$n" "$1"
+}
+
+# add_port NAME CHARDEV
+add_port()
+{
+	machine+=(-chardev "$2,id=$1" -device "virtserialport,name=$1,chardev=$1")
+}
+
+# add_ports TERMINAL OUTPUT...: QEMU holds back what a full pipe cannot take and loses it at
+# power-off, so the outputs are files.
+add_ports()
+{
+	local name
+
+	machine+=(-device "virtio-serial-pci,addr=1,max_ports=8")
+	if [[ $1 ]]; then
+		machine+=(-chardev "stdio,id=terminal,signal=off" -device "virtconsole,chardev=terminal")
+	else
+		add_port stdin stdio
+	fi
+	machine+=(-chardev "socket,id=monitor,path=qmp,server=on,wait=off" -mon "monitor,mode=control")
+	add_port qmp socket,path=qmp
+	for name in "${@:2}" status; do
+		add_port "$name" "file,path=$name"
+	done
+}
+
+# run_machine QEMU-TREE MODEL SECONDS TERMINAL: returns as timeout(1) does.
+run_machine()
+{
+	local qemu=(
+		timeout --foreground -k 5 "$3" env LD_PRELOAD="$2" "$1/build/qemu-system-x86_64"
+		-L "$1/usr/share/seabios" -L "$1/usr/share/qemu" "${machine[@]}"
+	)
+	local pid
+
+	if [[ $4 ]]; then
+		"${qemu[@]}" 2>qemu.log
+		return
+	fi
+	# QEMU would change the modes of our own standard input.
+	mkfifo stdin
+	cat <&0 >stdin 2>/dev/null &
+	"${qemu[@]}" <stdin >/dev/null 2>qemu.log &
+	pid=$!
+	touch stdout stderr
+	{ tail -c +1 -f -s 0.02 --pid=$pid stdout || kill $pid; } &
+	local relays=($!)
+	tail -c +1 -f -s 0.02 --pid=$pid stderr >&2 &
+	relays+=($!)
+	wait $pid || local result=$?
+	wait "${relays[@]}"
+	return "${result:-0}"
+}
+
+show_console()
+{
+	tr -d '\r' <console | "$@" >&2 || true
+}
+
+# judge RESULT SECONDS: exit with the command's status, unless something else went wrong.
+judge()
+{
+	head -n 40 qemu.log >&2
+	if grep -Eqs "$KERNEL_REPORT" console; then
+		show_console grep -E -m 1 -B 10 -A 200 "$KERNEL_REPORT"
+		die "the guest's kernel reported a problem"
+	fi
+	! grep -q '^neuron-model: complaint:' qemu.log || die "the device model complained"
+	[[ ! -s status ]] || (($1)) || exit "$(<status)"
+
+	[[ ! -e console ]] || show_console tail -n 40
+	if (($1 == 124 || $1 == 137)); then
+		say "the guest was stopped after $2 seconds; --timeout allows more"
+		exit 124
+	fi
+	die "the guest stopped before its command had finished"
+}

@@ -1,0 +1,39 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# What the linters and the formatter share.
+
+# project_files [PATH...]: the files at or under these paths, or all, relative to the checkout.
+project_files()
+{
+	local path
+
+	for path; do
+		[[ -e $path ]] || die "there is no file '$path'"
+	done
+	realpath --relative-to="$TOP" -- "${@:-$TOP}" | (
+		cd "$TOP" || exit
+		xargs -d '\n' -I PATH find PATH \( -path ./build -o -name .git \) -prune -o \
+			-type f ! -name '*.mod.c' -print
+	) | sed 's|^\./||' | sort -u
+}
+
+c_files()
+{
+	grep -E '\.(c|h|cc|cpp)$' || true
+}
+
+# Versions of clang-format disagree, so every system runs Debian 12's. Prints its path.
+clang_format()
+{
+	local dir
+
+	need libedit2 libxml2 libz3-4
+	dir=$(cached clang-format-14 "fetching clang-format 14" fill_clang_format)
+	echo "$dir/usr/lib/llvm-14/bin/clang-format"
+}
+
+fill_clang_format()
+{
+	unpack_packages "$1" bookworm clang-format-14 libclang-cpp14 libllvm14
+	ln -sf "$1"/usr/lib/x86_64-linux-gnu/libLLVM-14.so.1 "$1/usr/lib/llvm-14/lib"
+}
