@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # Fetches Debian's packages through a private apt state, without installing them.
 
-# Prints "MIRROR SUITE" for each Debian archive that this machine is configured with.
+# Prints "LABEL MIRROR" for each Debian archive that this machine is configured with.
 host_archives()
 {
 	# shellcheck disable=SC2016
@@ -12,7 +12,7 @@ host_archives()
 write_sources()
 {
 	local suite=$1 archives main security
-	local key='[arch=amd64 signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]'
+	local key='[signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]'
 
 	archives=$(host_archives)
 	main=$(awk '$1 == "Debian" && NF == 2 { print $2; exit }' <<<"$archives")
@@ -41,6 +41,7 @@ fill_apt_state()
 		Dir::Cache "$1/cache";
 		Dir::Etc::SourceList "$1/sources.list";
 		Dir::Etc::SourceParts "$1/empty";
+		APT::Architectures { "amd64"; "arm64"; };
 		APT::Sandbox::User "$(id -un)";
 		Acquire::Languages "none";
 		Acquire::Retries "3";

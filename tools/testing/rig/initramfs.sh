@@ -66,7 +66,7 @@ pack_driver()
 	local kernel=$2 release modules
 
 	make_module "$1/objects" "$kernel/build" "${@:3}"
-	release=$(cut -d'"' -f2 "$kernel/build/include/generated/utsrelease.h")
+	release=$(kernel_release "$kernel")
 	modules=$1/root/lib/modules
 	new_root "$1/root"
 	mkdir -p "$modules/$release"

@@ -1,10 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # The guests' kernels. Each is a cache entry with vmlinux, bzImage, build/ (to build modules
 # against) and modules/ (what the guest loads at boot, in the order of their names).
 
 # shellcheck source=tools/testing/rig/debian.sh
 . "$RIG/debian.sh"
+
+# The first line of a kernel's report of a problem
+KERNEL_REPORT='^\[[ 0-9.]+\] (WARNING:|BUG:|kernel BUG|Oops|UBSAN:|Kernel panic|watchdog: BUG'
+KERNEL_REPORT+='|INFO: (task|trying to register)|rcu: INFO|irq [0-9]+: nobody cared|DMAR: .*fault)'
+KERNEL_REPORT+='|^unreferenced object'
 
 # QEMU boots an ELF kernel directly, which spares the emulated CPU the decompression.
 extract_vmlinux()
@@ -27,7 +32,8 @@ collect_modules()
 	/sbin/modprobe -d "$root" -S "$release" -C /dev/null -a --show-depends \
 		virtio_pci virtio_console | awk '$1 == "insmod" && !seen[$2]++ { print $2 }' |
 		while read -r file; do
-			xz -dcf "$file" >"modules/$((n++)).ko"
+			n=$((n + 1))
+			xz -dcf "$file" >"modules/$n.ko"
 		done
 }
 
@@ -49,22 +55,31 @@ fill_stock_kernel()
 	collect_modules "$dir" "$release"
 }
 
+# locate_kernel 6.1|6.12|newest: sets suite, and series to a pattern for the version.
+locate_kernel()
+{
+	suite=bookworm series=$1
+	[[ $1 != newest ]] || suite=trixie-backports series='[0-9]+\.[0-9]+'
+}
+
 fill_kernel_source()
 {
-	local dir=$1 suite=$2 package
+	local dir=$1 suite series package
 
-	package=$(newest_package "$suite" "linux-source-$3")
+	locate_kernel "$2"
+	package=$(newest_package "$suite" "linux-source-$series")
 	unpack_packages "$dir" "$suite" "$package"
 	mkdir "$dir/linux"
 	tar -C "$dir/linux" --strip-components=1 -I 'xz -T0' -xf "$dir/usr/src/$package.tar.xz"
 	rm -r "${dir:?}/usr"
 }
 
+# kernel_source 6.1|6.12|newest
 kernel_source()
 {
 	local dir
 
-	dir=$(cached source-6.12 "fetching the source of Linux 6.12" fill_kernel_source bookworm 6.12)
+	dir=$(cached "source-$1" "fetching the source of Linux ($1)" fill_kernel_source "$1")
 	echo "$dir/linux"
 }
 
@@ -99,7 +114,7 @@ guest_kernel()
 		cached stock-6.1 "fetching Debian's Linux 6.1" fill_stock_kernel 6.1
 		;;
 	debug)
-		source=$(kernel_source)
+		source=$(kernel_source 6.12)
 		cached "debug-6.12-$(grep CONFIG_ "$RIG/debug.config" | digest)" \
 			"building the debug kernel, once (about 10 minutes)" fill_debug_kernel "$source"
 		;;
@@ -107,4 +122,10 @@ guest_kernel()
 		die "there is no kernel '$1': choose stock, 6.1 or debug"
 		;;
 	esac
+}
+
+# kernel_release DIRECTORY
+kernel_release()
+{
+	cut -d'"' -f2 "$1/build/include/generated/utsrelease.h"
 }

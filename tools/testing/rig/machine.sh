@@ -5,10 +5,6 @@
 # Each root port takes a slot of the root bus; slots 0, 1 and 31 are in use.
 MAX_DEVICES=29
 
-KERNEL_REPORT='^\[[ 0-9.]+\] (WARNING:|BUG:|kernel BUG|Oops|UBSAN:|Kernel panic|watchdog: BUG'
-KERNEL_REPORT+='|INFO: (task|trying to register)|rcu: INFO|irq [0-9]+: nobody cared|DMAR: .*fault)'
-KERNEL_REPORT+='|^unreferenced object'
-
 # Large BARs go above 4 GiB, where each device's window takes up to 512 GiB.
 machine=(
 	-nodefaults -no-user-config -display none -no-reboot -accel tcg -M q35
