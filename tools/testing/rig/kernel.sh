@@ -44,7 +44,7 @@ fill_stock_kernel()
 	headers=$(newest_package bookworm "linux-headers-$series\..*-cloud-amd64")
 	release=${headers#linux-headers-}
 	mapfile -t parts < <(suite_apt bookworm apt-cache depends "$headers" |
-		grep -Eo 'linux-(headers-.*-common|kbuild-.*)')
+		grep -Eo 'linux-(headers-.*-common|kbuild-[^:]*)' | sort -u)
 	unpack_packages "$dir" bookworm "$headers" "${parts[@]}" "linux-image-$release-unsigned"
 
 	cd "$dir" || exit

@@ -74,20 +74,20 @@ add_ports()
 # run_machine QEMU-TREE MODEL SECONDS TERMINAL: returns as timeout(1) does.
 run_machine()
 {
-	local qemu=(
+	local launch=(
 		timeout --foreground -k 5 "$3" env LD_PRELOAD="$2" "$1/build/qemu-system-x86_64"
 		-L "$1/usr/share/seabios" -L "$1/usr/share/qemu" "${machine[@]}"
 	)
 	local pid
 
 	if [[ $4 ]]; then
-		"${qemu[@]}" 2>qemu.log
+		"${launch[@]}" 2>qemu.log
 		return
 	fi
 	# QEMU would change the modes of our own standard input.
 	mkfifo stdin
 	cat <&0 >stdin 2>/dev/null &
-	"${qemu[@]}" <stdin >/dev/null 2>qemu.log &
+	"${launch[@]}" <stdin >/dev/null 2>qemu.log &
 	pid=$!
 	touch stdout stderr
 	{ tail -c +1 -f -s 0.02 --pid=$pid stdout || kill $pid; } &
