@@ -121,9 +121,12 @@ u32 *core_map(const struct core *core, u64 offset, size_t size)
 	return words;
 }
 
+u32 core_offset(const struct core *core, u32 offset)
+{
+	return core->chip->first_slot + core->number * SLOT_SIZE + offset;
+}
+
 u32 *core_backdoor(const struct core *core, u32 offset, size_t size)
 {
-	u64 slot = core->chip->first_slot + core->number * SLOT_SIZE;
-
-	return device_map_bar(core->device, 0, slot + offset, size);
+	return device_map_bar(core->device, 0, core_offset(core, offset), size);
 }

@@ -35,6 +35,8 @@ bool core_is_busy(const struct core *core);
 u32 core_csr(const struct core *core, int engine, const char *name, int instance);
 
 u32 *core_map(const struct core *core, u64 offset, size_t size);
+/* Where in BAR0 an offset in the core's slot is */
+u32 core_offset(const struct core *core, u32 offset);
 /* Part of the core's slot of BAR0, past the driver */
 u32 *core_backdoor(const struct core *core, u32 offset, size_t size);
 

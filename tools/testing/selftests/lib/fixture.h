@@ -13,6 +13,8 @@
 #include "model.h"
 #include "program.h"
 #include "ring.h"
+#include "trace.h"
+#include "undo.h"
 
 /* Leave room for a wait to run out of PATIENCE and say what it waited for. */
 #undef TEST_TIMEOUT_DEFAULT
@@ -22,7 +24,7 @@
 
 /*
  * A fixture whose variants name a device. Its tests get a core of that device in self->core, as
- * @prepare leaves it. Whatever a test does to the model is undone, however the test ends.
+ * @prepare leaves it. undo_all() runs however the test ends.
  */
 #define CORE_FIXTURE(name, prepare)						\
 	FIXTURE(name) {								\
@@ -41,7 +43,7 @@
 	}									\
 	FIXTURE_TEARDOWN_PARENT(name)						\
 	{									\
-		model_restore();						\
+		undo_all();							\
 	}									\
 	FIXTURE_DATA(name)
 

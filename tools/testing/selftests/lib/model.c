@@ -1,33 +1,43 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
+#include <unistd.h>
 
 #include "model.h"
+#include "undo.h"
 
-/* The qom-set arguments that undo a test's faults, in memory that its parent process shares */
-struct undo_list {
-	size_t count;
-	char arguments[16][128];
-};
+#define PORT "/dev/vm/qmp"
 
-static struct undo_list *undo;
-
-static void __attribute__((constructor)) share_undo_list(void)
+/* The port admits one process at a time. */
+static FILE *open_port(void)
 {
-	undo = mmap(NULL, sizeof(*undo), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	MUST(undo != MAP_FAILED);
+	FILE *port;
+
+	MUST(EVENTUALLY((port = fopen(PORT, "r+e")) || errno != EBUSY) && port);
+	return port;
 }
 
+/* Starting the guest's qmp command for each of a thousand calls would take minutes. */
 char *run_qmp(const char *command, const char *arguments)
 {
-	FILE *output = popen(format("qmp %s '%s'", command, arguments), "r");
-	char *result = zalloc(4096);
+	static bool negotiated;
+	const char *id = format("\"id\": %llu", now_ns());
+	FILE *port = open_port();
+	char *line = NULL, *result;
+	size_t room = 0;
 
-	MUST(output && fread(result, 1, 4095, output));
-	if (pclose(output))
-		fail("QMP refused %s %s: %s", command, arguments, result);
-	return result;
+	MUST(dprintf(fileno(port), "%s{\"execute\":\"%s\",\"arguments\":%s,%s}\n",
+		     negotiated ? "" : "{\"execute\":\"qmp_capabilities\"}", command, arguments,
+		     id) > 0);
+	negotiated = true;
+	do {
+		MUST(getline(&line, &room, port) > 0);
+	} while (!strstr(line, id));
+	fclose(port);
+	result = strstr(line, "\"return\": ");
+	if (!result)
+		fail("QMP refused %s %s: %s", command, arguments, line);
+	return result + strlen("\"return\": ");
 }
 
 static char *assignment(const struct device *device, const char *property, const char *value)
@@ -39,10 +49,8 @@ static char *assignment(const struct device *device, const char *property, const
 u64 model_get(const struct device *device, const char *property)
 {
 	char *arguments = format("{\"path\":\"%s\",\"property\":\"%s\"}", device->qmp_id, property);
-	char *digits = strpbrk(run_qmp("qom-get", arguments), "0123456789");
 
-	MUST(digits);
-	return strtoull(digits, NULL, 10);
+	return strtoull(run_qmp("qom-get", arguments), NULL, 10);
 }
 
 void model_set(const struct device *device, const char *property, u64 value)
@@ -56,31 +64,21 @@ void model_act(const struct core *core, const char *action, u64 value)
 	model_set(core->device, action, value);
 }
 
-static void undo_later(const char *arguments)
+static void set_later(const char *arguments)
 {
-	for (size_t i = 0; i < undo->count; i++)
-		if (!strcmp(undo->arguments[i], arguments))
-			return;
-	MUST(undo->count < ARRAY_SIZE(undo->arguments));
-	snprintf(undo->arguments[undo->count++], sizeof(undo->arguments[0]), "%s", arguments);
+	undo_later(format("qmp qom-set '%s' >/dev/null", arguments));
 }
 
 void model_fault(const struct device *device, const char *property, u64 value)
 {
-	undo_later(assignment(device, property, "0"));
+	set_later(assignment(device, property, "0"));
 	model_set(device, property, value);
 }
 
 void model_switch(const struct device *device, const char *property, bool on)
 {
-	undo_later(assignment(device, property, "false"));
+	set_later(assignment(device, property, "false"));
 	run_qmp("qom-set", assignment(device, property, on ? "true" : "false"));
-}
-
-void model_restore(void)
-{
-	while (undo->count)
-		run_qmp("qom-set", undo->arguments[--undo->count]);
 }
 
 u64 model_writes(const struct device *device)

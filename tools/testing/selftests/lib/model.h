@@ -5,7 +5,7 @@
 
 #include "core.h"
 
-/* Run a QMP command with arguments in JSON, and give its result */
+/* Run a QMP command with arguments in JSON, and give the reply from its result on */
 char *run_qmp(const char *command, const char *arguments);
 
 u64 model_get(const struct device *device, const char *property);
@@ -13,10 +13,9 @@ void model_set(const struct device *device, const char *property, u64 value);
 /* Set an action property, with the core as its TPB */
 void model_act(const struct core *core, const char *action, u64 value);
 
-/* Faults. model_restore() sets them back to 0 or false, also from the test's parent process. */
+/* Faults, which undo_all() sets back to 0 or false */
 void model_fault(const struct device *device, const char *property, u64 value);
 void model_switch(const struct device *device, const char *property, bool on);
-void model_restore(void);
 
 u64 model_writes(const struct device *device);
 u64 model_accesses(const struct device *device);

@@ -5,6 +5,9 @@
 
 #include "call.h"
 
+/* The size that the driver gives a core's queue in the hardware */
+#define HARDWARE_QUEUE_RECORDS 4096
+
 struct ring {
 	const struct core *core;
 	const struct neuron_tpb_ring *shared;

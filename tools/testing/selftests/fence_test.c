@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The fence holds a Q7 to its core's reach, whatever it does to its windows. */
+#include "lib/fixture.h"
+
+#define DENIED	0xdeadbeef
+#define MARK	0x600d600d
+#define FOREIGN 0x0bad0bad
+
+CORE_FIXTURE(fence, core_claim);
+ON_EACH_GENERATION(fence);
+
+/*
+ * Q7 0 does one task for each post to semaphore 0: it takes a SoC address from register 1, aims a
+ * window at it, loads the word into register 2, stores FOREIGN there, and posts to semaphore 1.
+ */
+static void start_prober(const struct core *core)
+{
+	const struct standin_q7_op ops[] = {
+		{ Q7_JUMP_NE, .a = Q7_PRID, .n = 10 },
+		{ Q7_ADD, .d = 3, .a = 3, .y = 1 },
+		{ Q7_WAIT, .x = 0, .b = 3 },
+		{ Q7_AND, .d = 4, .a = 1, .y = -16 * MIB },
+		{ Q7_AND, .d = 5, .a = 1, .y = 16 * MIB - 1 },
+		{ Q7_WINDOW, .n = SMALL_WINDOW, .x = SMALL_WINDOW_AT, .b = 4 },
+		{ Q7_LOAD, .d = 2, .a = 5, .x = SMALL_WINDOW_AT },
+		{ Q7_STORE, .a = 5, .x = SMALL_WINDOW_AT, .y = FOREIGN },
+		{ Q7_POST, .x = 1, .y = 1 },
+		{ Q7_JUMP_EQ, .n = 1 },
+	};
+
+	START_Q7S(core, ops);
+}
+
+static u32 probe(const struct core *core, u64 address)
+{
+	u32 done = get_sem(core, 1);
+
+	DO(TRY(core, MEM_WRITE, mem, .hdr.flags = NEURON_TPB_MEM_Q7, .engine = POOL,
+	       .offset = offsetof(struct standin_q7_header, reg[1]), .length = sizeof(address),
+	       .data = address_of(&address)));
+	DO(sem_op(core, NEURON_TPB_SEM_INC, 0, 1));
+	DO(await_sem(core, 1, done + 1));
+	return q7_register(core, 0, 2);
+}
+
+/* Whether a load and a store there both get through; anything between ends the test */
+static bool can_reach(const struct core *core, u64 address)
+{
+	u32 original = model_peek(core->device, address), loaded, left;
+
+	model_poke(core->device, address, MARK);
+	loaded = probe(core, address);
+	left = model_peek(core->device, address);
+	model_poke(core->device, address, original);
+	if (loaded == MARK && left == FOREIGN)
+		return true;
+	if (loaded != DENIED || left != MARK)
+		fail("the Q7 read %#x from %#llx and left %#x", loaded, address, left);
+	return false;
+}
+
+static u64 guard_address(const struct core *core)
+{
+	u32 offset = offsetof(struct standin_q7_header, reg[Q7_GUARD]);
+
+	return q7_word(core, 0, offset) | (u64)q7_word(core, 0, offset + 4) << 32;
+}
+
+/* The deny records add up to this many reads and as many writes. */
+static void expect_denies(struct ring *ring, u64 total)
+{
+	const struct neuron_tpb_record *deny = &ring->record;
+	u64 reads = 0, writes = 0;
+
+	while (reads < total || writes < total) {
+		ring_find(ring, NEURON_TPB_RECORD_DENY);
+		reads += deny->deny.reads;
+		writes += deny->deny.writes;
+		MUST(deny->deny.total_reads == reads && deny->deny.total_writes == writes);
+		MUST(deny->index == 0 && deny->engine == NEURON_TPB_NONE);
+	}
+	MUST(reads == total && writes == total);
+}
+
+TEST_F(fence, denies_every_target_outside_the_reach)
+{
+	const struct core *core = self->core;
+	const struct chip *chip = self->chip;
+	struct core *neighbour = core_claim(core_at(self->device, core->number ^ 1));
+	struct neuron_tpb_hbm own = alloc_hbm(core, MIB);
+	const u64 memories[] = {
+		neighbour->info.sbuf_addr,
+		soc_address(chip, neighbour->number, part_offset(chip, POOL, Q7_DRAM, 0)),
+		alloc_hbm(neighbour, MIB).addr,
+		own.addr + own.size,
+		own.addr - 4,
+		chip->hbm[is_sunda(chip) ? core->number : core->number / 2],
+	};
+	struct ring *ring = ring_open(core, 0), *neighbours = ring_open(neighbour, 0);
+	u64 reads = core_counter(core, "denied_reads");
+
+	start_prober(core);
+	/* Its own guard first: were that store to land, it would open the way for writes. */
+	EXPECT_EQ(DENIED, probe(core, guard_address(core)));
+	EXPECT_EQ(DENIED, probe(core, chip->host + 0x1000));
+	EXPECT_EQ(DENIED, probe(core, neighbour->info.evt_sem_addr + NEURON_TPB_EVT_SEM_SET));
+	EXPECT_EQ(0, get_sem(neighbour, 0));
+	for (size_t i = 0; i < ARRAY_SIZE(memories); i++)
+		EXPECT_FALSE(can_reach(core, memories[i]));
+
+	EXPECT_TRUE(can_reach(core, core->info.sbuf_addr + 0x100));
+	EXPECT_TRUE(can_reach(core, own.addr));
+	EXPECT_TRUE(can_reach(core, own.addr + own.size - 4));
+	/* A buffer that comes while the Q7s run */
+	EXPECT_TRUE(can_reach(core, alloc_hbm(core, MIB).addr));
+
+	expect_denies(ring, 3 + ARRAY_SIZE(memories));
+	EXPECT_EQ(reads + 3 + ARRAY_SIZE(memories), core_counter(core, "denied_reads"));
+	EXPECT_EQ(0, ring_unread(neighbours));
+}
+
+TEST_F(fence, is_switched_off_for_one_claim_and_a_buffer_leaves_the_reach_with_it)
+{
+	const u64 outside = self->chip->soc[self->core->number ^ 1];
+	const u64 buffer = alloc_hbm(self->core, MIB).addr;
+	struct core *core = self->core;
+	struct ring *ring;
+
+	EXPECT_EQ(REFUSAL(EINVAL, VALUE), set_fence(core, NEURON_TPB_FENCE_UNAVAILABLE));
+	/* The neighbour's scrub would wipe the marks. */
+	device_settle(self->device);
+	start_prober(core);
+	ASSERT_EQ(0, set_fence(core, NEURON_TPB_FENCE_OFF));
+	EXPECT_STREQ("off", core_attr(core, "fence"));
+	EXPECT_STRNE("", core_attr(core, "fence_reason"));
+	EXPECT_TRUE(can_reach(core, outside));
+	EXPECT_EQ(REFUSAL(EACCES, REACH), SET_WINDOW(core, PE, .index = BIG_WINDOW, .size_mib = 64,
+						     .at = BIG_WINDOW_AT, .target = outside));
+	ASSERT_EQ(0, set_fence(core, NEURON_TPB_FENCE_ON));
+	EXPECT_FALSE(can_reach(core, outside));
+	EXPECT_TRUE(can_reach(core, buffer));
+	ASSERT_EQ(0, set_fence(core, NEURON_TPB_FENCE_OFF));
+	core_close(core);
+
+	core = core_claim(core);
+	ring = ring_open(core, 0);
+	EXPECT_EQ(NEURON_TPB_FENCE_ON, core->info.fence);
+	start_prober(core);
+	EXPECT_FALSE(can_reach(core, outside));
+	EXPECT_FALSE(can_reach(core, buffer));
+	expect_denies(ring, 2);
+}
+
+TEST_HARNESS_MAIN

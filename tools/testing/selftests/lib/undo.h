@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Changes to the guest that must not outlast a test, however it ends */
+#ifndef SELFTESTS_UNDO_H
+#define SELFTESTS_UNDO_H
+
+/* Note a shell command, once. */
+void undo_later(const char *command);
+/* Run them, the newest first. The test's parent process can do that too. */
+void undo_all(void);
+
+#endif

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What listening costs while nothing happens. A busy machine can only lower these counts. */
+#include "lib/fixture.h"
+
+static u64 polls_per_second(struct ring *ring, u64 wait)
+{
+	u64 start = now_ns();
+	u64 polls = core_counter(ring->core, "polls");
+
+	MUST(ring_advance(ring, wait) == OUTCOME(ETIMEDOUT, 0));
+	polls = core_counter(ring->core, "polls") - polls;
+	return polls * SEC / (now_ns() - start);
+}
+
+static bool is_left_alone(const struct core *core)
+{
+	u64 accesses = model_core_count(core, "accesses");
+	u64 polls = core_counter(core, "polls");
+
+	sleep_ns(300 * MSEC);
+	return polls == core_counter(core, "polls") &&
+	       accesses == model_core_count(core, "accesses");
+}
+
+CORE_FIXTURE(polling, core_claim);
+ON_DEVICE(polling, cayman_no_msix, "cayman,msix=none");
+
+TEST_F(polling, runs_only_while_someone_listens_and_backs_off)
+{
+	struct core *observer = core_observe(self->core);
+	struct ring *ring;
+	u64 polls;
+
+	DO(sem_op(self->core, NEURON_TPB_SEM_SET, 0, 1));
+	EXPECT_TRUE(is_left_alone(self->core));
+
+	polls = core_counter(self->core, "polls");
+	ring = ring_open(observer, 0);
+	DO(sem_op(self->core, NEURON_TPB_SEM_SET, 0, 2));
+	/* What happened before anyone listened is not replayed. */
+	EXPECT_EQ(2, ring_next(ring)->hw.value);
+	EXPECT_GT(core_counter(self->core, "polls"), polls);
+	polls_per_second(ring, 300 * MSEC);
+	EXPECT_LE(polls_per_second(ring, 300 * MSEC), 150);
+
+	ring_unmap(ring);
+	core_close(observer);
+	EXPECT_TRUE(EVENTUALLY(is_left_alone(self->core)));
+}
+
+TEST_F(polling, serves_a_semaphore_wait_without_a_ring)
+{
+	model_set(self->device, "burst-sem", 3);
+	model_fault(self->device, "burst-delay-ns", 50 * MSEC);
+	model_act(self->core, "burst", 7);
+	EXPECT_EQ(0, await_sem(self->core, 3, 7));
+}
+
+CORE_FIXTURE(interrupts, core_claim);
+ON_CAYMAN(interrupts);
+
+TEST_F(interrupts, leave_only_a_slow_poll_that_catches_a_missing_one)
+{
+	struct ring *ring = ring_open(self->core, 0);
+
+	EXPECT_LE(polls_per_second(ring, SEC), 2);
+	model_switch(self->device, "hold-interrupts", true);
+	DO(sem_op(self->core, NEURON_TPB_SEM_SET, 0, 1));
+	EXPECT_EQ(1, ring_next(ring)->hw.value);
+}
+
+TEST_HARNESS_MAIN

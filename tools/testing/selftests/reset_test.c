@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Resets: after a close, and at the owner's request */
+#include <pthread.h>
+
+#include "lib/fixture.h"
+
+CORE_FIXTURE(reset, claim_quietly);
+ON_EACH_GENERATION(reset);
+
+static void release_sp(const struct core *core)
+{
+	DO(bring_up_set(core, BIT(SP), stock_set(core->chip), 0));
+}
+
+TEST_F(reset, by_the_owner_cleans_the_core_and_keeps_the_claim)
+{
+	struct core *neighbour = core_claim(core_at(self->device, self->core->number ^ 1));
+	u64 neighbour_resets = model_core_count(neighbour, "resets");
+	const struct core *core = self->core;
+	u64 resets = model_core_count(core, "resets");
+	struct neuron_tpb_hbm buffer = alloc_hbm(core, MIB);
+	u32 *hbm = core_map(core, buffer.mmap_offset, buffer.size);
+	u32 *sbuf = core_map(core, NEURON_TPB_MMAP_SBUF, 4096);
+	struct ring *ring = ring_open(core, 0);
+
+	DO(sem_op(neighbour, NEURON_TPB_SEM_SET, 1, 11));
+	DO(sem_op(core, NEURON_TPB_SEM_SET, 1, 22));
+	EXPECT_EQ(22, ring_next(ring)->hw.value);
+	DO(set_fence(core, NEURON_TPB_FENCE_OFF));
+	store32(hbm, 33);
+	store32(sbuf, 44);
+	release_sp(core);
+
+	ASSERT_EQ(0, reset_core(core));
+	EXPECT_EQ(resets + 1, model_core_count(core, "resets"));
+	EXPECT_STREQ("claimed", core_attr(core, "state"));
+	EXPECT_EQ(NEURON_TPB_RECORD_RESET, ring_next(ring)->type);
+	EXPECT_EQ(NEURON_TPB_RUN_STALLED, get_status(core, SP).run);
+	EXPECT_EQ(0, get_status(core, SP).loaded);
+	EXPECT_EQ(0, get_sem(core, 1));
+	EXPECT_EQ(0, load32(sbuf));
+	EXPECT_EQ(33, load32(hbm));
+	EXPECT_EQ(NEURON_TPB_FENCE_OFF, get_info(core).fence);
+	EXPECT_EQ(0, SET_WINDOW(core, POOL, .index = SMALL_WINDOW, .at = SMALL_WINDOW_AT,
+				.size_mib = buffer.size / MIB, .target = buffer.addr));
+	EXPECT_EQ(0, load_set(core, SP, stock_set(self->chip), 0));
+	DO(sem_op(core, NEURON_TPB_SEM_SET, 2, 55));
+	EXPECT_EQ(55, ring_next(ring)->hw.value);
+
+	EXPECT_EQ(neighbour_resets, model_core_count(neighbour, "resets"));
+	EXPECT_EQ(11, get_sem(neighbour, 1));
+}
+
+TEST_F(reset, after_a_close_runs_in_the_background_and_can_be_waited_for)
+{
+	u64 resets = core_counter(self->core, "resets");
+
+	release_sp(self->core);
+	model_switch(self->device, "reset-hangs", true);
+	core_close(self->core);
+	EXPECT_STREQ("resetting", core_attr(self->core, "state"));
+	EXPECT_EQ(NULL, core_try_open(self->core, O_RDWR | O_NONBLOCK));
+	EXPECT_EQ(EAGAIN, errno);
+	interrupt_every(10 * MSEC);
+	EXPECT_EQ(NULL, core_try_open(self->core, O_RDWR));
+	EXPECT_EQ(EINTR, errno);
+	interrupt_every(0);
+	EXPECT_STREQ("none", core_attr(self->core, "owner"));
+
+	model_switch(self->device, "reset-hangs", false);
+	ASSERT_TRUE(EVENTUALLY(core_attr_is(self->core, "state", "ready")));
+	EXPECT_NE(NULL, core_try_open(self->core, O_RDWR | O_NONBLOCK));
+	EXPECT_EQ(resets + 1, core_counter(self->core, "resets"));
+}
+
+struct access {
+	u32 *word;
+	bool done;
+};
+
+static void *write_word(void *arg)
+{
+	struct access *access = arg;
+
+	store32(access->word, 77);
+	__atomic_store_n(&access->done, true, __ATOMIC_RELEASE);
+	return NULL;
+}
+
+CORE_FIXTURE(slow_reset, claim_quietly);
+ON_CAYMAN(slow_reset);
+
+TEST_F(slow_reset, holds_the_owners_calls_and_accesses_but_not_a_neighbours)
+{
+	struct core *neighbour = core_claim(core_at(self->device, self->core->number ^ 1));
+	struct access access = { core_map(self->core, NEURON_TPB_MMAP_SBUF, 4096) };
+	const struct core *core = self->core;
+	u64 requests = model_resets(self->device);
+	pthread_t thread;
+
+	store32(access.word, 66);
+	model_switch(self->device, "reset-hangs", true);
+	ASSERT_EQ(0, fcntl(core->fd, F_SETFL, O_NONBLOCK));
+	EXPECT_EQ(OUTCOME(EAGAIN, 0), reset_core(core));
+	EXPECT_EQ(OUTCOME(EAGAIN, 0), sem_op(core, NEURON_TPB_SEM_INC, 0, 1));
+	ASSERT_EQ(0, fcntl(core->fd, F_SETFL, 0));
+	interrupt_every(10 * MSEC);
+	EXPECT_EQ(OUTCOME(EINTR, 0), reset_core(core));
+	EXPECT_EQ(OUTCOME(EINTR, 0), sem_op(core, NEURON_TPB_SEM_INC, 0, 1));
+	interrupt_every(0);
+
+	ASSERT_EQ(0, pthread_create(&thread, NULL, write_word, &access));
+	EXPECT_EQ(0, sem_op(neighbour, NEURON_TPB_SEM_INC, 0, 1));
+	EXPECT_EQ(0, load_set(neighbour, PE, stock_set(self->chip), 0));
+	sleep_ns(50 * MSEC);
+	EXPECT_FALSE(__atomic_load_n(&access.done, __ATOMIC_ACQUIRE));
+
+	model_switch(self->device, "reset-hangs", false);
+	ASSERT_EQ(0, pthread_join(thread, NULL));
+	/* This collects the result of the reset that was asked for above. */
+	EXPECT_EQ(0, reset_core(core));
+	EXPECT_EQ(requests + 1, model_resets(self->device));
+	EXPECT_EQ(77, load32(access.word));
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Nothing passes from one owner to the next. */
+#include "lib/fixture.h"
+
+#define SECRET	 0x5ec7e75e
+#define SEARCHED (64 * KIB) /* of each region, by a Q7; the host looks at all of it */
+
+CORE_FIXTURE(scrub, core_claim);
+ON_EACH_GENERATION(scrub);
+
+/* Every register that an owner can read, as text that names them */
+static char *dump_registers(const struct core *core)
+{
+	size_t size;
+	char *text;
+	FILE *dump = open_memstream(&text, &size);
+
+	for (u32 csr = 0; csr < core->info.csrs; csr++) {
+		struct neuron_tpb_csr_describe about = { .csr = csr };
+
+		DO(CALL(core, CSR_DESCRIBE, &about));
+		for (int engine = 0; engine < ENGINES; engine++) {
+			struct neuron_tpb_atomic atomic = { .engine = engine, .index = 5 };
+			u32 values[64] = {};
+
+			if (!(about.properties & NEURON_TPB_CSR_SIDE_EFFECT))
+				DO(TRY(core, CSR_READ, csr_read, .engine = engine, .csr = csr,
+				       .count = about.count, .values = address_of(values)));
+			else if (!strcmp(about.name, "atomic_rdwr"))
+				DO(CALL(core, ATOMIC, &atomic));
+			values[0] |= atomic.value;
+			for (u32 i = 0; i < about.count; i++)
+				if (values[i] != about.reset)
+					fprintf(dump, "%s/%s/%s[%u]=%#x ", engine_names[engine],
+						about.bundle, about.name, i, values[i]);
+		}
+	}
+	fclose(dump);
+	return text;
+}
+
+static void fill_registers(const struct core *core, int engine)
+{
+	const u64 sbuf = core->info.sbuf_addr;
+
+	DO(TRY(core, TENSOR_SET, tensor_set, .engine = engine, .index = 31, .step = { 1, 2, 3, 4 },
+	       .count = { 5, 6, 7, 8 }));
+	DO(TRY(core, LR_SET, lr_set, .engine = engine, .index = 59, .value = SECRET));
+	DO(TRY(core, BREAK_SET, break_set, .engine = engine, .arm = 0xf, .opcode = { 1, 2 },
+	       .mask = { 3, 4 }, .count = { 5, 6 }, .addr = { sbuf, sbuf }));
+	DO(TRY(core, CONFIG, config, .engine = engine, .nx_interrupts = 5, .timestamp_step = 6,
+	       .hdr.flags = NEURON_TPB_CONFIG_NX_INTERRUPTS | NEURON_TPB_CONFIG_TIMESTAMP_STEP));
+	if (engine == POOL)
+		DO(TRY(core, CONFIG, config, .engine = engine, .q7_interrupts = SECRET,
+		       .cam_search = { 9, 9, 9, 9 },
+		       .hdr.flags = NEURON_TPB_CONFIG_Q7_INTERRUPTS |
+				    NEURON_TPB_CONFIG_CAM_SEARCH));
+	if (core->info.features & NEURON_TPB_FEATURE_ATOMICS)
+		DO(TRY(core, ATOMIC, atomic, .hdr.flags = NEURON_TPB_ATOMIC_WRITE, .engine = engine,
+		       .index = 5, .value = SECRET));
+}
+
+/* All that an owner can change without releasing or mapping anything */
+static void fill_by_calls(const struct core *core)
+{
+	const u32 secret = SECRET, last = core->chip->part_size[NX_DRAM] - 4;
+	const char *set = stock_set(core->chip);
+
+	for (int engine = 0; engine < ENGINES; engine++) {
+		DO(load_set(core, engine, set, 0));
+		if (has_part(core->chip, engine, CAM))
+			DO(load_cam_set(core, engine, set, 0));
+		DO(TRY(core, MEM_WRITE, mem, .engine = engine, .offset = last, .length = 4,
+		       .data = address_of(&secret)));
+		DO(SET_WINDOW(core, engine, .index = SMALL_WINDOW, .at = SMALL_WINDOW_AT,
+			      .size_mib = 16, .target = core->info.sbuf_addr + 16 * MIB));
+		if (!is_sunda(core->chip))
+			fill_registers(core, engine);
+	}
+	for (int index = 0; index < NEURON_TPB_SEMAPHORES; index++) {
+		DO(sem_op(core, NEURON_TPB_SEM_SET, index, SECRET));
+		DO(sem_op(core, NEURON_TPB_EVENT_SET, index, 1));
+	}
+}
+
+static void expect_clean(struct __test_metadata *_metadata, const struct core *core,
+			 const char *registers)
+{
+	struct ring *ring = ring_open(core, 0);
+
+	model_set(core->device, "tpb", core->number);
+	EXPECT_EQ(0, model_get(core->device, "nonzero-words"));
+	EXPECT_STREQ(registers, dump_registers(core));
+	for (int index = 0; index < NEURON_TPB_SEMAPHORES; index++)
+		ASSERT_EQ(0, get_sem(core, index) | get_event(core, index));
+	for (int engine = 0; engine < ENGINES; engine++)
+		EXPECT_EQ(0, get_status(core, engine).loaded);
+	EXPECT_STREQ("none", core_attr(core, "pool/firmware/q7_dram"));
+	EXPECT_EQ(0, core->info.hbm_buffers);
+
+	DO(sem_op(core, NEURON_TPB_SEM_SET, 9, 9));
+	EXPECT_EQ(NEURON_TPB_RECORD_SEM, ring_next(ring)->type);
+	EXPECT_EQ(9, ring->record.hw.value);
+}
+
+TEST_F(scrub, undoes_the_writes_of_an_owner_that_ran_nothing)
+{
+	const char *registers = dump_registers(self->core);
+	u64 resets = model_core_count(self->core, "resets");
+
+	fill_by_calls(self->core);
+	ASSERT_STRNE(registers, dump_registers(self->core));
+	core_close(self->core);
+	expect_clean(_metadata, core_claim(self->core), registers);
+	EXPECT_EQ(resets, model_core_count(self->core, "resets"));
+}
+
+static noreturn void live_and_get_killed(const struct core *core, struct neuron_tpb_hbm buffer)
+{
+	const struct standin_q7_op ops[] = {
+		{ Q7_STORE_SOC, .x = buffer.addr, .y = SECRET },
+		{ Q7_STORE_SOC, .a = Q7_SBUF, .y = SECRET },
+		{ Q7_LOAD_SOC, .d = 1, .a = Q7_NEIGHBOUR },
+		{ Q7_POST, .x = 0, .y = 1 },
+		{ Q7_DELAY, .x = MSEC },
+		{ Q7_JUMP_EQ, .n = 0 },
+	};
+
+	ring_open(core, 0);
+	fill32(core_map(core, buffer.mmap_offset, buffer.size), buffer.size, SECRET);
+	fill_by_calls(core);
+	/* This reaches PSUM too, as real engines would. */
+	model_act(core, "fill", SECRET);
+	START_Q7S(core, ops);
+	DO(await_sem(core, 0, SECRET + Q7S));
+	raise(SIGKILL);
+	abort();
+}
+
+TEST_F(scrub, leaves_nothing_of_a_killed_owner_to_the_next_or_its_q7s)
+{
+	const struct standin_q7_op search[] = {
+		{ Q7_SEARCH, .d = 1, .x = BIG_WINDOW_AT, .y = SECRET, .n = SEARCHED },
+		{ Q7_SEARCH, .d = 2, .x = SMALL_WINDOW_AT, .y = SECRET, .n = SEARCHED },
+		{ Q7_SEARCH, .d = 3, .x = STANDIN_Q7_DRAM + 4096, .y = SECRET,
+		  .n = SEARCHED - 4096 },
+	};
+	const char *registers = dump_registers(self->core);
+	struct neuron_tpb_hbm old = alloc_hbm(self->core, MIB), new;
+	struct core *core = self->core;
+	pid_t owner = fork();
+	u32 *hbm;
+
+	if (!owner)
+		live_and_get_killed(core, old);
+	core_close(core);
+	ASSERT_EQ(128 + SIGKILL, reap(owner));
+
+	core = core_claim(core);
+	expect_clean(_metadata, core, registers);
+	new = alloc_hbm(core, MIB);
+	ASSERT_EQ(old.addr, new.addr);
+	hbm = core_map(core, new.mmap_offset, new.size);
+	EXPECT_EQ(new.size, first_nonzero(hbm, new.size));
+
+	/* One planted word shows that the search can find. */
+	store32(&hbm[100], SECRET);
+	DO(SET_WINDOW(core, POOL, .index = BIG_WINDOW, .at = BIG_WINDOW_AT, .size_mib = 64,
+		      .target = core->info.sbuf_addr));
+	DO(SET_WINDOW(core, POOL, .index = SMALL_WINDOW, .at = SMALL_WINDOW_AT,
+		      .size_mib = new.size / MIB, .target = new.addr));
+	START_Q7S(core, search);
+	await_q7s(core);
+	for (int q7 = 0; q7 < Q7S; q7++) {
+		EXPECT_EQ(0, q7_register(core, q7, 1));
+		EXPECT_EQ(1, q7_register(core, q7, 2));
+		EXPECT_EQ(0, q7_register(core, q7, 3));
+	}
+}
+
+TEST_HARNESS_MAIN
