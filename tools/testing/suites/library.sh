@@ -1,0 +1,106 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# The library as its users get it: installed, found by pkg-config, and run on each generation.
+# needs: g++ pkgconf
+
+set -uo pipefail
+unset MAKEFLAGS MFLAGS MAKELEVEL
+. tools/testing/rig/tap.sh
+
+build=$PWD/build/library
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+root=$scratch/root
+prefix=/opt/tpb
+library=$root$prefix/lib64/libneuron-tpb.so.1
+
+make_tools()
+{
+	make -s -j"$(nproc)" -C tools O="$build" DESTDIR="$root" PREFIX=$prefix LIBDIR=$prefix/lib64 "$@"
+}
+
+with_installed()
+{
+	PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=${library%/*}/pkgconfig "$@"
+}
+
+exports_match_the_header()
+{
+	diff <(sed -n 's/^\(int\|void\|const\) [^(]*\(ntpb_[a-z_]*\)(.*/\2/p' tools/lib/neuron-tpb.h | sort) \
+		<(nm -D --defined-only "$library" |
+			sed -n 's/.* [^A] //p' | sed 's/@@NEURON_TPB_[0-9.]*$//;t;s/$/ has no version/' | sort)
+}
+
+needs_only_libc()
+{
+	[[ $(objdump -p "$library" | awk '$1 == "NEEDED" && $2 !~ /^ld-/ { print $2 }') == libc.so.6 ]]
+}
+
+cannot_print()
+{
+	local imports
+
+	imports=$(nm -D --undefined-only "$library") &&
+		! grep -E ' (_*v?[fd]?printf(_chk)?|f?puts|f?write|perror|v?syslog|v?(err|warn)x?)@' <<<"$imports"
+}
+
+# Each request and mapping of the kernel's header is used by a wrapper.
+covers_the_interface()
+{
+	local name
+
+	while read -r name; do
+		grep -qw --exclude=explain.c "$name" tools/lib/*.[ch] ||
+			{ echo "$name has no wrapper" && return 1; }
+	done < <(grep -oP '^#define \KNEURON_TPB_(MMAP_\w+|\w+(?= +NEURON_TPB_IOCTL\())' \
+		include/uapi/linux/neuron_tpb.h)
+}
+
+version_is_the_projects()
+{
+	[[ $(with_installed pkg-config --modversion neuron-tpb) == "$(<VERSION)" ]]
+}
+
+# builds_outside EXAMPLE COMPILER [FLAG...]
+builds_outside()
+(
+	local flags
+
+	cp "tools/examples/$1" tools/examples/example.h "$scratch" && cd "$scratch" || exit
+	read -ra flags < <(with_installed pkg-config --cflags --libs neuron-tpb)
+	"${@:2}" -Wall -Wextra -Wpedantic -Wshadow -Werror -o example "$1" "${flags[@]}" || exit
+	LD_LIBRARY_PATH=${library%/*} ./example tpb99c0 2>output
+	grep 'cannot open /dev/tpb99c0: no such core' output
+)
+
+build_tests()
+{
+	local source
+
+	source=$(tools/testing/rig/path source) &&
+		with_installed make -s -j"$(nproc)" -C tools/testing/library O="$build/tests" KSRC="$source"
+}
+
+uninstall_leaves_nothing()
+{
+	make_tools uninstall && ! find "$root" ! -type d | grep .
+}
+
+tap_check "make install honours DESTDIR, PREFIX and LIBDIR" make_tools install install-examples
+tap_check "the library exports the header's calls, versioned, and no more" exports_match_the_header
+tap_check "it needs only libc" needs_only_libc
+tap_check "it cannot print" cannot_print
+tap_check "it wraps each ioctl and mapping" covers_the_interface
+tap_check "pkg-config gives the project's version" version_is_the_projects
+tap_check "a C example builds outside the tree" builds_outside tensor.c cc -std=c99
+tap_check "it links statically too" builds_outside tensor.c cc -static
+tap_check "a C++ example builds outside the tree" builds_outside semaphores.cpp c++ -std=c++11
+tap_check "the tests build" build_tests
+cp -r "$root$prefix/libexec/neuron-tpb/examples" "$scratch"
+tap_check "make uninstall leaves no file" uninstall_leaves_nothing
+tap_done || exit
+
+# The guest has its own copy of the library, from the same source.
+tools/testing/vm --device sunda --device cayman --device mariana --timeout 300 \
+	--copy "$scratch/examples" --copy "$build/tests" --copy tools/testing/rig/tap.sh \
+	--copy tools/testing/library/guest.sh -- sh guest.sh </dev/null
