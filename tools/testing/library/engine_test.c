@@ -59,9 +59,11 @@ TEST_F(core, a_refused_load_names_the_file_or_blob)
 	EXPECT_EQ(NEURON_TPB_WHY_BLOB_MISSING, ntpb_error_why()->reason);
 	EXPECT_EQ(POOL, ntpb_error_why()->engine);
 	if (HAS(CAM))
-		EXPECT_REFUSAL(ntpb_cam_load(self->core, POOL, &firmware, 0), ENOENT, "pool_cam.bin");
+		EXPECT_REFUSAL(ntpb_cam_load(self->core, POOL, &firmware, 0), ENOENT,
+			       "pool_cam.bin");
 	else
-		EXPECT_REFUSAL(ntpb_cam_load(self->core, POOL, NULL, 0), EOPNOTSUPP, "chip is sunda");
+		EXPECT_REFUSAL(ntpb_cam_load(self->core, POOL, NULL, 0), EOPNOTSUPP,
+			       "chip is sunda");
 
 	firmware.set = "../idle";
 	EXPECT_REFUSAL(ntpb_load(self->core, POOL, &firmware, 0), EINVAL, "\"../idle\": bad name");
@@ -132,10 +134,12 @@ TEST_F(core, a_refused_window_is_named_with_its_rule)
 
 	windows[0].index = 2;
 	if (!HAS(FREE_WINDOWS)) {
-		EXPECT_REFUSAL(ntpb_window_set(self->core, POOL, windows, 1), EINVAL, "fixed address");
+		EXPECT_REFUSAL(ntpb_window_set(self->core, POOL, windows, 1), EINVAL,
+			       "fixed address");
 		return;
 	}
-	EXPECT_REFUSAL(ntpb_window_set(self->core, POOL, windows, 1), EADDRINUSE, "overlaps window 8");
+	EXPECT_REFUSAL(ntpb_window_set(self->core, POOL, windows, 1), EADDRINUSE,
+		       "overlaps window 8");
 	ASSERT_OK(ntpb_window_clear(self->core, POOL, 8));
 	ASSERT_OK(ntpb_window_set(self->core, POOL, windows, 1));
 }
@@ -181,7 +185,8 @@ TEST_F(core, settings_land_in_their_registers)
 		{ NEURON_TPB_CONFIG_NX_INTERRUPTS, 0x5, "nx", "intr_ctrl" },
 		{ NEURON_TPB_CONFIG_Q7_INTERRUPTS, 0x12345678, "q7", "intr_ctrl" },
 		{ NEURON_TPB_CONFIG_TIMESTAMP_STEP, 0x4321, "notific", "cfg_timestamp_inc" },
-		{ NEURON_TPB_CONFIG_CAM_SEARCH, 0x04030201, "HW_DECODE", "profile_cam_search_vector" },
+		{ NEURON_TPB_CONFIG_CAM_SEARCH, 0x04030201, "HW_DECODE",
+		  "profile_cam_search_vector" },
 	};
 	static const uint16_t step[] = { 1, 2, 3, 4 }, count[] = { 5, 6, 7, 8 };
 	struct ntpb_core *core = self->core;

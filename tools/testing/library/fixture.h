@@ -6,21 +6,21 @@
 #include <kselftest_harness.h>
 #include <neuron-tpb.h>
 
-#define POOL NEURON_TPB_ENGINE_POOL
-#define SP NEURON_TPB_ENGINE_SP
+#define POOL	 NEURON_TPB_ENGINE_POOL
+#define SP	 NEURON_TPB_ENGINE_SP
 #define PATIENCE (20 * NTPB_SECOND)
 
-#define ASSERT_OK(call) \
-	do { \
-		ASSERT_LE(0, (call)) \
+#define ASSERT_OK(call)                     \
+	do {                                \
+		ASSERT_LE(0, (call))        \
 		TH_LOG("%s", ntpb_error()); \
 	} while (0)
 
-#define EXPECT_REFUSAL(call, err, words) \
-	do { \
-		EXPECT_EQ(-(err), (call)); \
+#define EXPECT_REFUSAL(call, err, words)                     \
+	do {                                                 \
+		EXPECT_EQ(-(err), (call));                   \
 		EXPECT_NE(NULL, strstr(ntpb_error(), words)) \
-		TH_LOG("the message is: %s", ntpb_error()); \
+		TH_LOG("the message is: %s", ntpb_error());  \
 	} while (0)
 
 /* clang-format off */

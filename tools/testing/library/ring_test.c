@@ -118,7 +118,8 @@ TEST_F(core, processes_take_turns_at_one_ring)
 
 			_exit(ntpb_adopt(ntpb_fd(self->core), &heir) ||
 			      ntpb_ring_map(heir, 0, &ring) ||
-			      ntpb_ring_read(ring, records, 1, PATIENCE) != 1 || records->seq != seq);
+			      ntpb_ring_read(ring, records, 1, PATIENCE) != 1 ||
+			      records->seq != seq);
 		}
 		ASSERT_LT(0, wait(&status));
 		ASSERT_EQ(0, status);

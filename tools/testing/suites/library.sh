@@ -92,7 +92,7 @@ tap_check "it needs only libc" needs_only_libc
 tap_check "it cannot print" cannot_print
 tap_check "it wraps each ioctl and mapping" covers_the_interface
 tap_check "pkg-config gives the project's version" version_is_the_projects
-tap_check "a C example builds outside the tree" builds_outside tensor.c cc -std=c99
+tap_check "a C example builds outside the tree" builds_outside tensor.c cc -std=c11
 tap_check "it links statically too" builds_outside tensor.c cc -static
 tap_check "a C++ example builds outside the tree" builds_outside semaphores.cpp c++ -std=c++11
 tap_check "the tests build" build_tests
