@@ -66,10 +66,10 @@ static int map_once(struct ntpb_core *core, unsigned int which, uint64_t offset,
 	if (core->mappings[which].addr)
 		return 0;
 	if ((size_t)size != size)
-		return ENOMEM;
+		return -ENOMEM;
 	addr = mmap(NULL, size, protection, MAP_SHARED, core->fd, (off_t)offset);
 	if (addr == MAP_FAILED)
-		return errno;
+		return -errno;
 	core->mappings[which] = (struct ntpb_mapping){ addr, size };
 	return 0;
 }
@@ -97,8 +97,8 @@ int ntpb_map(struct ntpb_core *core, unsigned int which, uint64_t offset, uint64
 	*addr = core->mappings[which].addr;
 	pthread_mutex_unlock(&core->mappings_lock);
 	if (err) {
-		ntpb_fail(err, "%s: cannot map %s: ", core->name, name);
-		ntpb_explain_errno(err);
+		ntpb_fail(-err, "%s: cannot map %s: ", core->name, name);
+		ntpb_explain_errno(-err);
 	}
-	return -err;
+	return err;
 }

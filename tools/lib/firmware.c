@@ -13,7 +13,7 @@ static int copy_set_name(const struct ntpb_core *core, char *field, const char *
 				   "%s: the name of a firmware set has at most %d characters",
 				   core->name, NEURON_TPB_SET_NAME_SIZE - 1);
 	if (length)
-		memcpy(field, set, length);
+		memcpy(field, set, length + 1);
 	return 0;
 }
 

@@ -47,9 +47,8 @@ tap_check "event_loop on all three" prints "tpb0c0: 8 posts
 tpb1c0: 8 posts
 tpb2c0: 8 posts" event_loop tpb0c0 tpb1c0 tpb2c0
 
-failed=0
 tap_done || failed=1
 for test in tests/*_test; do
 	"$test" 2>&1 || failed=1
 done
-exit "$failed"
+[ -z "$failed" ]
