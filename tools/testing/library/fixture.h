@@ -10,7 +10,12 @@
 #define SP	 NEURON_TPB_ENGINE_SP
 #define PATIENCE (20 * NTPB_SECOND)
 
-#define ASSERT_OK(call) ASSERT_LE(0, (call)) TH_LOG("%s", ntpb_error())
+#define ASSERT_OK(call)                     \
+	do {                                \
+		int outcome = (call);       \
+		ASSERT_LE(0, outcome)       \
+		TH_LOG("%s", ntpb_error()); \
+	} while (0)
 
 #define EXPECT_REFUSAL(call, err, words)                     \
 	do {                                                 \
