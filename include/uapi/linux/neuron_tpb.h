@@ -58,29 +58,29 @@
 
 #define NEURON_TPB_ABI_VERSION 1
 
-#define NEURON_TPB_Q7S 8
-#define NEURON_TPB_SEMAPHORES 256 /* and as many events */
-#define NEURON_TPB_MAX_WINDOWS 40
-#define NEURON_TPB_MAX_SEM_OPS 4096
-#define NEURON_TPB_MAX_HBM_BUFFERS 256
-#define NEURON_TPB_MAX_HBM_BYTES (1ULL << 32) /* of one buffer */
+#define NEURON_TPB_Q7S		      8
+#define NEURON_TPB_SEMAPHORES	      256 /* and as many events */
+#define NEURON_TPB_MAX_WINDOWS	      40
+#define NEURON_TPB_MAX_SEM_OPS	      4096
+#define NEURON_TPB_MAX_HBM_BUFFERS    256
+#define NEURON_TPB_MAX_HBM_BYTES      (1ULL << 32) /* of one buffer */
 #define NEURON_TPB_MAX_OBSERVER_RINGS 32
-#define NEURON_TPB_MIN_RECORDS 128
-#define NEURON_TPB_DEFAULT_RECORDS 4096
-#define NEURON_TPB_MAX_RECORDS (1U << 20)
-#define NEURON_TPB_SET_NAME_SIZE 64
-#define NEURON_TPB_CSR_NAME_SIZE 32
-#define NEURON_TPB_MAX_CSR_FIELDS 12
-#define NEURON_TPB_INSTRUCTION_SIZE 64
-#define NEURON_TPB_CAM_SLOT_SIZE 16
-#define NEURON_TPB_TABLE_RECORD_SIZE 128
+#define NEURON_TPB_MIN_RECORDS	      128
+#define NEURON_TPB_DEFAULT_RECORDS    4096
+#define NEURON_TPB_MAX_RECORDS	      (1U << 20)
+#define NEURON_TPB_SET_NAME_SIZE      64
+#define NEURON_TPB_CSR_NAME_SIZE      32
+#define NEURON_TPB_MAX_CSR_FIELDS     12
+#define NEURON_TPB_INSTRUCTION_SIZE   64
+#define NEURON_TPB_CAM_SLOT_SIZE      16
+#define NEURON_TPB_TABLE_RECORD_SIZE  128
 
 /* Word 0 of a DRAM image that follows AWS's convention, before and after the host claims it */
-#define NEURON_TPB_SENTINEL_BOOT 0x6099cb34U
+#define NEURON_TPB_SENTINEL_BOOT    0x6099cb34U
 #define NEURON_TPB_SENTINEL_CLAIMED 0x502b2da1U
 
 #define NEURON_TPB_FOREVER (~0ULL) /* as a time-out */
-#define NEURON_TPB_NONE 0xff /* as an engine or a part */
+#define NEURON_TPB_NONE	   0xff /* as an engine or a part */
 
 /**
  * DOC: Mappings
@@ -93,16 +93,16 @@
  * In the EVT_SEM mapping, word *i* from each ``NEURON_TPB_EVT_SEM_*`` offset belongs to event or
  * semaphore *i*.
  */
-#define NEURON_TPB_MMAP_RING 0x00000000
+#define NEURON_TPB_MMAP_RING	0x00000000
 #define NEURON_TPB_MMAP_EVT_SEM 0x10000000
-#define NEURON_TPB_MMAP_SBUF 0x20000000
+#define NEURON_TPB_MMAP_SBUF	0x20000000
 
 #define NEURON_TPB_EVT_SEM_EVENT 0x0000 /* read and write, bit 0 */
-#define NEURON_TPB_EVT_SEM_GET 0x1000 /* read only */
-#define NEURON_TPB_EVT_SEM_SET 0x1400 /* this and the next two: write only */
-#define NEURON_TPB_EVT_SEM_INC 0x1800
-#define NEURON_TPB_EVT_SEM_DEC 0x1c00
-#define NEURON_TPB_EVT_SEM_SIZE 0x2000
+#define NEURON_TPB_EVT_SEM_GET	 0x1000 /* read only */
+#define NEURON_TPB_EVT_SEM_SET	 0x1400 /* this and the next two: write only */
+#define NEURON_TPB_EVT_SEM_INC	 0x1800
+#define NEURON_TPB_EVT_SEM_DEC	 0x1c00
+#define NEURON_TPB_EVT_SEM_SIZE	 0x2000
 
 /**
  * enum neuron_tpb_arch - a chip generation
@@ -279,14 +279,14 @@ struct neuron_tpb_hdr {
 #define NEURON_TPB_IOCTL(nr) _IO(0xe7, nr)
 
 /* Features; a call that needs a missing one fails with EOPNOTSUPP */
-#define NEURON_TPB_FEATURE_CAM (1U << 0) /* CAM, profile table and search vector */
+#define NEURON_TPB_FEATURE_CAM		(1U << 0) /* CAM, profile table and search vector */
 #define NEURON_TPB_FEATURE_FREE_WINDOWS (1U << 1) /* any address, size and requester */
-#define NEURON_TPB_FEATURE_Q7_CONTROL (1U << 2) /* release by mask, start, run states */
-#define NEURON_TPB_FEATURE_RUN_CONTROL (1U << 3) /* start address, halt, PC */
-#define NEURON_TPB_FEATURE_BREAKPOINTS (1U << 4)
-#define NEURON_TPB_FEATURE_REGISTERS (1U << 5) /* lr, tensor_replace, interrupts, timestamp */
-#define NEURON_TPB_FEATURE_ATOMICS (1U << 6)
-#define NEURON_TPB_FEATURE_HBM (1U << 7) /* BAR4 covers the core's share */
+#define NEURON_TPB_FEATURE_Q7_CONTROL	(1U << 2) /* release by mask, start, run states */
+#define NEURON_TPB_FEATURE_RUN_CONTROL	(1U << 3) /* start address, halt, PC */
+#define NEURON_TPB_FEATURE_BREAKPOINTS	(1U << 4)
+#define NEURON_TPB_FEATURE_REGISTERS	(1U << 5) /* lr, tensor_replace, interrupts, timestamp */
+#define NEURON_TPB_FEATURE_ATOMICS	(1U << 6)
+#define NEURON_TPB_FEATURE_HBM		(1U << 7) /* BAR4 covers the core's share */
 
 /**
  * enum neuron_tpb_state - what a core is doing
@@ -370,8 +370,8 @@ enum neuron_tpb_verdict {
 	NEURON_TPB_REFUTED,
 };
 
-#define NEURON_TPB_ACCESS_OWNER (1U << 0)
-#define NEURON_TPB_ACCESS_INSPECTOR (1U << 1)
+#define NEURON_TPB_ACCESS_OWNER	     (1U << 0)
+#define NEURON_TPB_ACCESS_INSPECTOR  (1U << 1)
 #define NEURON_TPB_ACCESS_PRIVILEGED (1U << 2)
 
 /**
@@ -464,12 +464,12 @@ struct neuron_tpb_blob {
 };
 
 /* Flags of NEURON_TPB_LOAD, NEURON_TPB_CAM_LOAD and NEURON_TPB_BRING_UP */
-#define NEURON_TPB_FROM_MEMORY (1U << 0) /* blobs instead of a named set; privileged */
-#define NEURON_TPB_LOAD_NX (1U << 1)
-#define NEURON_TPB_LOAD_Q7 (1U << 2)
-#define NEURON_TPB_CAM_HW_DECODE (1U << 3)
-#define NEURON_TPB_UP_NO_Q7 (1U << 4)
-#define NEURON_TPB_UP_NO_CAM (1U << 5)
+#define NEURON_TPB_FROM_MEMORY	  (1U << 0) /* blobs instead of a named set; privileged */
+#define NEURON_TPB_LOAD_NX	  (1U << 1)
+#define NEURON_TPB_LOAD_Q7	  (1U << 2)
+#define NEURON_TPB_CAM_HW_DECODE  (1U << 3)
+#define NEURON_TPB_UP_NO_Q7	  (1U << 4)
+#define NEURON_TPB_UP_NO_CAM	  (1U << 5)
 #define NEURON_TPB_UP_NO_SENTINEL (1U << 6)
 
 /**
@@ -521,7 +521,7 @@ struct neuron_tpb_cam_load {
 
 #define NEURON_TPB_CAM_LOAD NEURON_TPB_IOCTL(0x03)
 
-#define NEURON_TPB_RELEASE_NX_ONLY (1U << 0)
+#define NEURON_TPB_RELEASE_NX_ONLY  (1U << 0)
 #define NEURON_TPB_RELEASE_START_Q7 (1U << 1) /* then ring q7.start_ctrl; privileged */
 
 /**
@@ -866,7 +866,7 @@ struct neuron_tpb_ring_advance {
 
 #define NEURON_TPB_RING_ADVANCE NEURON_TPB_IOCTL(0x0b)
 
-#define NEURON_TPB_START_AT (1U << 0)
+#define NEURON_TPB_START_AT    (1U << 0)
 #define NEURON_TPB_START_PAUSE (1U << 1) /* set immediate_pause for this run */
 
 /**
@@ -966,8 +966,8 @@ struct neuron_tpb_status {
 
 #define NEURON_TPB_STATUS NEURON_TPB_IOCTL(0x0e)
 
-#define NEURON_TPB_BREAK_ADDR0 (1U << 0)
-#define NEURON_TPB_BREAK_ADDR1 (1U << 1)
+#define NEURON_TPB_BREAK_ADDR0	(1U << 0)
+#define NEURON_TPB_BREAK_ADDR1	(1U << 1)
 #define NEURON_TPB_BREAK_COUNT0 (1U << 2)
 #define NEURON_TPB_BREAK_COUNT1 (1U << 3)
 
@@ -1016,7 +1016,7 @@ struct neuron_tpb_mem {
 	__aligned_u64 data;
 };
 
-#define NEURON_TPB_MEM_READ NEURON_TPB_IOCTL(0x10)
+#define NEURON_TPB_MEM_READ  NEURON_TPB_IOCTL(0x10)
 #define NEURON_TPB_MEM_WRITE NEURON_TPB_IOCTL(0x11)
 
 /**
@@ -1055,11 +1055,11 @@ struct neuron_tpb_lr_set {
 
 #define NEURON_TPB_LR_SET NEURON_TPB_IOCTL(0x13)
 
-#define NEURON_TPB_CONFIG_NX_INTERRUPTS (1U << 0)
-#define NEURON_TPB_CONFIG_Q7_INTERRUPTS (1U << 1)
-#define NEURON_TPB_CONFIG_Q7_NOTIFY (1U << 2)
+#define NEURON_TPB_CONFIG_NX_INTERRUPTS	 (1U << 0)
+#define NEURON_TPB_CONFIG_Q7_INTERRUPTS	 (1U << 1)
+#define NEURON_TPB_CONFIG_Q7_NOTIFY	 (1U << 2)
 #define NEURON_TPB_CONFIG_TIMESTAMP_STEP (1U << 3)
-#define NEURON_TPB_CONFIG_CAM_SEARCH (1U << 4)
+#define NEURON_TPB_CONFIG_CAM_SEARCH	 (1U << 4)
 
 /**
  * struct neuron_tpb_config - ioctl(NEURON_TPB_CONFIG): an engine's settings; owner
@@ -1169,7 +1169,7 @@ struct neuron_tpb_csr_field {
 	__u32 mask;
 };
 
-#define NEURON_TPB_CSR_SIDE_EFFECT (1U << 0) /* only NEURON_TPB_ATOMIC reads it */
+#define NEURON_TPB_CSR_SIDE_EFFECT   (1U << 0) /* only NEURON_TPB_ATOMIC reads it */
 #define NEURON_TPB_CSR_RESET_ASSUMED (1U << 1) /* no source gives its reset value */
 
 /**

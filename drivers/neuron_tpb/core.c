@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The states of a core: from whatever was found, through reset and scrub, to ready. */
+
+#include <linux/pci.h>
+#include <linux/slab.h>
+
+#include "claim.h"
+#include "core.h"
+#include "intc.h"
+#include "proof.h"
+#include "scrub.h"
+
+#define ROUTES_BELOW_NOTIFIC 0x1000
+
+/* Wakes those who wait for the core's state or owner to change. */
+void tpb_core_notify(struct tpb_core *core)
+{
+	lockdep_assert_held(&core->gate);
+	WRITE_ONCE(core->changes, core->changes + 1);
+	wake_up_all(&core->wait);
+}
+
+static void tpb_core_set_state(struct tpb_core *core, enum neuron_tpb_state state)
+{
+	WRITE_ONCE(core->state, state);
+	trace_tpb_state(core->minor, state);
+	tpb_core_notify(core);
+}
+
+int tpb_core_check_alive(struct tpb_core *core)
+{
+	if (tpb_read(&core->engines[0].regs, core->arch->nx.stall) != U32_MAX)
+		return 0;
+
+	tpb_device_report_lost(core->tdev);
+	return -ENODEV;
+}
+
+void tpb_core_request_reset(struct tpb_core *core)
+{
+	core->wanted = true;
+	core->reset_queued = true;
+	tpb_core_set_state(core, NEURON_TPB_STATE_RESETTING);
+	queue_work(tpb_workqueue, &core->tdev->reset_work);
+}
+
+static void tpb_core_request_clean(struct tpb_core *core)
+{
+	tpb_core_set_state(core, NEURON_TPB_STATE_SCRUBBING);
+	queue_work(tpb_workqueue, &core->clean_work);
+}
+
+static void tpb_core_set_ready(struct tpb_core *core)
+{
+	core->wanted = false;
+	tpb_core_set_state(core, core->owner ? NEURON_TPB_STATE_CLAIMED : NEURON_TPB_STATE_READY);
+	if (core->owner)
+		tpb_claim_begin(core);
+}
+
+static void tpb_core_fail(struct tpb_core *core, int err)
+{
+	core->wanted = false;
+	if (core->owner)
+		tpb_claim_end(core, err == -ENODEV ? NEURON_TPB_END_ERROR : NEURON_TPB_END_RESET,
+			      err);
+	tpb_core_set_state(core, NEURON_TPB_STATE_FAILED);
+}
+
+/* Takes the next step towards handing the core to its new owner. */
+void tpb_core_prepare(struct tpb_core *core)
+{
+	core->wanted = true;
+	switch (core->state) {
+	case NEURON_TPB_STATE_UNKNOWN:
+	case NEURON_TPB_STATE_FAILED:
+		tpb_core_request_reset(core);
+		break;
+	case NEURON_TPB_STATE_UNSCRUBBED:
+		tpb_core_request_clean(core);
+		break;
+	case NEURON_TPB_STATE_READY:
+		tpb_core_set_ready(core);
+		break;
+	default:
+		/* Whatever is under way comes back here or goes on to the end. */
+		break;
+	}
+}
+
+/* Cleans up after a claim, with as little work as it has made necessary. */
+void tpb_core_recycle(struct tpb_core *core)
+{
+	if (core->exposed) {
+		tpb_core_request_reset(core);
+	} else if (tpb_scrub_needed(core) || core->hbm.abandoned) {
+		tpb_core_request_clean(core);
+	} else {
+		tpb_fence_remove(core);
+		tpb_core_set_ready(core);
+	}
+}
+
+/* Returns whether the core takes part in the reset that the worker is about to ask for. */
+bool tpb_core_begin_reset(struct tpb_core *core, bool whole_device)
+{
+	guard(mutex)(&core->gate);
+	if (core->state == NEURON_TPB_STATE_OFFLINE || core->state == NEURON_TPB_STATE_GONE)
+		return false;
+	if (!core->reset_queued && !whole_device)
+		return false;
+
+	core->reset_queued = false;
+	if (core->state != NEURON_TPB_STATE_RESETTING)
+		tpb_core_set_state(core, NEURON_TPB_STATE_RESETTING);
+	return true;
+}
+
+void tpb_core_end_reset(struct tpb_core *core, int err)
+{
+	guard(mutex)(&core->gate);
+	if (core->state != NEURON_TPB_STATE_RESETTING)
+		return;
+	if (err) {
+		tpb_core_fail(core, err);
+		return;
+	}
+
+	core->counters.resets++;
+	core->needs_scrub = true;
+	if (core->wanted)
+		tpb_core_request_clean(core);
+	else
+		tpb_core_set_state(core, NEURON_TPB_STATE_UNSCRUBBED);
+}
+
+static void tpb_core_clean_work(struct work_struct *work)
+{
+	struct tpb_core *core = container_of(work, struct tpb_core, clean_work);
+	int err = tpb_scrub(core);
+
+	if (!err && !core->proved)
+		err = tpb_prove(core);
+
+	guard(mutex)(&core->gate);
+	if (core->state != NEURON_TPB_STATE_SCRUBBING)
+		return;
+
+	if (err)
+		tpb_core_fail(core, err);
+	else if (core->hbm.abandoned) /* The owner left in the middle of its own reset. */
+		queue_work(tpb_workqueue, work);
+	else
+		tpb_core_set_ready(core);
+}
+
+/* Shuts the gate. A claim that has not started yet goes on waiting, unless the device is gone. */
+void tpb_core_stop(struct tpb_core *core, enum neuron_tpb_end cause)
+{
+	bool gone = cause == NEURON_TPB_END_REMOVED;
+
+	guard(mutex)(&core->gate);
+	if (core->state == NEURON_TPB_STATE_GONE)
+		return;
+
+	if (core->owner && (gone || core->owner->started))
+		tpb_claim_end(core, cause, -ENODEV);
+	if (gone)
+		tpb_claim_dismiss_observers(core);
+	core->wanted = false;
+	core->reset_queued = false;
+	tpb_core_set_state(core, gone ? NEURON_TPB_STATE_GONE : NEURON_TPB_STATE_OFFLINE);
+}
+
+/* Once the device cannot write to the host: leaves the blocks outside the core as they reset. */
+void tpb_core_finish_stop(struct tpb_core *core)
+{
+	cancel_work_sync(&core->clean_work);
+	tpb_events_finish_stop(core);
+
+	/* Until the device has been reset, nothing has been written there. */
+	if (!core->tdev->needs_reset && tpb_core_proved(core, NEURON_TPB_PROOF_LEAF)) {
+		tpb_fence_remove(core);
+		tpb_intc_clear_all(core);
+	}
+}
+
+void tpb_core_restart(struct tpb_core *core)
+{
+	guard(mutex)(&core->gate);
+	if (core->state != NEURON_TPB_STATE_OFFLINE)
+		return;
+
+	tpb_core_set_state(core, NEURON_TPB_STATE_UNKNOWN);
+	if (core->owner)
+		tpb_core_prepare(core);
+}
+
+static void tpb_core_release(struct device *dev)
+{
+	struct tpb_core *core = container_of(dev, struct tpb_core, dev);
+
+	tpb_device_put(core->tdev);
+	kfree(core);
+}
+
+struct tpb_core *tpb_core_create(struct tpb_device *tdev, unsigned int index)
+{
+	const struct tpb_core_layout *layout = &tdev->arch->core[index];
+	struct tpb_core *core = kzalloc(sizeof(*core), GFP_KERNEL);
+
+	if (!core)
+		return NULL;
+
+	mutex_init(&core->gate);
+	init_waitqueue_head(&core->wait);
+	INIT_LIST_HEAD(&core->files);
+	INIT_LIST_HEAD(&core->sysfs_dirs);
+	INIT_WORK(&core->clean_work, tpb_core_clean_work);
+
+	kref_get(&tdev->ref);
+	core->tdev = tdev;
+	core->arch = tdev->arch;
+	core->index = index;
+	core->minor = tdev->number * TPB_MAX_CORES + index;
+	core->soc = layout->soc;
+	core->slot = tpb_block_at(&tdev->bar0, layout->slot);
+	core->evt_sem = tpb_block_at(&core->slot, TPB_EVT_SEM);
+	core->notific = tpb_block_at(&tdev->bar0, layout->notific);
+	core->routes = tpb_block_at(&tdev->bar0, layout->notific - ROUTES_BELOW_NOTIFIC);
+	core->leaf = tpb_block_at(&tdev->bar0, layout->leaf);
+	core->root = tpb_block_at(&tdev->bar0, layout->root);
+
+	for (unsigned int i = 0; i < NEURON_TPB_ENGINES; i++)
+		tpb_engine_init(core, i);
+	tpb_reach_init(core);
+	tpb_hbm_init(core);
+	tpb_events_init(core);
+	tpb_stream_init(&core->stream);
+
+	device_initialize(&core->dev);
+	core->dev.release = tpb_core_release;
+	return core;
+}

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Making a device's cores, and taking them all out of service and back. */
+
+#include <linux/pci.h>
+#include <linux/slab.h>
+
+#include "core.h"
+#include "reset.h"
+
+struct workqueue_struct *tpb_workqueue;
+
+static void tpb_device_stop_locked(struct tpb_device *tdev, enum neuron_tpb_end cause)
+{
+	unsigned int cores = tdev->arch->cores;
+
+	WRITE_ONCE(tdev->stopped, true);
+	for (unsigned int i = 0; i < cores; i++)
+		tpb_core_stop(tdev->cores[i], cause);
+	cancel_work_sync(&tdev->reset_work);
+
+	/* Engines may run on, so they lose the host's memory before they lose their fences. */
+	pci_clear_master(tdev->pdev);
+	for (unsigned int i = 0; i < cores; i++)
+		tpb_core_finish_stop(tdev->cores[i]);
+	tdev->needs_reset = true;
+}
+
+static void tpb_device_restart_locked(struct tpb_device *tdev)
+{
+	for (unsigned int i = 0; i < tdev->arch->cores; i++)
+		tpb_core_restart(tdev->cores[i]);
+	/* Last, since a reset of the whole device must find no core offline. */
+	WRITE_ONCE(tdev->stopped, false);
+	queue_work(tpb_workqueue, &tdev->reset_work);
+}
+
+/**
+ * tpb_device_stop() - end all claims, and leave the chip alone from now on
+ * @tdev: the device
+ * @cause: what readers are told; %NEURON_TPB_END_REMOVED is final
+ *
+ * Waits for calls that are inside a gate and for the driver's own work, but never for a user.
+ */
+void tpb_device_stop(struct tpb_device *tdev, enum neuron_tpb_end cause)
+{
+	guard(mutex)(&tdev->stop_lock);
+	tpb_device_stop_locked(tdev, cause);
+}
+
+/* Nothing is known of the chip's state, so the next claim resets all of it. */
+void tpb_device_restart(struct tpb_device *tdev)
+{
+	guard(mutex)(&tdev->stop_lock);
+	if (!tdev->stopped)
+		return;
+
+	/* Restoring the configuration space may have turned bus mastering on. */
+	pci_clear_master(tdev->pdev);
+	tpb_device_restart_locked(tdev);
+}
+
+static void tpb_device_lost_work(struct work_struct *work)
+{
+	struct tpb_device *tdev = container_of(work, struct tpb_device, lost_work);
+
+	guard(mutex)(&tdev->stop_lock);
+	if (tdev->stopped)
+		return;
+
+	dev_err_ratelimited(&tdev->pdev->dev,
+			    "the device does not answer; its claims have ended\n");
+	tpb_device_stop_locked(tdev, NEURON_TPB_END_ERROR);
+	tpb_device_restart_locked(tdev);
+}
+
+/* For a caller that has read all ones from a register that cannot hold them. */
+void tpb_device_report_lost(struct tpb_device *tdev)
+{
+	queue_work(tpb_workqueue, &tdev->lost_work);
+}
+
+static void tpb_device_release(struct kref *ref)
+{
+	struct tpb_device *tdev = container_of(ref, struct tpb_device, ref);
+
+	pci_dev_put(tdev->pdev);
+	kfree(tdev);
+}
+
+void tpb_device_put(struct tpb_device *tdev)
+{
+	kref_put(&tdev->ref, tpb_device_release);
+}
+
+/* Drops the binding's references. The device must have been stopped for good, if it was used. */
+void tpb_device_destroy(struct tpb_device *tdev)
+{
+	cancel_work_sync(&tdev->lost_work);
+	cancel_work_sync(&tdev->reset_work);
+	for (unsigned int i = 0; i < TPB_MAX_CORES && tdev->cores[i]; i++)
+		put_device(&tdev->cores[i]->dev);
+	tpb_device_put(tdev);
+}
+
+/* Touches no register. Returns NULL when memory is short. */
+struct tpb_device *tpb_device_create(struct pci_dev *pdev, const struct tpb_arch *arch,
+				     void __iomem *bar0, unsigned int number)
+{
+	struct tpb_device *tdev = kzalloc(sizeof(*tdev), GFP_KERNEL);
+
+	if (!tdev)
+		return NULL;
+
+	kref_init(&tdev->ref);
+	tdev->pdev = pci_dev_get(pdev);
+	tdev->arch = arch;
+	tdev->number = number;
+	tdev->features = arch->features;
+	tdev->bar0 = (struct tpb_block){ .base = bar0, .device = number };
+	tdev->mailbox = tpb_block_at(&tdev->bar0, arch->mailbox);
+	tdev->needs_reset = true;
+	mutex_init(&tdev->root_lock);
+	mutex_init(&tdev->stop_lock);
+	INIT_WORK(&tdev->reset_work, tpb_reset_work);
+	INIT_WORK(&tdev->lost_work, tpb_device_lost_work);
+
+	for (unsigned int i = 0; i < arch->cores; i++) {
+		tdev->cores[i] = tpb_core_create(tdev, i);
+		if (!tdev->cores[i]) {
+			tpb_device_destroy(tdev);
+			return NULL;
+		}
+	}
+	return tdev;
+}

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Access to many words of BAR0 at once. Sizes are in bytes, and multiples of four. */
+
+#include <linux/mm.h>
+#include <linux/sched.h>
+
+#include "compat.h"
+#include "io.h"
+
+void tpb_update(const struct tpb_block *block, u32 reg, u32 mask, u32 value)
+{
+	tpb_write(block, reg, (tpb_read(block, reg) & ~mask) | value);
+}
+
+void tpb_read_block(const struct tpb_block *block, u32 offset, void *data, u32 size)
+{
+	__le32 *words = data;
+
+	trace_tpb_read_block(block->device, block->offset + offset, size);
+	for (u32 i = 0; i < size / 4; i++) {
+		words[i] = cpu_to_le32(readl_relaxed(block->base + offset + i * 4UL));
+		/* Each read is a round trip to the device. */
+		if (i % 256 == 255)
+			cond_resched();
+	}
+}
+
+/* @data may be a user's pages, so it need not be aligned. */
+static __always_inline void tpb_write_words(const struct tpb_block *block, u32 offset,
+					    const void *data, size_t size, bool skip_zeros)
+{
+	void __iomem *to = block->base + offset;
+
+	if (size)
+		trace_tpb_write_block(block->device, block->offset + offset, size);
+#pragma GCC unroll 8
+	for (size_t at = 0; at < size; at += 4) {
+		u32 word = get_unaligned_le32(data + at);
+
+		if (word || !skip_zeros)
+			writel_relaxed(word, to + at);
+	}
+}
+
+void tpb_write_block(const struct tpb_block *block, u32 offset, const void *data, u32 size)
+{
+	tpb_write_words(block, offset, data, size, false);
+}
+
+/* For memory that is known to hold zeros. */
+void tpb_write_nonzero(const struct tpb_block *block, u32 offset, const void *data, u32 size)
+{
+	tpb_write_words(block, offset, data, size, true);
+}
+
+/* Unlike memset_io(), this keeps to 32-bit stores. */
+void tpb_zero_io(void __iomem *to, size_t size)
+{
+	const void *zeros = page_address(ZERO_PAGE(0));
+
+	for (size_t at = 0; at < size; at += PAGE_SIZE) {
+		__iowrite32_copy(to + at, zeros, min_t(size_t, size - at, PAGE_SIZE) / 4);
+		cond_resched();
+	}
+}
+
+void tpb_zero_block(const struct tpb_block *block, u32 offset, u32 size)
+{
+	if (size)
+		trace_tpb_write_block(block->device, block->offset + offset, size);
+	tpb_zero_io(block->base + offset, size);
+}

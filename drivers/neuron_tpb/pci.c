@@ -1,0 +1,241 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Binding to the chip, the PCI core's callbacks, and the module itself. */
+
+#include <linux/dma-mapping.h>
+#include <linux/io.h>
+#include <linux/module.h>
+
+#include "compat.h"
+#include "core.h"
+#include "node.h"
+#include "reset.h"
+
+/* No MODULE_DEVICE_TABLE: loading by itself, this module would race AWS's for the devices. */
+static const struct pci_device_id tpb_pci_ids[] = {
+	{ PCI_VDEVICE(AMAZON, 0x7164), .driver_data = (kernel_ulong_t)&tpb_sunda }, /* Trn1 */
+	{ PCI_VDEVICE(AMAZON, 0x7264), .driver_data = (kernel_ulong_t)&tpb_sunda }, /* Inf2 */
+	{ PCI_VDEVICE(AMAZON, 0x7364), .driver_data = (kernel_ulong_t)&tpb_cayman }, /* Trn2 */
+	{ PCI_VDEVICE(AMAZON, 0x7564), .driver_data = (kernel_ulong_t)&tpb_mariana }, /* Trn3 */
+	{ PCI_VDEVICE(AMAZON, 0x7565), .driver_data = (kernel_ulong_t)&tpb_mariana }, {}
+};
+
+static void tpb_pci_destroy(void *tdev)
+{
+	tpb_device_destroy(tdev);
+}
+
+/* Without a BAR that covers all stacks, the device works and has no HBM buffers. */
+static int tpb_pci_request_hbm(struct tpb_device *tdev)
+{
+	const struct tpb_hbm *last = &tdev->cores[tdev->arch->cores - 1]->hbm;
+	resource_size_t start = pci_resource_start(tdev->pdev, TPB_HBM_BAR);
+	resource_size_t size = last->bar_offset + last->size;
+	struct device *dev = &tdev->pdev->dev;
+
+	if (!start || pci_resource_len(tdev->pdev, TPB_HBM_BAR) < size)
+		return 0;
+	if (!devm_request_mem_region(dev, start, size, KBUILD_MODNAME))
+		return -EBUSY;
+
+	tdev->features |= NEURON_TPB_FEATURE_HBM;
+	/* Or else x86 would map it uncached for users, whatever we ask for. */
+	return devm_arch_io_reserve_memtype_wc(dev, start, size);
+}
+
+/* No source shows that an instance gets MSI-X at all, so having none is no error. */
+static int tpb_pci_request_vectors(struct tpb_device *tdev)
+{
+	struct pci_dev *pdev = tdev->pdev;
+	int vectors = pci_alloc_irq_vectors(pdev, 1, tdev->arch->cores, PCI_IRQ_MSIX);
+	int err = 0;
+
+	if (vectors < 0)
+		return vectors == -ENOMEM ? vectors : 0;
+
+	tdev->vectors = vectors;
+	for (unsigned int i = 0; i < tdev->arch->cores && !err; i++)
+		err = devm_request_irq(&pdev->dev, pci_irq_vector(pdev, i % vectors),
+				       tpb_events_interrupt, IRQF_SHARED, KBUILD_MODNAME,
+				       tdev->cores[i]);
+	return err;
+}
+
+static void __iomem *tpb_pci_enable(struct pci_dev *pdev, const struct tpb_arch *arch)
+{
+	int err;
+
+	if (pci_resource_len(pdev, TPB_REGISTER_BAR) < arch->bar0_size)
+		return IOMEM_ERR_PTR(-ENXIO);
+
+	/* The last driver may have left it on, with queues that point at memory long reused. */
+	pci_clear_master(pdev);
+	err = pcim_enable_device(pdev);
+	if (!err)
+		err = dma_set_mask_and_coherent(&pdev->dev, DMA_BIT_MASK(arch->host_bit));
+	return err ? IOMEM_ERR_PTR(err) : pcim_iomap_region(pdev, TPB_REGISTER_BAR, KBUILD_MODNAME);
+}
+
+static void tpb_pci_remove(struct pci_dev *pdev)
+{
+	struct tpb_device *tdev = pci_get_drvdata(pdev);
+
+	tpb_device_stop(tdev, NEURON_TPB_END_REMOVED);
+	tpb_nodes_remove(tdev);
+}
+
+/* Writes nothing to the chip, so that what a crash has left can be inspected. */
+static int tpb_pci_probe(struct pci_dev *pdev, const struct pci_device_id *id)
+{
+	/* Not @id: driver_override and new_id can make one without a descriptor. */
+	const struct pci_device_id *known = pci_match_id(tpb_pci_ids, pdev);
+	struct device *dev = &pdev->dev;
+	const struct tpb_arch *arch;
+	struct tpb_device *tdev;
+	void __iomem *bar0;
+	int number, err;
+
+	if (!known)
+		return -ENODEV;
+	arch = (const struct tpb_arch *)known->driver_data;
+
+	bar0 = tpb_pci_enable(pdev, arch);
+	if (IS_ERR(bar0))
+		return dev_err_probe(dev, PTR_ERR(bar0), "cannot map the registers\n");
+	number = tpb_nodes_number(pdev);
+	if (number < 0)
+		return dev_err_probe(dev, number, "cannot number the device\n");
+
+	tdev = tpb_device_create(pdev, arch, bar0, number);
+	if (!tdev)
+		return -ENOMEM;
+	err = devm_add_action_or_reset(dev, tpb_pci_destroy, tdev);
+	if (err)
+		return err;
+	pci_set_drvdata(pdev, tdev);
+
+	err = tpb_pci_request_hbm(tdev);
+	if (err)
+		return dev_err_probe(dev, err, "cannot reserve HBM\n");
+	err = tpb_pci_request_vectors(tdev);
+	if (err)
+		return dev_err_probe(dev, err, "cannot request interrupts\n");
+	/* Error recovery restores this state. */
+	err = pci_save_state(pdev);
+	if (err)
+		return err;
+
+	tpb_mailbox_read_serial(tdev);
+	err = tpb_nodes_add(tdev);
+	if (err) {
+		tpb_pci_remove(pdev);
+		return dev_err_probe(dev, err, "cannot add the nodes\n");
+	}
+	return 0;
+}
+
+/* The next kernel must find no queue that writes to this one's memory. */
+static void tpb_pci_shutdown(struct pci_dev *pdev)
+{
+	tpb_device_stop(pci_get_drvdata(pdev), NEURON_TPB_END_REMOVED);
+}
+
+static pci_ers_result_t tpb_pci_error_detected(struct pci_dev *pdev, pci_channel_state_t state)
+{
+	struct tpb_device *tdev = pci_get_drvdata(pdev);
+
+	if (state == pci_channel_io_perm_failure) {
+		tpb_device_stop(tdev, NEURON_TPB_END_REMOVED);
+		return PCI_ERS_RESULT_DISCONNECT;
+	}
+
+	/* Even a non-fatal error has lost some access, and nobody knows whose. */
+	tpb_device_stop(tdev, NEURON_TPB_END_ERROR);
+	return state == pci_channel_io_frozen ? PCI_ERS_RESULT_NEED_RESET :
+						PCI_ERS_RESULT_CAN_RECOVER;
+}
+
+static pci_ers_result_t tpb_pci_slot_reset(struct pci_dev *pdev)
+{
+	pci_restore_state(pdev);
+	return PCI_ERS_RESULT_RECOVERED;
+}
+
+static void tpb_pci_reset_prepare(struct pci_dev *pdev)
+{
+	tpb_device_stop(pci_get_drvdata(pdev), NEURON_TPB_END_RESET);
+}
+
+static void tpb_pci_restart(struct pci_dev *pdev)
+{
+	/* Restoring the saved state has used it up. */
+	pci_save_state(pdev);
+	tpb_device_restart(pci_get_drvdata(pdev));
+}
+
+static int tpb_pci_suspend(struct device *dev)
+{
+	tpb_device_stop(dev_get_drvdata(dev), NEURON_TPB_END_SUSPEND);
+	return 0;
+}
+
+static int tpb_pci_resume(struct device *dev)
+{
+	tpb_pci_restart(to_pci_dev(dev));
+	return 0;
+}
+
+static DEFINE_SIMPLE_DEV_PM_OPS(tpb_pm_ops, tpb_pci_suspend, tpb_pci_resume);
+
+static const struct pci_error_handlers tpb_error_handlers = {
+	.error_detected = tpb_pci_error_detected,
+	.slot_reset = tpb_pci_slot_reset,
+	.resume = tpb_pci_restart,
+	.reset_prepare = tpb_pci_reset_prepare,
+	.reset_done = tpb_pci_restart,
+};
+
+static struct pci_driver tpb_pci_driver = {
+	.name = KBUILD_MODNAME,
+	.id_table = tpb_pci_ids,
+	.probe = tpb_pci_probe,
+	.remove = tpb_pci_remove,
+	.shutdown = tpb_pci_shutdown,
+	.err_handler = &tpb_error_handlers,
+	.driver.pm = pm_sleep_ptr(&tpb_pm_ops),
+};
+
+static int __init tpb_init(void)
+{
+	int err;
+
+	tpb_workqueue = alloc_workqueue(KBUILD_MODNAME, WQ_UNBOUND, 0);
+	if (!tpb_workqueue)
+		return -ENOMEM;
+
+	err = tpb_nodes_init();
+	if (err)
+		goto destroy_workqueue;
+	err = pci_register_driver(&tpb_pci_driver);
+	if (err)
+		goto exit_nodes;
+	return 0;
+
+exit_nodes:
+	tpb_nodes_exit();
+destroy_workqueue:
+	destroy_workqueue(tpb_workqueue);
+	return err;
+}
+module_init(tpb_init);
+
+static void __exit tpb_exit(void)
+{
+	pci_unregister_driver(&tpb_pci_driver);
+	tpb_nodes_exit();
+	destroy_workqueue(tpb_workqueue);
+}
+module_exit(tpb_exit);
+
+MODULE_DESCRIPTION("Control of the TPB engines in AWS Neuron chips");
+MODULE_LICENSE("GPL");
+MODULE_VERSION(TPB_VERSION);

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Making sure that nothing passes from one owner to the next. */
+#ifndef NEURON_TPB_SCRUB_H
+#define NEURON_TPB_SCRUB_H
+
+#include "core.h"
+
+bool tpb_scrub_needed(const struct tpb_core *core);
+int tpb_scrub(struct tpb_core *core);
+
+/* The scrub holds no gate: whoever stops the device changes the state, and waits for it to see. */
+static inline int tpb_scrub_may_go_on(const struct tpb_core *core)
+{
+	return READ_ONCE(core->state) == NEURON_TPB_STATE_SCRUBBING ? 0 : -ECANCELED;
+}
+
+#endif

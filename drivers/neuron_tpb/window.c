@@ -1,0 +1,247 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Checking a batch of windows as a whole, and programming it. */
+
+#include <linux/bitfield.h>
+#include <linux/uaccess.h>
+
+#include "compat.h"
+#include "ioctl.h"
+#include "regs.h"
+
+#define ADDRESS_LIMIT BIT_ULL(40)
+#define MAX_SIZE_MIB  (ADDRESS_LIMIT / SZ_1M / 2)
+#define USER_NX	      BIT(NEURON_TPB_Q7S)
+
+static const struct {
+	u16 users;
+	u16 control;
+} requesters[] = {
+	[NEURON_TPB_FOR_ALL] = { USER_NX | TPB_ALL_Q7S, 0 },
+	[NEURON_TPB_FOR_NX] = { USER_NX, TPB_WINDOW_NX_ONLY },
+	[NEURON_TPB_FOR_Q7S] = { TPB_ALL_Q7S, TPB_WINDOW_Q7_ONLY },
+	[NEURON_TPB_FOR_ONE_Q7] = { 1, TPB_WINDOW_Q7_ONLY | TPB_WINDOW_ONE_Q7 },
+};
+
+static u64 tpb_window_size(const struct neuron_tpb_window *window)
+{
+	return (u64)window->size_mib * SZ_1M;
+}
+
+static struct tpb_window_span tpb_window_span(const struct neuron_tpb_window *window)
+{
+	u32 first_mib = window->at / SZ_1M;
+
+	return (struct tpb_window_span){
+		.first_mib = first_mib,
+		.last_mib = first_mib + window->size_mib - 1,
+		.users = requesters[window->requester].users << window->q7,
+	};
+}
+
+static enum neuron_tpb_reason tpb_window_check_target(const struct tpb_core *core, u64 target,
+						      u64 size)
+{
+	if (!IS_ALIGNED(target, size))
+		return NEURON_TPB_WHY_ALIGNMENT;
+	if (!tpb_reach_covers(&core->reach, target, size))
+		return NEURON_TPB_WHY_REACH;
+	return NEURON_TPB_WHY_NONE;
+}
+
+static enum neuron_tpb_reason tpb_window_check_fixed(const struct tpb_core *core,
+						     const struct neuron_tpb_window *window)
+{
+	const struct tpb_fixed_window *fixed = &core->arch->fixed_windows[window->index];
+
+	if (window->requester != NEURON_TPB_FOR_ALL)
+		return NEURON_TPB_WHY_GENERATION;
+	if ((window->at || window->size_mib) &&
+	    (window->at != fixed->at || window->size_mib != fixed->size_mib))
+		return NEURON_TPB_WHY_WINDOW_FIXED;
+	return tpb_window_check_target(core, window->target, (u64)fixed->size_mib * SZ_1M);
+}
+
+/* Checks all that can be told from one window alone. */
+static enum neuron_tpb_reason tpb_window_check(const struct tpb_engine *engine,
+					       const struct neuron_tpb_window *window)
+{
+	const struct tpb_core *core = engine->core;
+	u64 size = tpb_window_size(window);
+
+	if (window->index >= core->arch->windows)
+		return NEURON_TPB_WHY_INDEX;
+	if (window->flags) {
+		if (window->flags != NEURON_TPB_WINDOW_CLEAR)
+			return NEURON_TPB_WHY_FLAGS;
+		if (window->requester || window->q7 || size || window->at || window->target)
+			return NEURON_TPB_WHY_RESERVED;
+		return NEURON_TPB_WHY_NONE;
+	}
+
+	if (window->requester >= ARRAY_SIZE(requesters))
+		return NEURON_TPB_WHY_VALUE;
+	if (window->q7 && window->requester != NEURON_TPB_FOR_ONE_Q7)
+		return NEURON_TPB_WHY_RESERVED;
+	if (window->q7 >= NEURON_TPB_Q7S)
+		return NEURON_TPB_WHY_INDEX;
+	if (core->arch->fixed_windows)
+		return tpb_window_check_fixed(core, window);
+	if (window->requester >= NEURON_TPB_FOR_Q7S && !tpb_engine_has_q7s(engine))
+		return NEURON_TPB_WHY_NOT_ON_ENGINE;
+
+	if (!is_power_of_2(window->size_mib) || window->size_mib > MAX_SIZE_MIB)
+		return NEURON_TPB_WHY_WINDOW_SIZE;
+	if (!IS_ALIGNED(window->at, size))
+		return NEURON_TPB_WHY_ALIGNMENT;
+	if (window->at >= ADDRESS_LIMIT)
+		return NEURON_TPB_WHY_RANGE;
+	return tpb_window_check_target(core, window->target, size);
+}
+
+static bool tpb_spans_collide(const struct tpb_window_span *a, const struct tpb_window_span *b)
+{
+	return a->first_mib <= b->last_mib && b->first_mib <= a->last_mib && a->users & b->users;
+}
+
+/* No source says which of two windows wins, so they must not overlap for any one requester. */
+static int tpb_windows_check_overlap(const struct tpb_windows *windows, u64 kept,
+				     const struct neuron_tpb_window *batch, unsigned int count,
+				     struct neuron_tpb_why *why)
+{
+	struct tpb_window_span added[NEURON_TPB_MAX_WINDOWS] __uninitialized;
+
+	for (unsigned int i = 0; i < count; i++) {
+		/* A cleared window has no users. */
+		struct tpb_window_span span = { .first_mib = U32_MAX };
+
+		if (!batch[i].flags)
+			span = tpb_window_span(&batch[i]);
+		added[i] = span;
+		why->item = i;
+
+		for (u64 rest = kept; rest; rest &= rest - 1) {
+			if (tpb_spans_collide(&windows->spans[__ffs64(rest)], &span)) {
+				why->other = __ffs64(rest);
+				return tpb_refuse(why, NEURON_TPB_WHY_OVERLAP);
+			}
+		}
+		for (const struct tpb_window_span *other = added; other < added + i; other++) {
+			if (tpb_spans_collide(other, &span)) {
+				why->other = batch[other - added].index;
+				return tpb_refuse(why, NEURON_TPB_WHY_OVERLAP);
+			}
+		}
+	}
+	return 0;
+}
+
+/* The window is invalid until the last write. */
+static void tpb_window_program(struct tpb_engine *engine, const struct neuron_tpb_window *window)
+{
+	const struct tpb_block regs = tpb_block_at(&engine->regs,
+						   window->index * TPB_WINDOW_STRIDE);
+	u64 mask = ADDRESS_LIMIT - tpb_window_size(window);
+
+	tpb_write(&regs, TPB_WINDOW_MASK_LO, lower_32_bits(mask));
+	tpb_write(&regs, TPB_WINDOW_MASK_HI, upper_32_bits(mask));
+	tpb_write(&regs, TPB_WINDOW_MATCH_LO, lower_32_bits(window->at));
+	tpb_write(&regs, TPB_WINDOW_MATCH_HI, upper_32_bits(window->at));
+	tpb_write(&regs, TPB_WINDOW_REPLACE_LO, lower_32_bits(window->target));
+	tpb_write(&regs, TPB_WINDOW_REPLACE_HI, upper_32_bits(window->target));
+	tpb_write(&regs, TPB_WINDOW_CONTROL,
+		  TPB_WINDOW_VALID | requesters[window->requester].control |
+			  FIELD_PREP(TPB_WINDOW_Q7_SELECT, window->q7));
+
+	engine->windows.spans[window->index] = tpb_window_span(window);
+	engine->windows.valid |= BIT_ULL(window->index);
+}
+
+/* High word first, as the Q7s' own library does it. */
+static void tpb_window_point(struct tpb_engine *engine, unsigned int index, u64 target)
+{
+	u32 reg = engine->core->arch->fixed_windows[index].reg;
+
+	tpb_write(&engine->regs, reg + SUNDA_WINDOW_HI, upper_32_bits(target));
+	tpb_write(&engine->regs, reg, lower_32_bits(target));
+}
+
+/* Fixed windows have no valid bit, and address 0 is the management firmware's memory. */
+void tpb_windows_park(struct tpb_engine *engine)
+{
+	const struct tpb_core *core = engine->core;
+
+	for (unsigned int i = 0; core->arch->fixed_windows && i < core->arch->windows; i++)
+		tpb_window_point(engine, i, core->soc);
+}
+
+static void tpb_windows_write(struct tpb_engine *engine, const struct neuron_tpb_window *batch,
+			      unsigned int count)
+{
+	const struct neuron_tpb_window *window, *end = batch + count;
+
+	engine->regs_written = true;
+	if (engine->core->arch->fixed_windows) {
+		for (window = batch; window < end; window++)
+			tpb_window_point(engine, window->index,
+					 window->flags ? engine->core->soc : window->target);
+		return;
+	}
+
+	/* All go invalid first, so that windows that trade places never overlap. */
+	for (window = batch; window < end; window++)
+		tpb_write(&engine->regs, TPB_WINDOW_CONTROL + window->index * TPB_WINDOW_STRIDE, 0);
+	for (window = batch; window < end; window++)
+		if (!window->flags)
+			tpb_window_program(engine, window);
+}
+
+/* Programs all of @batch, or refuses it and writes nothing. */
+int tpb_windows_set(struct tpb_engine *engine, const struct neuron_tpb_window *batch,
+		    unsigned int count, struct neuron_tpb_why *why)
+{
+	struct tpb_windows *windows = &engine->windows;
+	u64 named = 0;
+
+	for (unsigned int i = 0; i < count; i++) {
+		enum neuron_tpb_reason reason = tpb_window_check(engine, &batch[i]);
+
+		if (!reason && named & BIT_ULL(batch[i].index))
+			reason = NEURON_TPB_WHY_DUPLICATE;
+		if (reason) {
+			why->item = i;
+			return tpb_refuse(why, reason);
+		}
+		named |= BIT_ULL(batch[i].index);
+	}
+
+	if (!engine->core->arch->fixed_windows) {
+		int err = tpb_windows_check_overlap(windows, windows->valid & ~named, batch, count,
+						    why);
+
+		if (err)
+			return err;
+	}
+
+	windows->valid &= ~named;
+	tpb_windows_write(engine, batch, count);
+	return 0;
+}
+
+int tpb_ioctl_window_set(struct tpb_call *call, void *arg)
+{
+	struct neuron_tpb_window batch[NEURON_TPB_MAX_WINDOWS] __uninitialized;
+	const struct neuron_tpb_window_set *set = arg;
+	int err;
+
+	if (!set->count || set->count > ARRAY_SIZE(batch))
+		return tpb_refuse(&call->why, NEURON_TPB_WHY_COUNT);
+	if (copy_from_user(batch, u64_to_user_ptr(set->windows), set->count * sizeof(*batch)))
+		return -EFAULT;
+
+	err = tpb_call_enter(call);
+	if (err)
+		return err;
+	err = tpb_windows_set(call->engine, batch, set->count, &call->why);
+	tpb_gate_leave(call->core);
+	return err;
+}
