@@ -3,7 +3,7 @@
 #include "reach.h"
 
 #define SOC_ADDRESS_MASK ((1ULL << 58) - 1)
-#define BYPASS_ID 0
+#define BYPASS_ID	 0
 
 void reach_guard_open(struct reach_guard *guard)
 {

@@ -4,16 +4,16 @@
 
 #define BIT64(n) (1ULL << (n))
 
-#define SBUF_SIZE 0x2000000u
-#define PSUM_END 0x2400000u
-#define EVT_SEM_BASE 0x2700000u
-#define EVT_SEM_SIZE 0x100000u
-#define SLOT_SIZE 0x4000000u
+#define SBUF_SIZE	  0x2000000u
+#define PSUM_END	  0x2400000u
+#define EVT_SEM_BASE	  0x2700000u
+#define EVT_SEM_SIZE	  0x100000u
+#define SLOT_SIZE	  0x4000000u
 #define FIRMWARE_HBM_SIZE 0x1000000u
 
-#define DIE_1 BIT64(47)
+#define DIE_1		 BIT64(47)
 #define MANAGEMENT_PLANE BIT64(53)
-#define PCIE_ATTRIBUTES (BIT64(56) | BIT64(57))
+#define PCIE_ATTRIBUTES	 (BIT64(56) | BIT64(57))
 
 struct chip_map {
 	unsigned int tpbs, stacks, dies;
@@ -27,17 +27,17 @@ struct chip_map {
 	uint32_t registers;
 };
 
-#define TWO_DIE_MAP(hbm, usable)                                                                   \
-	{                                                                                          \
-		.tpbs = 8, .stacks = 4, .dies = 2,                                                 \
-		.tpb = { 0x2000000000,	 0x3000000000,	 0x6000000000,	 0x7000000000,             \
-			 0x802000000000, 0x803000000000, 0x806000000000, 0x807000000000 },         \
-		.stack = { 0, 0x4000000000, 0x800000000000, 0x804000000000 },                      \
-		.apb = { 0x8000000000, 0x808000000000 }, .stack_size = (hbm),                      \
-		.apb_size = 0x20000000, .fold = BIT64(35), .host_bit = BIT64(46),                  \
-		.die_bit = DIE_1, .sbuf_usable = (usable), .q7_iram = 0x3100000,                   \
-		.q7_dram = 0x3180000, .q7_stride = 0x100000, .q7_iram_size = 0x20000,              \
-		.q7_dram_size = 0x40000, .registers = 0x04000000,                                  \
+#define TWO_DIE_MAP(hbm, usable)                                                           \
+	{                                                                                  \
+		.tpbs = 8, .stacks = 4, .dies = 2,                                         \
+		.tpb = { 0x2000000000,	 0x3000000000,	 0x6000000000,	 0x7000000000,     \
+			 0x802000000000, 0x803000000000, 0x806000000000, 0x807000000000 }, \
+		.stack = { 0, 0x4000000000, 0x800000000000, 0x804000000000 },              \
+		.apb = { 0x8000000000, 0x808000000000 }, .stack_size = (hbm),              \
+		.apb_size = 0x20000000, .fold = BIT64(35), .host_bit = BIT64(46),          \
+		.die_bit = DIE_1, .sbuf_usable = (usable), .q7_iram = 0x3100000,           \
+		.q7_dram = 0x3180000, .q7_stride = 0x100000, .q7_iram_size = 0x20000,      \
+		.q7_dram_size = 0x40000, .registers = 0x04000000,                          \
 	}
 
 static const struct chip_map maps[] = {
@@ -62,6 +62,11 @@ static const struct chip_map maps[] = {
 	[REACH_CAYMAN] = TWO_DIE_MAP(0x600000000, 0x38000),
 	[REACH_MARIANA] = TWO_DIE_MAP(0x900000000, 0x40000),
 };
+
+uint64_t reach_apb_address(enum reach_arch arch, unsigned int die)
+{
+	return maps[arch].apb[die];
+}
 
 unsigned int reach_tpb_count(enum reach_arch arch)
 {

@@ -4,20 +4,20 @@
 
 #define Q7_AXI_ID 0x10
 
-#define DRAM_POINTER 0x80000u
-#define LOCAL_END 0x100000u
+#define DRAM_POINTER	0x80000u
+#define LOCAL_END	0x100000u
 #define SCRATCH_POINTER 0x84000000u
-#define SCRATCH_SIZE 0x4000000u
+#define SCRATCH_SIZE	0x4000000u
 
-#define WINDOW_VALID 0x1
-#define WINDOW_NX_ONLY 0x2
-#define WINDOW_SINGLE_Q7 0x8
-#define WINDOW_Q7(control) (((control) >> 4) & 7)
+#define WINDOW_VALID	     0x1
+#define WINDOW_NX_ONLY	     0x2
+#define WINDOW_SINGLE_Q7     0x8
+#define WINDOW_Q7(control)   (((control) >> 4) & 7)
 #define WINDOW_COMPARED_BITS 0xfffff00000ULL
-#define WINDOW_HIGH_BITS 0x3ffff0000000000ULL
+#define WINDOW_HIGH_BITS     0x3ffff0000000000ULL
 
 #define MAY(access) (1u << (access))
-#define MAY_USE (MAY(REACH_READ) | MAY(REACH_WRITE))
+#define MAY_USE	    (MAY(REACH_READ) | MAY(REACH_WRITE))
 
 /* A region runs from its entry's start to the next entry's. */
 static bool mpu_grants(enum reach_arch arch, uint32_t pointer, enum reach_access access)

@@ -14,13 +14,21 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum reach_arch { REACH_SUNDA, REACH_CAYMAN, REACH_MARIANA };
-enum reach_access { REACH_READ, REACH_WRITE, REACH_EXECUTE };
+enum reach_arch {
+	REACH_SUNDA,
+	REACH_CAYMAN,
+	REACH_MARIANA
+};
+enum reach_access {
+	REACH_READ,
+	REACH_WRITE,
+	REACH_EXECUTE
+};
 
-#define REACH_Q7S 8
-#define REACH_WINDOWS 40
+#define REACH_Q7S	    8
+#define REACH_WINDOWS	    40
 #define REACH_GUARD_ENTRIES 16
-#define REACH_SBUF_PITCH 0x40000u /* from one partition to the next */
+#define REACH_SBUF_PITCH    0x40000u /* from one partition to the next */
 
 /* The seven registers of a Cayman or Mariana window, as they read. */
 struct reach_window {
@@ -31,7 +39,7 @@ struct reach_window {
 };
 
 /* Sunda's windows that have a known address: mem_window 0..7, then tpb_window 0, 1. */
-#define REACH_SUNDA_WINDOWS 10
+#define REACH_SUNDA_WINDOWS    10
 #define REACH_SUNDA_TPB_WINDOW 8
 
 struct reach_guard_entry {
@@ -132,6 +140,7 @@ bool reach_find_pointer(const struct reach_core *core, unsigned int q7, uint64_t
 /* The chip's address map. */
 struct reach_place reach_locate(enum reach_arch arch, uint64_t soc);
 uint64_t reach_tpb_address(enum reach_arch arch, unsigned int tpb, uint32_t slot_offset);
+uint64_t reach_apb_address(enum reach_arch arch, unsigned int die);
 unsigned int reach_tpb_count(enum reach_arch arch);
 uint64_t reach_hbm_size(enum reach_arch arch); /* of one stack */
 uint32_t reach_sbuf_usable(enum reach_arch arch); /* bytes of each partition */

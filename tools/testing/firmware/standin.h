@@ -9,9 +9,9 @@
 
 #include <stdint.h>
 
-#define STANDIN_SENTINEL 0x6099cb34u
+#define STANDIN_SENTINEL	 0x6099cb34u
 #define STANDIN_SENTINEL_CLAIMED 0x502b2da1u
-#define STANDIN_Q7_MAGIC 0x504f3751u /* "Q7OP" */
+#define STANDIN_Q7_MAGIC	 0x504f3751u /* "Q7OP" */
 
 /* Where a Q7 sees its own DRAM. */
 #define STANDIN_Q7_DRAM 0x80000u
@@ -100,19 +100,19 @@ enum standin_opcode {
 #define INSN_WORDS 0x10
 
 #define INSN_REPORT_START 0x1
-#define INSN_REPORT_END 0x2
+#define INSN_REPORT_END	  0x2
 
 #define INSN_WAIT_NONE 0x00
-#define INSN_WAIT_GE 0x05
+#define INSN_WAIT_GE   0x05
 
 #define INSN_UPDATE_NONE 0x00
-#define INSN_EVENT_SET 0x11
+#define INSN_EVENT_SET	 0x11
 #define INSN_EVENT_CLEAR 0x12
-#define INSN_SEM_INC 0x13
-#define INSN_SEM_DEC 0x14
-#define INSN_SEM_ADD 0x15
-#define INSN_SEM_SUB 0x17
-#define INSN_SEM_WRITE 0x19
+#define INSN_SEM_INC	 0x13
+#define INSN_SEM_DEC	 0x14
+#define INSN_SEM_ADD	 0x15
+#define INSN_SEM_SUB	 0x17
+#define INSN_SEM_WRITE	 0x19
 
 struct standin_insn {
 	uint8_t opcode;
@@ -147,7 +147,7 @@ enum standin_stop_reason {
 
 /* The firmware set "slices": Q7 c copies slice c, then adds 1 to semaphore 0. */
 #define STANDIN_SLICES_FROM 0x84000000u /* a window onto HBM */
-#define STANDIN_SLICES_TO 0x80000000u /* a window onto SBUF */
+#define STANDIN_SLICES_TO   0x80000000u /* a window onto SBUF */
 #define STANDIN_SLICE_BYTES 0x2000u
 
 #endif

@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The management firmware: its misc RAM, its doorbell, and the resets that it performs. */
+#include <string.h>
+
+#include "chip.h"
+#include "notific.h"
+
+#define API_VERSION	0x000
+#define ROUTING_ID	0x024
+#define SERIAL		0x038
+#define SERVER_ID	0x070
+#define SERVER_ID_VALID 0x8000u
+#define REPORTS_END	0x0c0
+#define ELECTION	0x180
+#define ELECTION_END	0x19c
+#define RESET_MAP	0x1d8
+#define RESET_REQUEST	0x1ec
+#define DOORBELL	0x800
+#define STATUS		0x808
+#define STATUS_NOT_DONE 0x8u
+
+enum reset_request {
+	RESET_DEVICE = 1,
+	RESET_TPBS = 2
+};
+
+void management_reset(struct chip *chip)
+{
+	struct management *firmware = &chip->management;
+	uint64_t busy_until_ns = firmware->busy_until_ns;
+
+	memset(firmware, 0, sizeof(*firmware));
+	firmware->busy_until_ns = busy_until_ns;
+	AT(firmware->ram, API_VERSION) = chip->layout.gen.firmware_api;
+	AT(firmware->ram, ROUTING_ID) = chip->config.routing_id;
+	AT(firmware->ram, SERIAL) = chip->config.serial;
+	AT(firmware->ram, SERIAL + 4) = chip->config.serial >> 32;
+	AT(firmware->ram, SERVER_ID) = SERVER_ID_VALID;
+	for_each_tpb(chip, tpb) tpb->in_reset = false;
+}
+
+uint32_t management_read(struct chip *chip, uint32_t offset)
+{
+	const struct management *firmware = &chip->management;
+
+	if (firmware->resetting_device || chip_now(chip) < firmware->busy_until_ns)
+		return NO_ANSWER;
+	return AT(firmware->ram, offset);
+}
+
+static uint32_t tpbs_in_map(struct chip *chip, uint32_t map)
+{
+	uint32_t tpbs = 0, expected = 0;
+
+	for_each_tpb(chip, tpb)
+	{
+		if (!(map & 1u << tpb->index))
+			continue;
+		tpbs |= 1u << tpb->index;
+		expected |= layout_reset_map(&chip->layout, tpb->index);
+		for (unsigned int k = 0; k < QUEUES; k++)
+			if ((AT(tpb->notific.reg, NQ_ENABLE) >> k & 1) &&
+			    AT(tpb->notific.reg, NQ_SIZE(k)))
+				chip_complain(chip, "TPB %u is reset while its queue %u runs",
+					      tpb->index, k);
+	}
+	if (!tpbs || map != expected)
+		chip_complain(chip, "the reset map 0x%x does not name whole TPBs", map);
+	return tpbs;
+}
+
+/* A request that arrives during a reset joins it. */
+static void begin_reset(struct chip *chip, uint32_t request)
+{
+	struct management *firmware = &chip->management;
+
+	chip->counters.reset_requests++;
+	if (chip->knobs.lose_resets) {
+		chip->knobs.lose_resets--;
+		return;
+	}
+	if (request == RESET_DEVICE) {
+		firmware->resetting_device = true;
+		firmware->resetting_tpbs = (1u << chip->layout.tpbs) - 1;
+		chip_reset_blocks(chip);
+	} else if (request == RESET_TPBS) {
+		firmware->resetting_tpbs |= tpbs_in_map(chip, AT(firmware->ram, RESET_MAP));
+	} else {
+		chip_complain(chip, "0x%x is not a reset request", request);
+	}
+	if (!firmware->resetting_tpbs)
+		return;
+	for_each_tpb(chip, tpb)
+	{
+		tpb->in_reset = firmware->resetting_tpbs >> tpb->index & 1;
+		if (tpb->in_reset)
+			tpb_reset(tpb);
+	}
+	AT(firmware->ram, STATUS) |= STATUS_NOT_DONE;
+	firmware->done_ns = chip_now(chip) + chip->knobs.reset_us * 1000;
+	chip_wake_at(chip, firmware->done_ns);
+}
+
+static void finish_reset(struct chip *chip)
+{
+	struct management *firmware = &chip->management;
+
+	++*(firmware->resetting_device ? &chip->counters.device_resets :
+					 &chip->counters.tpb_resets);
+	for_each_tpb(chip, tpb)
+	{
+		chip->counters.resets_of[tpb->index] += tpb->in_reset;
+		tpb->in_reset = false;
+	}
+	firmware->resetting_device = false;
+	firmware->resetting_tpbs = 0;
+	AT(firmware->ram, STATUS) &= ~STATUS_NOT_DONE;
+	/* A request that busy firmware has not looked at yet is not answered. */
+	if (!AT(firmware->ram, DOORBELL))
+		AT(firmware->ram, RESET_REQUEST) = 0;
+}
+
+static void answer_doorbell(struct chip *chip)
+{
+	struct management *firmware = &chip->management;
+
+	if (!AT(firmware->ram, DOORBELL))
+		return;
+	if (chip_now(chip) < firmware->busy_until_ns) {
+		chip_wake_at(chip, firmware->busy_until_ns);
+		return;
+	}
+	AT(firmware->ram, DOORBELL) = 0;
+	if (AT(firmware->ram, RESET_REQUEST))
+		begin_reset(chip, AT(firmware->ram, RESET_REQUEST));
+	else
+		mailbox_serve(chip);
+}
+
+void management_write(struct chip *chip, uint32_t offset, uint32_t value)
+{
+	if (offset < REPORTS_END || (offset >= ELECTION && offset < ELECTION_END) ||
+	    offset > DOORBELL)
+		host_complain(chip, "this word is not the host's to write");
+	AT(chip->management.ram, offset) = value;
+	/* A core that rings must finish its operation before its TPB can be reset. */
+	if (offset == DOORBELL && chip->access.active)
+		answer_doorbell(chip);
+	else if (offset == DOORBELL)
+		chip_wake_at(chip, chip_now(chip));
+}
+
+void management_tick(struct chip *chip, uint64_t now_ns)
+{
+	struct management *firmware = &chip->management;
+
+	answer_doorbell(chip);
+	if (!firmware->resetting_tpbs || chip->knobs.reset_hangs)
+		return;
+	if (now_ns >= firmware->done_ns)
+		finish_reset(chip);
+	else
+		chip_wake_at(chip, firmware->done_ns);
+}

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The registers that start a notification queue: NOTIFIC's and the tpb file's. */
+#ifndef MODEL_NOTIFIC_H
+#define MODEL_NOTIFIC_H
+
+#define NQ_TIMESTAMP	    0x00
+#define NQ_SW_BACKPRESSURE  0x08
+#define NQ_HW_BACKPRESSURE  0x0c
+#define NQ_ENABLE	    0x14
+#define NQ_OVERWRITE	    0x18
+#define NQ_UART_MODE	    0x28
+#define NQ_AXI_ID	    0x2c
+#define NQ_BUFFER_ENABLE    0x30
+#define NQ_ERROR_ADDRESS    0x40
+#define NQ_STATS	    0xb0
+#define NQ_COALESCE_TIMER   0xb4
+#define NQ_COALESCE	    0xb8
+#define NQ_THRESHOLD_ENABLE 0xc0
+#define NQ_FULL		    0xc4
+#define NQ_THRESHOLD_PASSED 0xc8
+
+#define NQ_STRIDE	0x28
+#define NQ_BASE(k)	(0x100 + (k)*NQ_STRIDE)
+#define NQ_SIZE(k)	(NQ_BASE(k) + 0x08)
+#define NQ_HEAD(k)	(NQ_BASE(k) + 0x0c)
+#define NQ_TAIL(k)	(NQ_BASE(k) + 0x10)
+#define NQ_THRESHOLD(k) (NQ_BASE(k) + 0x14)
+
+#define FILE_THRESHOLD_LOW  0x800
+#define FILE_THRESHOLD_HIGH 0x804
+#define FILE_NOTIFY	    0x808
+#define FILE_ROUTE(i)	    (0xa00 + (i)*4)
+#define FILE_QUEUE_BY_INSN  0xa18
+#define FILE_FAKE_ERROR	    0xb00
+#define FILE_FAKE_DATA	    0xb04
+
+enum trigger {
+	TRIGGER_INJECTED = 0,
+	TRIGGER_RING_FULL = 61,
+	TRIGGER_QUEUE_DISABLED = 62,
+	TRIGGER_STALLED = 63,
+	TRIGGER_DROPPED = 64,
+	TRIGGER_WRITE_FAILED = 65,
+	TRIGGER_THRESHOLD = 67,
+	TRIGGER_OVERLAP = 68,
+};
+
+#endif

@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What a test reads, injects or peeks at from outside while the guest runs. */
+#include "../firmware/standin.h"
+#include "chip.h"
+
+#define MAX_BURST 0x1000000
+
+static struct tpb *chosen_tpb(struct chip *chip)
+{
+	return &chip->tpb[chip->knobs.tpb];
+}
+
+static void firmware_busy(struct chip *chip)
+{
+	uint64_t now_ns = chip_now(chip);
+
+	chip->management.busy_until_ns = now_ns + chip->knobs.busy_ms * 1000000;
+	chip_wake_at(chip, now_ns);
+}
+
+static void look_again(struct chip *chip)
+{
+	if (!chip->started)
+		return;
+	chip_wake_at(chip, chip_now(chip));
+	for_each_tpb(chip, tpb) cores_wake(tpb);
+}
+
+static void answering_changed(struct chip *chip)
+{
+	if (chip->started)
+		chip->host->answering_changed(chip);
+}
+
+static void inject_error(struct chip *chip)
+{
+	report_error(chosen_tpb(chip), chip->knobs.inject_error, 0, 0);
+}
+
+void burst_tick(struct chip *chip, uint64_t now_ns)
+{
+	struct chip_knobs *knobs = &chip->knobs;
+
+	if (chip->bursts_left && now_ns >= chip->burst_ns) {
+		knobs->burst_time_ns = now_ns;
+		for (uint64_t i = 0; i < knobs->burst && !chosen_tpb(chip)->in_reset; i++)
+			evtsem_update(chosen_tpb(chip), BUS_MASTER, INSN_SEM_ADD, knobs->burst_sem,
+				      1);
+		chip->bursts_left--;
+		chip->burst_ns = now_ns + knobs->burst_delay_ns;
+	}
+	if (chip->bursts_left)
+		chip_wake_at(chip, chip->burst_ns);
+}
+
+static void start_bursts(struct chip *chip)
+{
+	uint64_t now_ns = chip_now(chip);
+
+	chip->bursts_left = chip->knobs.burst ? chip->knobs.burst_repeat : 0;
+	chip->burst_ns = now_ns + chip->knobs.burst_delay_ns;
+	burst_tick(chip, now_ns);
+}
+
+static void fill(struct chip *chip)
+{
+	ram_fill(chosen_tpb(chip), chip->knobs.fill);
+}
+
+static uint64_t nonzero_words(struct chip *chip)
+{
+	return ram_count_nonzero(chosen_tpb(chip));
+}
+
+static void peek_by_address(struct chip *chip)
+{
+	chip->peek_by_offset = false;
+}
+
+static void peek_by_offset(struct chip *chip)
+{
+	chip->peek_by_offset = true;
+}
+
+static uint32_t peek_offset(const struct chip *chip)
+{
+	return chip->knobs.peek_offset % chip->layout.gen.bar0_size & ~3u;
+}
+
+static uint64_t peek(struct chip *chip)
+{
+	struct reach_place place = reach_locate(chip->config.arch, chip->knobs.peek_address);
+
+	return chip->peek_by_offset ? bar0_read(chip, peek_offset(chip)) :
+				      fabric_read(chip, &place);
+}
+
+static void poke(struct chip *chip, uint64_t value)
+{
+	struct reach_place place = reach_locate(chip->config.arch, chip->knobs.peek_address);
+
+	if (chip->peek_by_offset)
+		bar0_write(chip, peek_offset(chip), value);
+	else
+		fabric_write(chip, &place, value);
+}
+
+#define COUNTER(text, field)                                                  \
+	{                                                                     \
+		.name = text, .offset = offsetof(struct chip, counters.field) \
+	}
+#define TPB_COUNTERS(n) \
+	COUNTER("tpb" #n "-accesses", accesses_of[n]), COUNTER("tpb" #n "-resets", resets_of[n])
+#define KNOB(text, field, limit, ...)                                                     \
+	{                                                                                 \
+		.name = text, .offset = offsetof(struct chip, knobs.field), .max = limit, \
+		__VA_ARGS__                                                               \
+	}
+
+const struct chip_property chip_properties[] = {
+	COUNTER("mmio-reads", mmio_reads),
+	COUNTER("mmio-writes", mmio_writes),
+	COUNTER("assumed-writes", assumed_writes),
+	COUNTER("dma-writes", dma_writes),
+	COUNTER("interrupts", interrupts),
+	COUNTER("reset-requests", reset_requests),
+	COUNTER("device-resets", device_resets),
+	COUNTER("tpb-resets", tpb_resets),
+	COUNTER("complaints", complaints),
+	TPB_COUNTERS(0),
+	TPB_COUNTERS(1),
+	TPB_COUNTERS(2),
+	TPB_COUNTERS(3),
+	TPB_COUNTERS(4),
+	TPB_COUNTERS(5),
+	TPB_COUNTERS(6),
+	TPB_COUNTERS(7),
+
+	KNOB("lenient", lenient, 1),
+	KNOB("busy-ms", busy_ms, UINT32_MAX, .changed = firmware_busy),
+	KNOB("lose-resets", lose_resets, UINT32_MAX),
+	KNOB("reset-hangs", reset_hangs, 1, .changed = look_again),
+	KNOB("reset-us", reset_us, UINT32_MAX),
+	KNOB("all-ones", all_ones, 1, .changed = answering_changed),
+	KNOB("garbage-records", garbage_records, UINT32_MAX),
+	KNOB("garbage-tail", garbage_tail, 1),
+	KNOB("dma-delay-us", dma_delay_us, UINT32_MAX),
+	KNOB("hold-interrupts", hold_interrupts, 1, .changed = intc_send_held),
+	KNOB("ring-crosses-sprot", ring_crosses_sprot, 1),
+	KNOB("hung-engines", hung_engines, UINT64_MAX, .changed = look_again),
+
+	KNOB("tpb", tpb, MAX_TPBS - 1, .needs_start = true),
+	KNOB("inject-error", inject_error, UINT8_MAX, .needs_start = true, .changed = inject_error),
+	KNOB("burst", burst, MAX_BURST, .needs_start = true, .changed = start_bursts),
+	KNOB("burst-sem", burst_sem, UINT8_MAX),
+	KNOB("burst-delay-ns", burst_delay_ns, INT64_MAX / 2),
+	KNOB("burst-repeat", burst_repeat, UINT32_MAX),
+	KNOB("burst-time-ns", burst_time_ns, 0),
+	KNOB("fill", fill, UINT32_MAX, .needs_start = true, .changed = fill),
+	KNOB("peek-address", peek_address, UINT64_MAX, .changed = peek_by_address),
+	KNOB("peek-offset", peek_offset, UINT32_MAX, .changed = peek_by_offset),
+	{ .name = "peek", .max = UINT32_MAX, .needs_start = true, .get = peek, .set = poke },
+	{ .name = "nonzero-words", .needs_start = true, .get = nonzero_words },
+	{ 0 },
+};
+
+static uint64_t *field_of(struct chip *chip, const struct chip_property *property)
+{
+	return (uint64_t *)((char *)chip + property->offset);
+}
+
+static const char not_started[] = "works only on a running device";
+
+const char *chip_get(struct chip *chip, const struct chip_property *property, uint64_t *value)
+{
+	if (property->needs_start && !chip->started)
+		return not_started;
+	*value = property->get ? property->get(chip) : *field_of(chip, property);
+	return NULL;
+}
+
+const char *chip_set(struct chip *chip, const struct chip_property *property, uint64_t value)
+{
+	if (!property->max)
+		return "is read-only";
+	if (property->needs_start && !chip->started)
+		return not_started;
+	if (value > property->max ||
+	    (field_of(chip, property) == &chip->knobs.tpb && value >= chip->layout.tpbs))
+		return "does not go that high";
+	if (property->set)
+		property->set(chip, value);
+	else
+		*field_of(chip, property) = value;
+	if (property->changed)
+		property->changed(chip);
+	return NULL;
+}
