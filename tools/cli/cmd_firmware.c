@@ -1,0 +1,259 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* up, load, cam load and release: from a stalled engine to a running one */
+#include <unistd.h>
+
+#include "core.h"
+#include "files.h"
+#include "parse.h"
+#include "report.h"
+
+/* Above every memory's size, so that the driver judges each file that might be meant */
+#define MAX_BLOB_SIZE MIB
+
+#define SET_HELP	 "the firmware set: neuron_tpb/ARCH/NAME/ in the firmware path"
+#define CACHE_BLOCK_HELP "NX cache block size, 1K to 16K (default 8K; privileged)"
+
+struct source {
+	struct ntpb_firmware firmware;
+	const char *paths[NEURON_TPB_ENGINES][NEURON_TPB_PARTS];
+	uint32_t flags;
+};
+
+static const char *const part_options[NEURON_TPB_PARTS] = {
+	"iram", "dram", "q7-iram", "q7-dram", "cam", "table",
+};
+
+static void add_file(struct source *source, unsigned int engine, unsigned int part,
+		     const char *path)
+{
+	struct bytes bytes = read_file(path, MAX_BLOB_SIZE);
+
+	source->firmware.blobs[engine][part] = (struct ntpb_blob){ bytes.data, bytes.size };
+	source->paths[engine][part] = path;
+	source->flags |= NEURON_TPB_FROM_MEMORY;
+}
+
+/* Parts come in pairs. Adds the one that starts at @first if the options name it. */
+static bool add_pair(struct source *source, const struct args *args, unsigned int engine,
+		     unsigned int first)
+{
+	const char *const *names = &part_options[first];
+
+	if (!option(args, names[0]) && !option(args, names[1]))
+		return false;
+	for (unsigned int i = 0; i < 2; i++) {
+		exclusive_options(args, "set", names[i]);
+		if (!option(args, names[i]))
+			die(EXIT_USAGE, "--%s needs --%s too", names[!i], names[i]);
+	}
+	for (unsigned int i = 0; i < 2; i++)
+		add_file(source, engine, first + i, option(args, names[i]));
+	return true;
+}
+
+static char *blob_path(const char *directory, unsigned int engine, unsigned int part)
+{
+	return format("%s/%s_%s.bin", directory, engine_name(engine),
+		      ntpb_name(NTPB_NAMES_PART, part));
+}
+
+/* The driver says which of the absent files it would have needed. */
+static void add_directory(struct source *source, const char *directory, unsigned int engines)
+{
+	if (access(directory, X_OK))
+		die_errno("cannot read %s", directory);
+	source->flags |= NEURON_TPB_FROM_MEMORY;
+	for_each_engine(engine, engines)
+	{
+		for (unsigned int part = 0; part < NEURON_TPB_PARTS; part++) {
+			char *path = blob_path(directory, engine, part);
+
+			source->paths[engine][part] = path;
+			if (!access(path, F_OK))
+				add_file(source, engine, part, path);
+		}
+	}
+}
+
+/* The library knows no file names. */
+static int check_source(const struct source *source, int result)
+{
+	const struct neuron_tpb_why *why = ntpb_error_why();
+
+	if (result < 0 && why->engine < NEURON_TPB_ENGINES && why->part < NEURON_TPB_PARTS &&
+	    source->paths[why->engine][why->part])
+		die(exit_status_of(-result), "%s (the file is %s)", ntpb_error(),
+		    source->paths[why->engine][why->part]);
+	check(result);
+	return EXIT_SUCCESS;
+}
+
+static const char *set_option(const struct args *args)
+{
+	const char *set = option(args, "set");
+
+	if (set && !*set)
+		die(EXIT_USAGE, "--set is empty; the usual set is called default");
+	return set;
+}
+
+static uint32_t hw_decode_option(const struct args *args)
+{
+	const char *value = option(args, "hw-decode");
+	char *rest = value ? format("%s", value) : NULL;
+	uint32_t engines = 0;
+
+	while (rest)
+		engines |= BIT(parse_engine(strsep(&rest, ",")));
+	return engines;
+}
+
+static int run_up(struct args *args)
+{
+	uint32_t engines = parse_engines(args->words), hw_decode = hw_decode_option(args);
+	struct source source = {
+		.firmware.set = set_option(args),
+		.firmware.cache_block_size = number_option(args, "cache-block", UINT32_MAX, 0),
+	};
+
+	exclusive_options(args, "set", "from");
+	if (option(args, "from"))
+		add_directory(&source, option(args, "from"), engines);
+	if (option(args, "no-q7"))
+		source.flags |= NEURON_TPB_UP_NO_Q7;
+	if (option(args, "no-cam"))
+		source.flags |= NEURON_TPB_UP_NO_CAM;
+	if (option(args, "no-sentinel"))
+		source.flags |= NEURON_TPB_UP_NO_SENTINEL;
+	return check_source(&source, ntpb_bring_up(get_core(args), &source.firmware, engines,
+						   hw_decode, source.flags));
+}
+
+static int run_load(struct args *args)
+{
+	static const char *const processors[] = { "nx", "q7", NULL };
+	unsigned int engine = parse_engine(args->words[0]);
+	const char *only = option(args, "only");
+	struct source source = {
+		.firmware.set = set_option(args),
+		.firmware.cache_block_size = number_option(args, "cache-block", UINT32_MAX, 0),
+	};
+
+	if (add_pair(&source, args, engine, NEURON_TPB_PART_NX_IRAM))
+		source.flags |= NEURON_TPB_LOAD_NX;
+	if (add_pair(&source, args, engine, NEURON_TPB_PART_Q7_IRAM))
+		source.flags |= NEURON_TPB_LOAD_Q7;
+	if (!source.flags && !source.firmware.set)
+		die(EXIT_USAGE, "give --set NAME, --iram and --dram, or --q7-iram and --q7-dram");
+	if (only && source.flags)
+		die(EXIT_USAGE, "--only picks from a --set; with files, give just those to load");
+	if (only)
+		source.flags = parse_choice(only, "--only", processors) ? NEURON_TPB_LOAD_Q7 :
+									  NEURON_TPB_LOAD_NX;
+	return check_source(&source,
+			    ntpb_load(get_core(args), engine, &source.firmware, source.flags));
+}
+
+static int run_cam_load(struct args *args)
+{
+	unsigned int engine = parse_engine(args->words[0]);
+	struct source source = { .firmware.set = set_option(args) };
+
+	if (parse_on_off(option(args, "hw-decode") ?: "off", "--hw-decode"))
+		source.flags |= NEURON_TPB_CAM_HW_DECODE;
+	add_pair(&source, args, engine, NEURON_TPB_PART_CAM);
+	return check_source(&source,
+			    ntpb_cam_load(get_core(args), engine, &source.firmware, source.flags));
+}
+
+static int run_release(struct args *args)
+{
+	unsigned int engine = parse_engine(args->words[0]);
+	uint32_t mask = number_option(args, "q7", BIT(NEURON_TPB_Q7S) - 1, 0), flags = 0;
+
+	exclusive_options(args, "q7", "nx-only");
+	if (option(args, "q7") && !mask)
+		die(EXIT_USAGE, "--q7 is a mask: write 0x1 for Q7 0, or --nx-only for no Q7");
+	if (option(args, "nx-only"))
+		flags |= NEURON_TPB_RELEASE_NX_ONLY;
+	if (option(args, "start"))
+		flags |= NEURON_TPB_RELEASE_START_Q7;
+	check(ntpb_release(get_core(args), engine, mask, flags));
+	return EXIT_SUCCESS;
+}
+
+const struct command firmware_commands[] = {
+	{
+		.name = "up",
+		.usage = "[ENGINE...]",
+		.summary = "Bring engines up: load firmware and CAMs, then release them",
+		.details = "Takes all of pe, act, pool, dve and sp unless some are named, and the set 'default' unless another is. Every blob is checked before the first write.",
+		.examples = "  neuron-tpb up\n"
+			    "  neuron-tpb up pool sp --set nightly",
+		.options = {
+			{ "set", "NAME", SET_HELP },
+			{ "from", "DIR", "take DIR/ENGINE_PART.bin instead (privileged)" },
+			{ "hw-decode", "ENGINE,...", "let the hardware decoder feed these" },
+			{ "no-q7", NULL, "leave the Q7s out" },
+			{ "no-cam", NULL, "leave the CAMs out" },
+			{ "no-sentinel", NULL, "accept images without AWS's boot sentinel" },
+			{ "cache-block", "SIZE", CACHE_BLOCK_HELP },
+		},
+		.max_words = ANY_NUMBER,
+		.run = run_up,
+	},
+	{
+		.name = "load",
+		.usage = "ENGINE",
+		.summary = "Load NX and Q7 firmware into a stalled engine",
+		.details = "Give a set, or pairs of files. Files need privilege.",
+		.examples = "  neuron-tpb load pool --set default\n"
+			    "  neuron-tpb load pool --q7-iram kernel.text --q7-dram kernel.data",
+		.options = {
+			{ "set", "NAME", SET_HELP },
+			{ "only", "nx|q7", "take only these images from the set" },
+			{ "iram", "FILE", "code of the NX" },
+			{ "dram", "FILE", "data of the NX" },
+			{ "q7-iram", "FILE", "code of each Q7" },
+			{ "q7-dram", "FILE", "data of each Q7" },
+			{ "cache-block", "SIZE", CACHE_BLOCK_HELP },
+		},
+		.min_words = 1,
+		.max_words = 1,
+		.run = run_load,
+	},
+	{
+		.name = "cam load",
+		.usage = "ENGINE",
+		.summary = "Load a stalled engine's CAM and profile table",
+		.details = "Takes the set 'default' unless told otherwise. Files need privilege. SP and Sunda have no CAM.",
+		.examples = "  neuron-tpb cam load pool\n"
+			    "  neuron-tpb cam load pe --cam cam.bin --table table.bin --hw-decode on",
+		.options = {
+			{ "set", "NAME", SET_HELP },
+			{ "cam", "FILE", "the CAM" },
+			{ "table", "FILE", "the profile table" },
+			{ "hw-decode", "on|off", "decode in hardware (default off: in firmware)" },
+		},
+		.min_words = 1,
+		.max_words = 1,
+		.run = run_cam_load,
+	},
+	{
+		.name = "release",
+		.usage = "ENGINE",
+		.summary = "Let what is loaded run: the NX, then the Q7s",
+		.details = "Only 'neuron-tpb reset' undoes a release. On Sunda all Q7s go with the NX.",
+		.examples = "  neuron-tpb release pool\n"
+			    "  neuron-tpb release pool --q7 0x0f --start",
+		.options = {
+			{ "q7", "MASK", "release only these Q7s; call again for more" },
+			{ "nx-only", NULL, "leave the Q7s stalled" },
+			{ "start", NULL, "then ring q7.start_ctrl (privileged)" },
+		},
+		.min_words = 1,
+		.max_words = 1,
+		.run = run_release,
+	},
+	{},
+};

@@ -1,0 +1,290 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* mem and hbm: data in and out */
+#include <inttypes.h>
+#include <signal.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "address.h"
+#include "core.h"
+#include "files.h"
+#include "parse.h"
+#include "report.h"
+#include "to_json.h"
+
+#define WORD	       sizeof(uint32_t)
+#define WORDS_PER_LINE 4
+#define MAX_JSON_BYTES (4 * MIB)
+
+#define PLACE_HELP \
+	"PLACE is sbuf, hbm:N or a SoC address in them, or an ENGINE or q7:N for that processor's DRAM; each takes +OFFSET. Offsets and lengths are multiples of 4."
+
+/* A position in SBUF or an HBM buffer, which are mapped, or else in a processor's DRAM */
+struct place {
+	struct ntpb_core *core;
+	const char *name;
+	char *mapping;
+	unsigned int engine;
+	int processor;
+	uint64_t offset, size;
+};
+
+static void claim_ended(int signal_number)
+{
+	static const char message[] = "neuron-tpb: the claim ended during the copy\n";
+
+	(void)signal_number;
+	_exit(write(STDERR_FILENO, message, sizeof(message) - 1) < 0 ? EXIT_FAILURE :
+								       EXIT_HARDWARE);
+}
+
+static void map_place(struct place *place)
+{
+	uint64_t address = parse_address(place->core, place->name);
+	struct region region;
+	uint64_t offset;
+	char *base = split_offset(place->name, &offset);
+	void *mapping;
+
+	if (!find_region(place->core, address - offset, &region) || region.kind == REGION_EVT_SEM)
+		die(EXIT_DENIED, "%s is not in the core's SBUF or HBM buffers", base);
+	free(base);
+	if (region.kind == REGION_SBUF)
+		check(ntpb_sbuf_map(place->core, &mapping));
+	else
+		check(ntpb_hbm_map(place->core, region.index, &mapping));
+	signal(SIGBUS, claim_ended);
+	place->mapping = mapping;
+	place->offset = address - region.base;
+	place->size = region.size;
+}
+
+static struct place parse_place(const struct args *args)
+{
+	struct place place = { .core = get_core(args), .name = args->words[0] };
+	const uint32_t *sizes = ntpb_info(place.core)->part_size;
+	char *base = split_offset(place.name, &place.offset);
+	int engine = ntpb_parse_name(NTPB_NAMES_ENGINE, base);
+
+	if (engine >= 0) {
+		place.engine = engine;
+		place.processor = NTPB_NX;
+		place.size = sizes[NEURON_TPB_PART_NX_DRAM];
+	} else if (!strncasecmp(base, "q7:", 3)) {
+		place.engine = NEURON_TPB_ENGINE_POOL;
+		place.processor = (int)parse_number(base + 3, "Q7", NEURON_TPB_Q7S - 1);
+		place.size = sizes[NEURON_TPB_PART_Q7_DRAM];
+	} else {
+		map_place(&place);
+	}
+	free(base);
+
+	if (place.offset % WORD)
+		die(EXIT_USAGE, "%s is not a multiple of 4", place.name);
+	if (place.offset >= place.size)
+		die(EXIT_USAGE, "%s is past the end of that memory, which has %s", place.name,
+		    size_label(place.size).text);
+	return place;
+}
+
+static uint64_t room(const struct place *place)
+{
+	return place->size - place->offset;
+}
+
+static void check_length(const struct place *place, uint64_t length)
+{
+	if (!length || length % WORD)
+		die(EXIT_USAGE, "%" PRIu64 " bytes are not one or more whole 32-bit words", length);
+	if (length > room(place))
+		die(EXIT_USAGE, "%" PRIu64 " bytes do not fit: %" PRIu64 " are left from %s",
+		    length, room(place), place->name);
+}
+
+static void read_place(const struct place *place, void *data, size_t size)
+{
+	if (place->mapping)
+		check(ntpb_copy_from(data, place->mapping + place->offset, size));
+	else
+		check(ntpb_mem_read(place->core, place->engine, place->processor, place->offset,
+				    data, size));
+}
+
+static void print_words(uint64_t offset, const uint32_t *words, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		if (i % WORDS_PER_LINE == 0)
+			printf("%08" PRIx64 ":", offset + i * WORD);
+		printf(" %08x", words[i]);
+		if ((i + 1) % WORDS_PER_LINE == 0 || i + 1 == count)
+			putchar('\n');
+	}
+}
+
+static int run_read(struct args *args)
+{
+	static uint32_t chunk[1 << 14];
+	uint64_t length = parse_number(args->words[1] ?: "4", "length", UINT64_MAX);
+	json_object *root = json_object_new_object(), *words = put_array(root, "words");
+	const char *path = option(args, "output");
+	struct place place = parse_place(args);
+	FILE *stream;
+
+	check_length(&place, length);
+	if (args->json && (path || length > MAX_JSON_BYTES))
+		die(EXIT_USAGE, "give --json for up to %s, or else --output",
+		    size_label(MAX_JSON_BYTES).text);
+	stream = create_output(path ?: "-");
+
+	while (length) {
+		size_t size = MIN(length, sizeof(chunk));
+
+		read_place(&place, chunk, size);
+		if (path)
+			fwrite(chunk, 1, size, stream);
+		else if (!args->json)
+			print_words(place.offset, chunk, size / WORD);
+		for (size_t i = 0; args->json && i < size / WORD; i++)
+			put_number(words, NULL, chunk[i]);
+		flush_output(stream);
+		place.offset += size;
+		length -= size;
+	}
+	if (args->json)
+		print_json(root);
+	commit_outputs();
+	return EXIT_SUCCESS;
+}
+
+static struct bytes parse_words(char *const *texts, size_t count)
+{
+	uint32_t *words = allocate(count, WORD);
+
+	for (size_t i = 0; i < count; i++)
+		words[i] = parse_number(texts[i], "word", UINT32_MAX);
+	return (struct bytes){ (char *)words, count * WORD };
+}
+
+static int run_write(struct args *args)
+{
+	const char *path = option(args, "input");
+	struct place place;
+	struct bytes bytes;
+
+	if (!path == (args->count == 1))
+		die(EXIT_USAGE, "give either words to write or --input FILE");
+	place = parse_place(args);
+	bytes = path ? read_file(path, room(&place)) :
+		       parse_words(args->words + 1, args->count - 1);
+	check_length(&place, bytes.size);
+
+	if (place.mapping)
+		check(ntpb_copy_to(place.mapping + place.offset, bytes.data, bytes.size));
+	else
+		check(ntpb_mem_write(place.core, place.engine, place.processor, place.offset,
+				     bytes.data, bytes.size));
+	free(bytes.data);
+	return EXIT_SUCCESS;
+}
+
+static void put_buffer(json_object *entry, const struct ntpb_buffer *buffer)
+{
+	char *name = format("hbm:%u", buffer->index);
+
+	put_string(entry, "name", name);
+	put_address(entry, "address", buffer->addr);
+	put_number(entry, "size", buffer->size);
+	free(name);
+}
+
+static int run_alloc(struct args *args)
+{
+	uint64_t size = parse_number(args->words[0], "size", NEURON_TPB_MAX_HBM_BYTES);
+	struct ntpb_buffer buffer;
+
+	check(ntpb_hbm_alloc(get_core(args), size, &buffer));
+	if (args->json) {
+		json_object *root = json_object_new_object();
+
+		put_buffer(root, &buffer);
+		print_json(root);
+	} else {
+		printf("hbm:%u\n", buffer.index);
+	}
+	return EXIT_SUCCESS;
+}
+
+static int run_list(struct args *args)
+{
+	json_object *root = json_object_new_object(), *list = put_array(root, "buffers");
+	struct ntpb_core *core = get_core(args);
+	struct ntpb_buffer buffer;
+	int result;
+
+	/* Asking past the end, not for the count, refuses those who may not inspect. */
+	for (unsigned int index = 0; (result = ntpb_hbm_query(core, index, &buffer)) != -EINVAL;
+	     index++) {
+		check(result);
+		if (args->json)
+			put_buffer(put_object(list, NULL), &buffer);
+		else
+			printf("hbm:%-3u 0x%012" PRIx64 " %s\n", index, buffer.addr,
+			       size_label(buffer.size).text);
+	}
+	if (args->json)
+		print_json(root);
+	return EXIT_SUCCESS;
+}
+
+const struct command memory_commands[] = {
+	{
+		.name = "mem read",
+		.usage = "[CORE] PLACE [LENGTH]",
+		.summary = "Read SBUF, an HBM buffer or a processor's DRAM",
+		.details = PLACE_HELP " An observer can read DRAM only.",
+		.examples = "  neuron-tpb mem read q7:3+0x80 64\n"
+			    "  neuron-tpb mem read hbm:0 1M --output result.bin",
+		.options = { { "output", "FILE", "write the bytes here instead of words in hex" } },
+		.min_words = 1,
+		.max_words = 2,
+		.json = true,
+		.observes = true,
+		.run = run_read,
+	},
+	{
+		.name = "mem write",
+		.usage = "PLACE [WORD...]",
+		.summary = "Write SBUF, an HBM buffer or a processor's DRAM",
+		.details = PLACE_HELP " Writing DRAM needs privilege.",
+		.examples = "  neuron-tpb mem write sbuf+0x1000 --input program.bin\n"
+			    "  neuron-tpb mem write pool+0x100 1 0xffff",
+		.options = { { "input", "FILE", "write this file's bytes" } },
+		.min_words = 1,
+		.max_words = ANY_NUMBER,
+		.run = run_write,
+	},
+	{
+		.name = "hbm alloc",
+		.usage = "SIZE",
+		.summary = "Allocate a zeroed HBM buffer and print its name",
+		.details =
+			"SIZE is rounded up to a power of two that a window can cover. The buffer lasts until the claim ends.",
+		.examples =
+			"  tensor=$(neuron-tpb hbm alloc 64M)\n"
+			"  neuron-tpb window set pool 9 --at 0x84000000 --size 64M --to $tensor",
+		.min_words = 1,
+		.max_words = 1,
+		.json = true,
+		.run = run_alloc,
+	},
+	{
+		.name = "hbm list",
+		.usage = "[CORE]",
+		.summary = "Show the claim's HBM buffers",
+		.examples = "  neuron-tpb hbm list",
+		.json = true,
+		.observes = true,
+		.run = run_list,
+	},
+	{},
+};

@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "files.h"
+#include "report.h"
+
+#define MAX_TEXT_SIZE	    (16 << 20)
+#define UTF8_BOM	    "\xef\xbb\xbf"
+#define UTF8_NO_BREAK_SPACE "\xc2\xa0"
+
+struct output {
+	struct output *next;
+	FILE *stream;
+	char *path;
+	char *temporary; /* NULL for a device or a pipe, which is written in place */
+};
+
+static struct output *outputs;
+
+static const char *input_name(const char *path)
+{
+	return strcmp(path, "-") ? path : "standard input";
+}
+
+struct bytes read_file(const char *path, size_t max_size)
+{
+	FILE *file = strcmp(path, "-") ? fopen(path, "re") : stdin;
+	struct bytes bytes = {};
+	char chunk[1 << 16];
+	size_t got, total = 0;
+	FILE *memory;
+
+	if (!file)
+		die_errno("cannot open %s", path);
+	memory = open_memstream(&bytes.data, &bytes.size);
+	if (!memory)
+		die_errno("cannot read %s", input_name(path));
+
+	do {
+		got = fread(chunk, 1, sizeof(chunk), file);
+		total += got;
+		if (total > max_size)
+			die(EXIT_USAGE, "%s is too large: at most %zu bytes fit", input_name(path),
+			    max_size);
+		if (ferror(file) || fwrite(chunk, 1, got, memory) != got)
+			die_errno("cannot read %s", input_name(path));
+	} while (got == sizeof(chunk));
+
+	fclose(memory);
+	if (file != stdin)
+		fclose(file);
+	return bytes;
+}
+
+void text_open(struct text *text, const char *path)
+{
+	struct bytes bytes = read_file(path, MAX_TEXT_SIZE);
+
+	*text = (struct text){ .name = input_name(path), .rest = bytes.data };
+	if (memchr(bytes.data, 0, bytes.size))
+		die(EXIT_USAGE, "%s is binary or UTF-16; save it as plain text in UTF-8",
+		    text->name);
+	if (!strncmp(text->rest, UTF8_BOM, strlen(UTF8_BOM)))
+		text->rest += strlen(UTF8_BOM);
+	for (char *space = text->rest; (space = strstr(space, UTF8_NO_BREAK_SPACE));)
+		memset(space, ' ', strlen(UTF8_NO_BREAK_SPACE));
+}
+
+static char *cut_line(struct text *text)
+{
+	char *line = text->rest;
+	char *end = line + strcspn(line, "\r\n");
+
+	text->rest = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
+	text->line++;
+	*end = '\0';
+	*strchrnul(line, '#') = '\0';
+	return line;
+}
+
+bool text_next_line(struct text *text)
+{
+	text->count = 0;
+	while (!text->count && *text->rest) {
+		char *line = cut_line(text), *word;
+
+		report_place(text->name, text->line);
+		while ((word = strsep(&line, " \t"))) {
+			if (!*word)
+				continue;
+			if (text->count == MAX_LINE_WORDS)
+				die(EXIT_USAGE, "the line has more than %d words", MAX_LINE_WORDS);
+			text->words[text->count++] = word;
+		}
+	}
+	text->words[text->count] = NULL;
+	if (!text->count)
+		report_place(NULL, 0);
+	return text->count;
+}
+
+static void discard_outputs(void)
+{
+	for (struct output *output = outputs; output; output = output->next)
+		if (output->temporary)
+			unlink(output->temporary);
+}
+
+static mode_t new_file_mode(void)
+{
+	mode_t mask = umask(0);
+
+	umask(mask);
+	return 0666 & ~mask;
+}
+
+static FILE *create_temporary(struct output *output, mode_t mode)
+{
+	char *temporary = format("%s.XXXXXX", output->path);
+	int fd = mkstemp(temporary);
+
+	if (fd < 0)
+		die_errno("cannot create %s", output->path);
+	output->temporary = temporary;
+	return fchmod(fd, mode) ? NULL : fdopen(fd, "w");
+}
+
+FILE *create_output(const char *path)
+{
+	struct output *output;
+	struct stat old;
+	bool exists;
+
+	if (!strcmp(path, "-") || !strcmp(path, "/dev/stdout"))
+		return stdout;
+
+	output = allocate(1, sizeof(*output));
+	/* Replace what a symbolic link points to, not the link. */
+	output->path = realpath(path, NULL) ?: format("%s", path);
+	if (!outputs)
+		atexit(discard_outputs);
+	output->next = outputs;
+	outputs = output;
+
+	exists = !stat(path, &old);
+	if (exists && !S_ISREG(old.st_mode))
+		output->stream = fopen(path, "we");
+	else if (!exists || !access(path, W_OK))
+		output->stream = create_temporary(output,
+						  exists ? old.st_mode & 0777 : new_file_mode());
+	if (!output->stream)
+		die_errno("cannot write %s", path);
+	return output->stream;
+}
+
+void flush_output(FILE *stream)
+{
+	const char *name = "standard output";
+
+	for (struct output *output = outputs; output; output = output->next)
+		if (output->stream == stream)
+			name = output->path;
+	if (fflush(stream) || ferror(stream))
+		die(EXIT_FAILURE, "cannot write %s: %m", name);
+}
+
+void commit_outputs(void)
+{
+	for (struct output *output = outputs; output; output = output->next) {
+		flush_output(output->stream);
+		if (output->temporary && fsync(fileno(output->stream)))
+			die(EXIT_FAILURE, "cannot write %s: %m", output->path);
+	}
+	while (outputs) {
+		struct output *output = outputs;
+
+		if (output->temporary && rename(output->temporary, output->path))
+			die_errno("cannot write %s", output->path);
+		outputs = output->next;
+		fclose(output->stream);
+		free(output->temporary);
+		free(output->path);
+		free(output);
+	}
+}
+
+void make_directories(const char *path)
+{
+	char *partial = format("%s/", path);
+
+	for (char *slash = partial + 1; (slash = strchr(slash, '/')); *slash++ = '/') {
+		*slash = '\0';
+		if (mkdir(partial, 0777) && errno != EEXIST)
+			die_errno("cannot create %s", partial);
+	}
+	free(partial);
+}
+
+bool same_file(const char *one, const char *other)
+{
+	struct stat first, second;
+
+	if (stat(one, &first) || stat(other, &second))
+		return !strcmp(one, other);
+	return S_ISREG(first.st_mode) && first.st_dev == second.st_dev &&
+	       first.st_ino == second.st_ino;
+}

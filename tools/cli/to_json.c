@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <inttypes.h>
+
+#include "report.h"
+#include "to_json.h"
+
+static json_object *put(json_object *parent, const char *key, json_object *value)
+{
+	if (key ? json_object_object_add(parent, key, value) : json_object_array_add(parent, value))
+		die(EXIT_FAILURE, "out of memory");
+	return value;
+}
+
+void put_string(json_object *parent, const char *key, const char *value)
+{
+	put(parent, key, value ? json_object_new_string(value) : NULL);
+}
+
+void put_number(json_object *parent, const char *key, uint64_t value)
+{
+	put(parent, key, json_object_new_uint64(value));
+}
+
+void put_address(json_object *parent, const char *key, uint64_t value)
+{
+	char text[sizeof("0xffffffffffffffff")];
+
+	snprintf(text, sizeof(text), "0x%" PRIx64, value);
+	put_string(parent, key, text);
+}
+
+void put_bool(json_object *parent, const char *key, bool value)
+{
+	put(parent, key, json_object_new_boolean(value));
+}
+
+json_object *put_object(json_object *parent, const char *key)
+{
+	return put(parent, key, json_object_new_object());
+}
+
+json_object *put_array(json_object *parent, const char *key)
+{
+	return put(parent, key, json_object_new_array());
+}
+
+void write_json(FILE *stream, json_object *root)
+{
+	const char *text = json_object_to_json_string_ext(root, JSON_C_TO_STRING_NOSLASHESCAPE);
+
+	if (!text)
+		die(EXIT_FAILURE, "out of memory");
+	fprintf(stream, "%s\n", text);
+	json_object_put(root);
+}
+
+void print_json(json_object *root)
+{
+	write_json(stdout, root);
+}
+
+void print_value(bool json, uint32_t value)
+{
+	printf(json ? "{\"value\":%u}\n" : "%u\n", value);
+}

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Shorthand for json-c. Each put_*() adds to an object under @key, or with no key to an array. */
+#ifndef CLI_TO_JSON_H
+#define CLI_TO_JSON_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include <json_object.h>
+
+/* NULL gives null. */
+void put_string(json_object *parent, const char *key, const char *value);
+void put_number(json_object *parent, const char *key, uint64_t value);
+/* A string in hex, which every command takes as an argument */
+void put_address(json_object *parent, const char *key, uint64_t value);
+void put_bool(json_object *parent, const char *key, bool value);
+json_object *put_object(json_object *parent, const char *key);
+json_object *put_array(json_object *parent, const char *key);
+
+/* These free @root. */
+void write_json(FILE *stream, json_object *root);
+void print_json(json_object *root);
+
+/* The whole answer of a query for one number */
+void print_value(bool json, uint32_t value);
+
+#endif
