@@ -90,7 +90,7 @@ run_machine()
 	"${launch[@]}" <stdin >/dev/null 2>qemu.log &
 	pid=$!
 	touch stdout stderr
-	{ tail -c +1 -f -s 0.02 --pid=$pid stdout || kill $pid; } &
+	{ tail -c +1 -f -s 0.02 --pid=$pid stdout || { touch unread && kill $pid; }; } &
 	local relays=($!)
 	tail -c +1 -f -s 0.02 --pid=$pid stderr >&2 &
 	relays+=($!)
@@ -107,6 +107,7 @@ show_console()
 # judge RESULT SECONDS: exit with the command's status, unless something else went wrong.
 judge()
 {
+	[[ ! -e unread ]] || exit 141 # as for SIGPIPE: our reader has gone
 	head -n 40 qemu.log >&2
 	if grep -Eqs "$KERNEL_REPORT" console; then
 		show_console grep -E -m 1 -B 10 -A 200 "$KERNEL_REPORT"
