@@ -7,7 +7,7 @@
 #include <linux/mm.h>
 #include <linux/pci.h>
 
-#if __has_include(<linux/unaligned.h>)
+#ifdef TPB_HAVE_LINUX_UNALIGNED
 #include <linux/unaligned.h>
 #else
 #include <asm/unaligned.h>

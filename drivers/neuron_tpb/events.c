@@ -43,7 +43,7 @@ static unsigned int tpb_events_drain(struct tpb_core *core)
 
 static bool tpb_events_irq_allowed(struct tpb_events *events)
 {
-	if (events->irq_jiffy != jiffies) {
+	if (time_is_before_jiffies(events->irq_jiffy)) {
 		events->irq_jiffy = jiffies;
 		events->irq_count = 0;
 	}
@@ -359,6 +359,7 @@ void tpb_events_init(struct tpb_core *core)
 {
 	struct tpb_events *events = &core->events;
 
+	events->irq_jiffy = jiffies;
 	init_completion(&events->fired);
 	hrtimer_setup(&events->timer, tpb_events_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL);
 	INIT_WORK(&events->work, tpb_events_work);

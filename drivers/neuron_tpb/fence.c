@@ -9,7 +9,7 @@
 #define GUARD_STRIDE 0x10000
 
 #define GUARD_PASS_ON_MISS  0x000
-#define GUARD_ENTRY_WORD(n) (0x130 + (n)*4) /* writing word 5 commits the entry */
+#define GUARD_ENTRY_WORD(n) (0x130 + 4 * (n)) /* writing word 5 commits the entry */
 #define GUARD_READS_DENIED  0x208
 #define GUARD_WRITES_DENIED 0x218
 #define GUARD_SPARE_ZEROS   0x7f0

@@ -59,9 +59,10 @@ int tpb_hbm_take_back(struct tpb_core *core)
 		const struct tpb_range *buffer = &hbm->buffers[hbm->count - 1];
 
 		for (u64 offset = 0; offset < buffer->size; offset += ZERO_STEP) {
-			int err = tpb_scrub_may_go_on(core) ?:
-							      tpb_hbm_zero_step(core, buffer, offset);
+			int err = tpb_scrub_may_go_on(core);
 
+			if (!err)
+				err = tpb_hbm_zero_step(core, buffer, offset);
 			if (err)
 				return err;
 		}

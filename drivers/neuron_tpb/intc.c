@@ -20,7 +20,7 @@
 #define INTC_ABORT_MASK 0x30
 #define INTC_POSEDGE	0x3c
 /* In a unit */
-#define INTC_VECTOR(trigger) (0x808 + (trigger)*16)
+#define INTC_VECTOR(trigger) (0x808 + 16 * (trigger))
 
 #define INTC_CONTROL_AUTO_CLEAR BIT(2)
 /* The revision field alone would also match 0xdeadbeef. */

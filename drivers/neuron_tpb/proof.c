@@ -29,13 +29,9 @@
 /* Generous, since a late record or interrupt must not cost a working fence or vector. */
 #define ARRIVAL_LIMIT_US 200000
 
-/* Of a condition that the chip is given time to meet */
-#define COMES_TRUE(limit_us, condition, args...)                                         \
-	({                                                                               \
-		bool met;                                                                \
-                                                                                         \
-		!read_poll_timeout(condition, met, met, POLL_US, limit_us, false, args); \
-	})
+/* Gives the chip time to meet a condition; @met is the caller's variable for it */
+#define COMES_TRUE(met, limit_us, condition, args...) \
+	(!read_poll_timeout(condition, met, met, POLL_US, limit_us, false, args))
 
 static bool tpb_judge(struct tpb_core *core, enum neuron_tpb_proof proof, bool confirmed)
 {
@@ -74,21 +70,22 @@ static int tpb_choose_leaf_trigger(struct tpb_core *core)
 static void tpb_prove_routing_and_leaf(struct tpb_core *core, struct tpb_queue *queue)
 {
 	int trigger = tpb_choose_leaf_trigger(core);
+	bool met;
 
 	tpb_queue_start(core, queue, false);
 	tpb_queue_route_semaphores(core, true);
 	tpb_toggle_event(core, PROOF_TOGGLES);
 	if (tpb_judge(core, NEURON_TPB_PROOF_ROUTING,
-		      COMES_TRUE(LATCH_LIMIT_US, tpb_queue_is_full, core))) {
+		      COMES_TRUE(met, LATCH_LIMIT_US, tpb_queue_is_full, core))) {
 		tpb_judge(core, NEURON_TPB_PROOF_QUEUE,
-			  COMES_TRUE(ARRIVAL_LIMIT_US, tpb_record_landed, queue));
+			  COMES_TRUE(met, ARRIVAL_LIMIT_US, tpb_record_landed, queue));
 		if (trigger == TPB_TRIGGER_QUEUE_DISABLED) {
 			tpb_queue_stop(core);
 			tpb_toggle_event(core, PROOF_TOGGLES);
 		}
 		if (trigger >= 0)
 			tpb_judge(core, NEURON_TPB_PROOF_LEAF,
-				  COMES_TRUE(LATCH_LIMIT_US, tpb_intc_latched, core, trigger));
+				  COMES_TRUE(met, LATCH_LIMIT_US, tpb_intc_latched, core, trigger));
 	}
 	tpb_queue_route_semaphores(core, false);
 	tpb_queue_stop(core);
@@ -98,12 +95,14 @@ static void tpb_prove_routing_and_leaf(struct tpb_core *core, struct tpb_queue *
 /* The queue's writes may cross a guard too. */
 static void tpb_prove_fence(struct tpb_core *core, struct tpb_queue *queue)
 {
+	bool met;
+
 	tpb_fence_install(core, true);
 	tpb_queue_start(core, queue, false);
 	tpb_queue_route_semaphores(core, true);
 	tpb_toggle_event(core, 1);
 	tpb_judge(core, NEURON_TPB_PROOF_FENCE,
-		  COMES_TRUE(ARRIVAL_LIMIT_US, tpb_record_landed, queue));
+		  COMES_TRUE(met, ARRIVAL_LIMIT_US, tpb_record_landed, queue));
 	tpb_queue_route_semaphores(core, false);
 	tpb_queue_stop(core);
 	tpb_fence_remove(core);

@@ -3,9 +3,63 @@
 #ifndef NEURON_TPB_REFUSAL_H
 #define NEURON_TPB_REFUSAL_H
 
+#include <linux/errno.h>
 #include <linux/neuron_tpb.h>
 
+/* The errno of each reason, so that each errno keeps one meaning */
+static inline int tpb_reason_errno(enum neuron_tpb_reason reason)
+{
+	switch (reason) {
+	case NEURON_TPB_WHY_GENERATION:
+	case NEURON_TPB_WHY_NOT_ON_ENGINE:
+	case NEURON_TPB_WHY_UNPROVED:
+		return -EOPNOTSUPP;
+	case NEURON_TPB_WHY_NOT_OWNER:
+		return -EBADF;
+	case NEURON_TPB_WHY_PRIVILEGE:
+	case NEURON_TPB_WHY_LOCKDOWN:
+		return -EPERM;
+	case NEURON_TPB_WHY_REACH:
+		return -EACCES;
+	case NEURON_TPB_WHY_OVERLAP:
+		return -EADDRINUSE;
+	case NEURON_TPB_WHY_BLOB_MISSING:
+		return -ENOENT;
+	case NEURON_TPB_WHY_BLOB_OVERSIZE:
+		return -EFBIG;
+	case NEURON_TPB_WHY_BLOB_EMPTY:
+	case NEURON_TPB_WHY_BLOB_RAGGED:
+	case NEURON_TPB_WHY_BLOB_UNREADABLE:
+	case NEURON_TPB_WHY_NO_SENTINEL:
+		return -ENOEXEC;
+	case NEURON_TPB_WHY_NO_FIRMWARE:
+	case NEURON_TPB_WHY_STALLED:
+	case NEURON_TPB_WHY_NEVER_STARTED:
+	case NEURON_TPB_WHY_NO_RING:
+		return -ENODATA;
+	case NEURON_TPB_WHY_RELEASED:
+	case NEURON_TPB_WHY_RUNNING:
+		return -EBUSY;
+	case NEURON_TPB_WHY_RING_EXISTS:
+		return -EEXIST;
+	case NEURON_TPB_WHY_OBSERVERS:
+	case NEURON_TPB_WHY_HBM_FULL:
+	case NEURON_TPB_WHY_HBM_BUFFERS:
+		return -ENOSPC;
+	case NEURON_TPB_WHY_HUNG:
+	case NEURON_TPB_WHY_SENTINEL_LOST:
+	case NEURON_TPB_WHY_RESET_FAILED:
+		return -EIO;
+	default:
+		return -EINVAL;
+	}
+}
+
 /* Notes @reason for the caller, and returns the negative errno that belongs to it. */
-int __cold tpb_refuse(struct neuron_tpb_why *why, enum neuron_tpb_reason reason);
+static inline int tpb_refuse(struct neuron_tpb_why *why, enum neuron_tpb_reason reason)
+{
+	why->reason = reason;
+	return tpb_reason_errno(reason);
+}
 
 #endif

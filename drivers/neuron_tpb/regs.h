@@ -25,7 +25,7 @@
 
 #define TPB_LR_COUNT		60
 #define TPB_LR_STRIDE		0x20
-#define TPB_LR(i)		(0x1000 + (i)*TPB_LR_STRIDE)
+#define TPB_LR(i)		(0x1000 + TPB_LR_STRIDE * (i))
 #define TPB_LR_ENGINE_BASE_LO	TPB_LR(1)
 #define TPB_LR_ENGINE_BASE_HI	TPB_LR(2)
 #define TPB_LR_PC_LO		TPB_LR(3)
@@ -52,9 +52,9 @@
 
 #define TPB_Q7_RUN_STALL     0x3000
 #define TPB_Q7_START_CTRL    0x3004
-#define TPB_Q7_RUN_STATE(q7) (0x3008 + (q7)*4)
+#define TPB_Q7_RUN_STATE(q7) (0x3008 + 4 * (q7))
 #define TPB_Q7_INTR_CTRL     0x3028
-#define TPB_Q7_INTR_INFO(q7) (0x302c + (q7)*4)
+#define TPB_Q7_INTR_INFO(q7) (0x302c + 4 * (q7))
 
 #define TPB_ALL_Q7S 0xffU
 
@@ -62,12 +62,12 @@
 #define TPB_BREAK_CTRL	       0x4004
 #define TPB_BREAK_STEP	       0x4008
 #define TPB_BREAK_MATCH	       0x400c
-#define TPB_BREAK_COUNT(n)     (0x4010 + (n)*4)
-#define TPB_BREAK_ADDR_LO(n)   (0x4018 + (n)*8)
-#define TPB_BREAK_ADDR_HI(n)   (0x401c + (n)*8)
+#define TPB_BREAK_COUNT(n)     (0x4010 + 4 * (n))
+#define TPB_BREAK_ADDR_LO(n)   (0x4018 + 8 * (n))
+#define TPB_BREAK_ADDR_HI(n)   (0x401c + 8 * (n))
 #define TPB_CAM_SEARCH	       0x4028
 #define TPB_DECODE_FLUSH_COUNT 0x402c
-#define TPB_DECODE_SPARE(n)    (0x4030 + (n)*4)
+#define TPB_DECODE_SPARE(n)    (0x4030 + 4 * (n))
 
 #define TPB_DECODE_DISABLE	  BIT(0)
 #define TPB_BREAK_MASTER_ENABLES  GENMASK(2, 0)
@@ -81,7 +81,7 @@
 
 #define TPB_TENSOR_COUNT  32
 #define TPB_TENSOR_STRIDE 0x20
-#define TPB_TENSOR_DIM(n) (0x5000 + (n)*4)
+#define TPB_TENSOR_DIM(n) (0x5000 + 4 * (n))
 
 #define TPB_TENSOR_FIRST  GENMASK(15, 0)
 #define TPB_TENSOR_SECOND GENMASK(31, 16)
@@ -96,7 +96,7 @@
 
 #define TPB_ATOMIC_COUNT  64
 #define TPB_ATOMIC_STRIDE 0x10
-#define TPB_ATOMIC(array) (0x8000 + (array)*0x400)
+#define TPB_ATOMIC(array) (0x8000 + 0x400 * (array))
 
 /* Sunda, whose file is a different one */
 
@@ -111,8 +111,8 @@
 #define SUNDA_DMA_TX_BASE      0x070
 #define SUNDA_DMA_TX_LENGTH    0x074
 #define SUNDA_SEQUENCER_WINDOW 0x100
-#define SUNDA_MEM_WINDOW(k)    (0x200 + (k)*SUNDA_WINDOW_STRIDE)
-#define SUNDA_TPB_WINDOW(k)    (0x300 + (k)*SUNDA_WINDOW_STRIDE)
+#define SUNDA_MEM_WINDOW(k)    (0x200 + SUNDA_WINDOW_STRIDE * (k))
+#define SUNDA_TPB_WINDOW(k)    (0x300 + SUNDA_WINDOW_STRIDE * (k))
 #define SUNDA_INSTR_DBG_CTRL   0x804
 #define SUNDA_Q7_INTR_INFO     0x838
 #define SUNDA_RSVD_SPACE       0x83c

@@ -51,7 +51,7 @@ static int tpb_run_observe(struct tpb_engine *engine)
 	}
 
 	value = tpb_read(&engine->regs, core->arch->nx.run_state);
-	/* The sources disagree on run_state after a halt, so a request that was taken counts too. */
+	/* The sources disagree on run_state after a halt, so a taken request counts too. */
 	if (engine->halt_pending && !(tpb_read(&engine->regs, TPB_NX_HALT_CTRL) & TPB_HALT)) {
 		engine->halt_pending = false;
 		engine->run = NEURON_TPB_RUN_HALTED;

@@ -82,6 +82,8 @@ static int tpb_sem_run_batch(struct tpb_call *call, struct neuron_tpb_sem_op *op
 	u32 codes = 0;
 	int err;
 
+	if (!size)
+		return tpb_refuse(&call->why, NEURON_TPB_WHY_COUNT);
 	if (copy_from_user(ops, user, size))
 		return -EFAULT;
 
@@ -117,7 +119,7 @@ int tpb_ioctl_sem_batch(struct tpb_call *call, void *arg)
 	struct neuron_tpb_sem_op *ops = small;
 	int err;
 
-	if (!batch->count || batch->count > NEURON_TPB_MAX_SEM_OPS)
+	if (batch->count > NEURON_TPB_MAX_SEM_OPS)
 		return tpb_refuse(&call->why, NEURON_TPB_WHY_COUNT);
 	if (batch->count > ARRAY_SIZE(small))
 		ops = kvmalloc_array(batch->count, sizeof(*ops), GFP_KERNEL_ACCOUNT);

@@ -130,7 +130,7 @@ struct tpb_keyed_attr {
 };
 
 #define KEYED_ATTR(name, show, value) \
-	(&(struct tpb_keyed_attr){ __ATTR(name, 0444, show, NULL), value }.attr.attr)
+	(&((struct tpb_keyed_attr){ __ATTR(name, 0444, show, NULL), value }).attr.attr)
 
 static size_t key_of(const struct device_attribute *attr)
 {

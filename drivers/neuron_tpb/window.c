@@ -231,11 +231,12 @@ int tpb_ioctl_window_set(struct tpb_call *call, void *arg)
 {
 	struct neuron_tpb_window batch[NEURON_TPB_MAX_WINDOWS] __uninitialized;
 	const struct neuron_tpb_window_set *set = arg;
+	size_t size = set->count * sizeof(*batch);
 	int err;
 
-	if (!set->count || set->count > ARRAY_SIZE(batch))
+	if (!size || size > sizeof(batch))
 		return tpb_refuse(&call->why, NEURON_TPB_WHY_COUNT);
-	if (copy_from_user(batch, u64_to_user_ptr(set->windows), set->count * sizeof(*batch)))
+	if (copy_from_user(batch, u64_to_user_ptr(set->windows), size))
 		return -EFAULT;
 
 	err = tpb_call_enter(call);
