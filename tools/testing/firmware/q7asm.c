@@ -11,7 +11,8 @@
 #include "standin.h"
 
 #define SMALLEST_DRAM 0x10000
-#define MAX_OPS	      ((SMALLEST_DRAM - sizeof(struct standin_q7_header)) / sizeof(struct standin_q7_op))
+#define ROOM_FOR_OPS  (SMALLEST_DRAM - sizeof(struct standin_q7_header))
+#define MAX_OPS	      (ROOM_FOR_OPS / sizeof(struct standin_q7_op))
 #define COUNT(array)  (sizeof(array) / sizeof(*(array)))
 
 /* Operands: D a register, A and B sums, N a number, L a label. */

@@ -29,8 +29,7 @@ int chip_start(struct chip *chip, const struct chip_config *config)
 	chip->tpb = calloc(chip->layout.tpbs, sizeof(*chip->tpb));
 	if (!chip->tpb)
 		return -ENOMEM;
-	for_each_tpb(chip, tpb)
-	{
+	for_each_tpb(chip, tpb) {
 		tpb->chip = chip;
 		tpb->index = tpb - chip->tpb;
 		tpb->reach.arch = config->arch;
@@ -51,8 +50,9 @@ void chip_free(struct chip *chip)
 	if (!chip->tpb)
 		return;
 	ram_unmap(chip);
-	for_each_tpb(chip, tpb) for (unsigned int queue = 0; queue < QUEUES; queue++)
-		free(tpb->notific.queue[queue].posted);
+	for_each_tpb(chip, tpb)
+		for (unsigned int queue = 0; queue < QUEUES; queue++)
+			free(tpb->notific.queue[queue].posted);
 	free(chip->tpb);
 	chip->tpb = NULL;
 	chip->started = false;
@@ -77,8 +77,7 @@ void tpb_reset(struct tpb *tpb)
 
 void chip_reset_blocks(struct chip *chip)
 {
-	for_each_tpb(chip, tpb)
-	{
+	for_each_tpb(chip, tpb) {
 		tpb_reset(tpb);
 		intc_reset(&tpb->leaf[0], tpb->index);
 		intc_reset(&tpb->leaf[1], tpb->index);
@@ -137,8 +136,7 @@ void chip_tick(struct chip *chip)
 		return;
 	management_tick(chip, now_ns);
 	burst_tick(chip, now_ns);
-	for_each_tpb(chip, tpb)
-	{
+	for_each_tpb(chip, tpb) {
 		ringdma_tick(tpb, now_ns);
 		cores_tick(tpb, now_ns);
 	}

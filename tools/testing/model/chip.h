@@ -202,7 +202,7 @@ struct chip {
 };
 
 #define for_each_tpb(chip, t) \
-	for (struct tpb *t = (chip)->tpb; t < (chip)->tpb + (chip)->layout.tpbs; t++)
+	for (struct tpb * (t) = (chip)->tpb; (t) < (chip)->tpb + (chip)->layout.tpbs; (t)++)
 
 static inline bool is_sunda(const struct tpb *tpb)
 {

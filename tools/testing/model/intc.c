@@ -40,11 +40,10 @@
 			REGS(0x3c, groups, GROUP_STRIDE, ALL_BITS, 0), /* rising edge */          \
 			REG(0x3e0, 0x7, 0), /* traffic class */                                   \
 			REGS(CAUSE_COPY, groups, 4, READ_ONLY, 0),                                \
-			REGS(MODERATION, (groups)*GROUP_TRIGGERS, 8, 0xff, 0),                    \
-			REGS(MODERATION + 4, (groups)*GROUP_TRIGGERS, 8, 0x800003ff, 0),          \
-			REGS(TRIGGER_VECTOR, (groups)*GROUP_TRIGGERS, TRIGGER_STRIDE, 0x1f, 0),   \
-			REGS(TRIGGER_MASK, (groups)*GROUP_TRIGGERS, TRIGGER_STRIDE, 0x1, 0x1),    \
-			{ 0 },                                                                    \
+			REGS(MODERATION, TRIGGERS_OF(groups), 8, 0xff, 0),                        \
+			REGS(MODERATION + 4, TRIGGERS_OF(groups), 8, 0x800003ff, 0),              \
+			REGS(TRIGGER_VECTOR, TRIGGERS_OF(groups), TRIGGER_STRIDE, 0x1f, 0),       \
+			REGS(TRIGGER_MASK, TRIGGERS_OF(groups), TRIGGER_STRIDE, 0x1, 0x1), { 0 }, \
 	}
 
 static const struct reg leaf_regs[] = UNIT_REGS(4);

@@ -87,8 +87,7 @@ static void start_engine(struct tpb *tpb, enum engine_index index)
 
 void live_start(struct chip *chip)
 {
-	for_each_tpb(chip, tpb)
-	{
+	for_each_tpb(chip, tpb) {
 		start_queue(tpb);
 		load_q7(tpb);
 		for (enum engine_index engine = PE; engine < ENGINES; engine++)

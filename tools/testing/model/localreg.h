@@ -11,14 +11,14 @@
 #define NX_INTR_INFO 0x001c
 
 #define LR_STRIDE      0x20
-#define LR(i)	       (0x1000 + (i)*LR_STRIDE)
+#define LR(i)	       (0x1000 + LR_STRIDE * (i))
 #define LR_ENGINE_BASE LR(1)
 #define LR_PC	       LR(3)
 #define LR_IDENTITY    LR(17)
 #define LR_BLOCK_SIZE  LR(19)
 
 #define WINDOW_STRIDE	 0x1c
-#define WINDOW(i)	 (0x2000 + (i)*WINDOW_STRIDE)
+#define WINDOW(i)	 (0x2000 + WINDOW_STRIDE * (i))
 #define WINDOW_MASK	 0x04
 #define WINDOW_MATCH	 0x0c
 #define WINDOW_REPLACE	 0x14
@@ -29,7 +29,7 @@
 
 #define Q7_STALL	0x3000
 #define Q7_START	0x3004
-#define Q7_RUN_STATE(c) (0x3008 + (c)*4)
+#define Q7_RUN_STATE(c) (0x3008 + 4 * (c))
 
 #define DECODE_CONTROL	       0x4000
 #define DECODE_DISABLED	       0x1u
@@ -42,8 +42,8 @@
 #define BREAK_PAUSE_NOW	       0x100u
 #define BREAK_STEP	       0x4008
 #define BREAK_MATCH	       0x400c
-#define BREAK_COUNT(i)	       (0x4010 + (i)*4)
-#define BREAK_ADDRESS(i)       (0x4018 + (i)*8)
+#define BREAK_COUNT(i)	       (0x4010 + 4 * (i))
+#define BREAK_ADDRESS(i)       (0x4018 + 8 * (i))
 
 /* Mariana */
 #define ATOMIC_RDWR	   0x8000

@@ -36,7 +36,8 @@ void management_reset(struct chip *chip)
 	AT(firmware->ram, SERIAL) = chip->config.serial;
 	AT(firmware->ram, SERIAL + 4) = chip->config.serial >> 32;
 	AT(firmware->ram, SERVER_ID) = SERVER_ID_VALID;
-	for_each_tpb(chip, tpb) tpb->in_reset = false;
+	for_each_tpb(chip, tpb)
+		tpb->in_reset = false;
 }
 
 uint32_t management_read(struct chip *chip, uint32_t offset)
@@ -52,8 +53,7 @@ static uint32_t tpbs_in_map(struct chip *chip, uint32_t map)
 {
 	uint32_t tpbs = 0, expected = 0;
 
-	for_each_tpb(chip, tpb)
-	{
+	for_each_tpb(chip, tpb) {
 		if (!(map & 1u << tpb->index))
 			continue;
 		tpbs |= 1u << tpb->index;
@@ -90,8 +90,7 @@ static void begin_reset(struct chip *chip, uint32_t request)
 	}
 	if (!firmware->resetting_tpbs)
 		return;
-	for_each_tpb(chip, tpb)
-	{
+	for_each_tpb(chip, tpb) {
 		tpb->in_reset = firmware->resetting_tpbs >> tpb->index & 1;
 		if (tpb->in_reset)
 			tpb_reset(tpb);
@@ -107,8 +106,7 @@ static void finish_reset(struct chip *chip)
 
 	++*(firmware->resetting_device ? &chip->counters.device_resets :
 					 &chip->counters.tpb_resets);
-	for_each_tpb(chip, tpb)
-	{
+	for_each_tpb(chip, tpb) {
 		chip->counters.resets_of[tpb->index] += tpb->in_reset;
 		tpb->in_reset = false;
 	}

@@ -20,7 +20,7 @@
 #define NQ_THRESHOLD_PASSED 0xc8
 
 #define NQ_STRIDE	0x28
-#define NQ_BASE(k)	(0x100 + (k)*NQ_STRIDE)
+#define NQ_BASE(k)	(0x100 + NQ_STRIDE * (k))
 #define NQ_SIZE(k)	(NQ_BASE(k) + 0x08)
 #define NQ_HEAD(k)	(NQ_BASE(k) + 0x0c)
 #define NQ_TAIL(k)	(NQ_BASE(k) + 0x10)
@@ -29,7 +29,7 @@
 #define FILE_THRESHOLD_LOW  0x800
 #define FILE_THRESHOLD_HIGH 0x804
 #define FILE_NOTIFY	    0x808
-#define FILE_ROUTE(i)	    (0xa00 + (i)*4)
+#define FILE_ROUTE(i)	    (0xa00 + 4 * (i))
 #define FILE_QUEUE_BY_INSN  0xa18
 #define FILE_FAKE_ERROR	    0xb00
 #define FILE_FAKE_DATA	    0xb04

@@ -23,7 +23,8 @@ static void look_again(struct chip *chip)
 	if (!chip->started)
 		return;
 	chip_wake_at(chip, chip_now(chip));
-	for_each_tpb(chip, tpb) cores_wake(tpb);
+	for_each_tpb(chip, tpb)
+		cores_wake(tpb);
 }
 
 static void answering_changed(struct chip *chip)
@@ -109,8 +110,8 @@ static void poke(struct chip *chip, uint64_t value)
 	{                                                                     \
 		.name = text, .offset = offsetof(struct chip, counters.field) \
 	}
-#define TPB_COUNTERS(n) \
-	COUNTER("tpb" #n "-accesses", accesses_of[n]), COUNTER("tpb" #n "-resets", resets_of[n])
+#define ACCESSES_OF(n) COUNTER("tpb" #n "-accesses", accesses_of[n])
+#define RESETS_OF(n)   COUNTER("tpb" #n "-resets", resets_of[n])
 #define KNOB(text, field, limit, ...)                                                     \
 	{                                                                                 \
 		.name = text, .offset = offsetof(struct chip, knobs.field), .max = limit, \
@@ -127,14 +128,22 @@ const struct chip_property chip_properties[] = {
 	COUNTER("device-resets", device_resets),
 	COUNTER("tpb-resets", tpb_resets),
 	COUNTER("complaints", complaints),
-	TPB_COUNTERS(0),
-	TPB_COUNTERS(1),
-	TPB_COUNTERS(2),
-	TPB_COUNTERS(3),
-	TPB_COUNTERS(4),
-	TPB_COUNTERS(5),
-	TPB_COUNTERS(6),
-	TPB_COUNTERS(7),
+	ACCESSES_OF(0),
+	ACCESSES_OF(1),
+	ACCESSES_OF(2),
+	ACCESSES_OF(3),
+	ACCESSES_OF(4),
+	ACCESSES_OF(5),
+	ACCESSES_OF(6),
+	ACCESSES_OF(7),
+	RESETS_OF(0),
+	RESETS_OF(1),
+	RESETS_OF(2),
+	RESETS_OF(3),
+	RESETS_OF(4),
+	RESETS_OF(5),
+	RESETS_OF(6),
+	RESETS_OF(7),
 
 	KNOB("lenient", lenient, 1),
 	KNOB("busy-ms", busy_ms, UINT32_MAX, .changed = firmware_busy),

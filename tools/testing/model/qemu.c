@@ -421,6 +421,8 @@ static void neuron_class_init(ObjectClass *class, void *data)
 					  get_property, set_property, NULL, (void *)p);
 }
 
+static InterfaceInfo neuron_interfaces[] = { { INTERFACE_PCIE_DEVICE }, { 0 } };
+
 static const TypeInfo neuron_type = {
 	.name = TYPE_NEURON_TPB,
 	.parent = TYPE_PCI_DEVICE,
@@ -428,7 +430,7 @@ static const TypeInfo neuron_type = {
 	.instance_init = neuron_init,
 	.instance_finalize = neuron_finalize,
 	.class_init = neuron_class_init,
-	.interfaces = (InterfaceInfo[]){ { INTERFACE_PCIE_DEVICE }, {} },
+	.interfaces = neuron_interfaces,
 };
 
 static void neuron_register(void)

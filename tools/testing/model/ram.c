@@ -67,8 +67,7 @@ int ram_map(struct chip *chip)
 
 	if (!junk_file && !make_junk())
 		return -errno;
-	for_each_tpb(chip, tpb)
-	{
+	for_each_tpb(chip, tpb) {
 		tpb->slot = map_zeros(SLOT_SIZE);
 		if (!tpb->slot || !cover_with_junk(tpb->slot, SLOT_SIZE))
 			return -errno;
@@ -93,7 +92,8 @@ static void unmap(uint32_t *memory, uint64_t size)
 
 void ram_unmap(struct chip *chip)
 {
-	for_each_tpb(chip, tpb) unmap(tpb->slot, SLOT_SIZE);
+	for_each_tpb(chip, tpb)
+		unmap(tpb->slot, SLOT_SIZE);
 	for (unsigned int stack = 0; stack < MAX_STACKS; stack++)
 		unmap(chip->hbm[stack], reach_hbm_size(chip->config.arch));
 	unmap(chip->unmodelled, chip->layout.gen.bar0_size);

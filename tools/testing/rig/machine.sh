@@ -19,6 +19,7 @@ add_iommu()
 }
 
 # add_device ARCH[,OPTION...] [MMIO-LOG]: device N is tpbN, behind portN, on bus N + 1.
+# Above 5 GT/s, Linux waits after a bus reset for a link-up bit that QEMU's port leaves clear.
 add_device()
 {
 	local n=$((device_count++)) words option device
@@ -40,7 +41,7 @@ add_device()
 	done
 	[[ -z ${2:-} ]] || device+=",mmio-log=${2//,/,,}"
 	machine+=(
-		-device "pcie-root-port,id=port$n,chassis=$((n + 1)),io-reserve=0,addr=$(printf %x $((n + 2)))"
+		-device "pcie-root-port,id=port$n,x-speed=5,chassis=$((n + 1)),io-reserve=0,addr=$(printf %x $((n + 2)))"
 		-device "$device"
 	)
 	printf '0000:%02x:00.0 tpb%d %s\n' $((n + 1)) "$n" "$1"

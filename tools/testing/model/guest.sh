@@ -1,0 +1,106 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0-only
+# The QEMU side of the model, seen from a guest with no driver and a device for each PCI id.
+
+# shellcheck source=tools/testing/rig/tap.sh
+. ./tap.sh
+
+CAYMAN=/sys/bus/pci/devices/0000:03:00.0
+SEMAPHORE=0xd2701000 SET_SEMAPHORE=0xd2701400 SBUF=0xd0000000
+
+# word BAR OFFSET [VALUE]
+word()
+{
+	devmem $(($(sed -n "$(($1 + 1))s/ .*//p" $CAYMAN/resource) + $2)) 32 ${3:+"$3"}
+}
+
+set_property()
+{
+	qmp qom-set "{\"path\":\"tpb2\",\"property\":\"$1\",\"value\":$2}"
+}
+
+property()
+{
+	qmp qom-get "{\"path\":\"tpb2\",\"property\":\"$1\"}"
+}
+
+same()
+{
+	echo "wanted $1, got $2"
+	[ "$1" = "$2" ]
+}
+
+eventually()
+{
+	for _ in $(seq 300); do
+		"$@" && return
+		sleep 0.1
+	done
+	false
+}
+
+identities()
+{
+	same "7164 1G 32G Count=8 7264 1G 32G Count=1 7364 4G 256G Count=8 7564 4G 256G 7565 4G 256G Count=8" \
+		"$(lspci -nv -d 1d0f: 2>/dev/null |
+			sed -En 's/.* 1d0f:(....).*/\1/p; s/.*size=(.*G)]/\1/p; s/.*(Count=.).*/\1/p' | xargs)"
+}
+
+hbm_is_behind_bar4()
+{
+	word 4 0x35fffffffc 0x600d && set_property peek-address $((0x8045fffffffc)) &&
+		same $((0x600d)) "$(property peek)"
+}
+
+all_ones_covers_sbuf()
+{
+	word 0 $SBUF 1 && set_property all-ones true && same 0xFFFFFFFF "$(word 0 $SBUF)" &&
+		set_property all-ones false && same 0x00000001 "$(word 0 $SBUF)"
+}
+
+reset_by()
+{
+	echo "$1" >$CAYMAN/reset_method && word 0 $SET_SEMAPHORE 7 &&
+		same 0x00000007 "$(word 0 $SEMAPHORE)" && echo 1 >$CAYMAN/reset &&
+		same 0x00000000 "$(word 0 $SEMAPHORE)"
+}
+
+errors_reach_the_kernel()
+{
+	qmp human-monitor-command '{"command-line":"pcie_aer_inject_error tpb2 POISON_TLP"}' &&
+		eventually grep -q "TOTAL_ERR_NONFATAL 1" $CAYMAN/aer_dev_nonfatal
+}
+
+bad_values_are_refused()
+{
+	! set_property tpb 8 && ! set_property mmio-reads 0 &&
+		! qmp device_add '{"driver":"neuron-tpb","arch":"sunda","device-id":29540,"bus":"port2"}'
+}
+
+unplugged()
+{
+	! property complaints
+}
+
+enable()
+{
+	echo 1 >$CAYMAN/enable
+}
+
+replug()
+{
+	qmp device_del '{"id":"tpb2"}' && eventually unplugged &&
+		qmp device_add '{"driver":"neuron-tpb","id":"tpb2","bus":"port2","serial":4660}' &&
+		eventually enable && same 0x00001234 "$(word 0 0x06c84038)"
+}
+
+tap_check "five ids, with their BARs and vectors" identities
+tap_check "the end of HBM is behind BAR4" hbm_is_behind_bar4
+tap_check "all-ones covers SBUF" all_ones_covers_sbuf
+tap_check "function-level reset" reset_by flr
+tap_check "D3hot resets" reset_by pm
+tap_check "bus reset" reset_by bus
+tap_check "an injected PCIe error reaches the kernel" errors_reach_the_kernel
+tap_check "bad property values are refused" bad_values_are_refused
+tap_check "unplug and replug" replug
+tap_done

@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# make KSRC=KERNEL_SOURCE O=BUILD_DIR: the model without QEMU, and a program for each *_test.c.
+
+VPATH := .. ../../../reach
+SOURCES := $(filter-out qemu.c,$(notdir $(wildcard ../*.c ../../../reach/*.c))) board.c
+PROGRAMS := $(patsubst %.c,$(O)/%,$(wildcard *_test.c))
+
+CPPFLAGS := -D_GNU_SOURCE -MMD -MP -isystem $(KSRC)/tools/testing/selftests
+CFLAGS := -Og -g -Wall -Werror -fno-strict-aliasing -fsanitize=address,undefined \
+	-fno-sanitize-recover=all
+
+all: $(PROGRAMS)
+
+$(PROGRAMS): %: %.o $(SOURCES:%.c=$(O)/%.o)
+	$(CC) $(CFLAGS) -o $@ $^
+
+$(O)/%.o: %.c
+	mkdir -p $(O)
+	$(CC) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+
+-include $(wildcard $(O)/*.d)
+
+.PHONY: all

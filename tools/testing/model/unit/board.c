@@ -1,0 +1,328 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <err.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "board.h"
+
+#define TPB_7(deny)                                                                         \
+	{                                                                                   \
+		.tpb = 7, .slot = 0xec000000, .pool = 0xef000000, .q7_dram = 0xef180000,    \
+		.q7_stride = 0x100000, .stall = 0x0, .start = 0x4, .run_state = 0x8,        \
+		.evt_sem = 0xee700000, .file = 0x46580000, .notific = 0x46581000,           \
+		.leaf = 0x4cb00000, .root = 0x46c82000, .remapper = 0x4cb05000,             \
+		.misc_ram = 0x06c84000, .reset_map = 0x808080, .deny_bit = 1u << (deny),    \
+		.sbuf = 0x807000000000, .pool_soc = 0x807803000000, .host_bit = 1ULL << 46, \
+	}
+
+static const struct addresses addresses[] = {
+	{
+		.tpb = 1,
+		.slot = 0x04000000,
+		.pool = 0x06900000,
+		.q7_dram = 0x06990000,
+		.q7_stride = 0x20000,
+		.stall = 0x4,
+		.start = 0x10,
+		.run_state = 0x14,
+		.evt_sem = 0x06700000,
+		.file = 0x30c34000,
+		.notific = 0x30c35000,
+		.leaf = 0x30c30000,
+		.root = 0x30f82000,
+		.remapper = 0x30c33000,
+		.misc_ram = 0x30fa0000,
+		.reset_map = 0x3802,
+		.deny_bit = 1u << 3,
+		.sbuf = 0xfffc4000000,
+		.pool_soc = 0xfffc6900000,
+		.host_bit = 1ULL << 44,
+	},
+	TPB_7(8),
+	TPB_7(4),
+};
+
+struct board board = { .config.vectors = VECTORS };
+const struct addresses *at;
+
+static uint64_t now(struct chip *chip)
+{
+	return board.now_ns;
+}
+
+static void set_timer(struct chip *chip, uint64_t when_ns)
+{
+	board.timer_ns = when_ns;
+}
+
+static enum dma_result dma(uint64_t address, void *data, size_t size, bool write)
+{
+	uint64_t offset = address - RING_DMA;
+
+	if (!board.bus_master)
+		return DMA_NO_BUS_MASTER;
+	if (offset >= sizeof(board.memory) || size > sizeof(board.memory) - offset)
+		return DMA_REFUSED;
+	if (write)
+		memcpy((char *)board.memory + offset, data, size);
+	else
+		memcpy(data, (char *)board.memory + offset, size);
+	return DMA_DONE;
+}
+
+static enum dma_result dma_read(struct chip *chip, uint64_t address, void *data, size_t size)
+{
+	return dma(address, data, size, false);
+}
+
+static enum dma_result dma_write(struct chip *chip, uint64_t address, const uint32_t *words,
+				 size_t count)
+{
+	return dma(address, (void *)words, 4 * count, true);
+}
+
+static bool interrupt(struct chip *chip, unsigned int vector)
+{
+	board.interrupts[vector]++;
+	return true;
+}
+
+static void complain(struct chip *chip, const char *text)
+{
+	if (!*board.complaint)
+		snprintf(board.complaint, sizeof(board.complaint), "%s", text);
+}
+
+static void answering_changed(struct chip *chip)
+{
+}
+
+static const struct chip_host host = {
+	now, set_timer, dma_read, dma_write, interrupt, complain, answering_changed,
+};
+
+/* A complaint that a test did not ask for fails it. */
+bool next_chip_of(enum reach_arch first, enum reach_arch last)
+{
+	struct chip_config config = board.config;
+
+	if (!silent())
+		exit(1);
+	config.arch = at ? config.arch + 1 : first;
+	chip_free(&board.chip);
+	at = NULL;
+	if (config.arch > last)
+		return false;
+	at = &addresses[config.arch];
+	board = (struct board){ .config = config,
+				.now_ns = board.now_ns,
+				.timer_ns = NEVER,
+				.bus_master = true };
+	chip_init(&board.chip, &host);
+	if (chip_start(&board.chip, &config))
+		errx(1, "cannot start a chip");
+	return set_property("tpb", at->tpb);
+}
+
+bool next_chip(void)
+{
+	return next_chip_of(REACH_SUNDA, REACH_MARIANA);
+}
+
+bool next_two_die_chip(void)
+{
+	return next_chip_of(REACH_CAYMAN, REACH_MARIANA);
+}
+
+uint32_t get(uint32_t offset)
+{
+	return chip_read(&board.chip, offset, 4);
+}
+
+void put(uint32_t offset, uint32_t value)
+{
+	chip_write(&board.chip, offset, value, 4);
+}
+
+void put_words(uint32_t offset, const void *words, size_t size)
+{
+	for (size_t done = 0; done < size; done += 4)
+		put(offset + done, AT((const uint32_t *)words, done));
+}
+
+void run_for(uint64_t ns)
+{
+	uint64_t end_ns = board.now_ns + ns;
+
+	while (board.timer_ns <= end_ns) {
+		if (board.now_ns < board.timer_ns)
+			board.now_ns = board.timer_ns;
+		board.timer_ns = NEVER;
+		chip_tick(&board.chip);
+	}
+	board.now_ns = end_ns;
+}
+
+void run_until_idle(void)
+{
+	run_for(1000000000);
+	if (board.timer_ns != NEVER)
+		errx(1, "the timer still runs after a second");
+}
+
+static const struct chip_property *find_property(const char *name)
+{
+	for (const struct chip_property *p = chip_properties; p->name; p++)
+		if (!strcmp(p->name, name))
+			return p;
+	errx(1, "no property %s", name);
+}
+
+bool set_property(const char *name, uint64_t value)
+{
+	return !chip_set(&board.chip, find_property(name), value);
+}
+
+uint64_t property(const char *name)
+{
+	uint64_t value;
+
+	if (chip_get(&board.chip, find_property(name), &value))
+		errx(1, "cannot read %s", name);
+	return value;
+}
+
+bool complained(const char *words)
+{
+	bool found = strstr(board.complaint, words);
+
+	if (!found)
+		printf("# %s: wanted \"%s\", got \"%s\"\n", board.chip.layout.gen.name, words,
+		       board.complaint);
+	*board.complaint = '\0';
+	board.chip.counters.complaints = 0;
+	return found;
+}
+
+bool silent(void)
+{
+	return !*board.complaint || complained("no complaint");
+}
+
+/* Queue 4, which gets everything, and drops when full. */
+void start_queue(unsigned int records)
+{
+	put(at->notific + 0x1a4, at->host_bit >> 32);
+	put(at->notific + 0x1a0, RING_DMA);
+	put(at->notific + 0x1a8, 16 * records);
+	put(at->notific + 0x1b4, 1);
+	put(at->notific + 0x30, ~0u);
+	put(at->notific + 0x34, ~0u);
+	put(at->notific + 0x14, 0x10);
+	put(at->notific + 0xc0, 0x10);
+	put(at->file + 0xa00, 0x04440444);
+	put(at->file + 0xa08, 0x00040044);
+	put(at->file + 0xa0c, 4);
+	put(at->file + 0x808, 1);
+}
+
+void route_interrupts(unsigned int trigger, unsigned int vector)
+{
+	uint32_t unit = at->leaf + trigger / 128 * 0x1000;
+
+	put(at->root + 0x808 + 16 * at->tpb, vector);
+	put(at->root + 0x28, 0x4);
+	put(at->root + 0x18, ~(1u << at->tpb));
+	put(unit + 0x808 + 16 * (trigger % 128), at->tpb);
+	put(unit + trigger % 128 / 32 * 0x40 + 0x18, ~(1u << trigger % 32));
+}
+
+static void allow(unsigned int index, uint64_t base, uint32_t size)
+{
+	const uint32_t entry[] = { base, 0xf0000000 | base >> 32, size - 1, 0, 0, index << 24 };
+
+	put_words(at->remapper + 0x130, entry, sizeof(entry));
+}
+
+void raise_fence(void)
+{
+	allow(0, at->sbuf, 0x4000000);
+	allow(1, at->pool_soc - (at->pool - at->evt_sem), 0x100000);
+	put(at->remapper, 0);
+}
+
+/* 16 MiB. On Sunda the pointer alone chooses the window. */
+void set_window(unsigned int index, uint32_t control, uint32_t pointer, uint64_t soc)
+{
+	const uint32_t window[] = { 0, 0xff000000, 0xff, pointer, 0, soc, soc >> 32 };
+
+	if (board.config.arch == REACH_SUNDA) {
+		put_words(POOL_REG(pointer == 0x80000000 ? 0x300 : 0x308), &soc, sizeof(soc));
+		return;
+	}
+	put_words(POOL_REG(0x2000 + 0x1c * index), window, sizeof(window));
+	put(POOL_REG(0x2000 + 0x1c * index), control);
+}
+
+/* Leaves the Q7s with zeroed memories. */
+void load_pool(void)
+{
+	set_property("fill", 0);
+	put(at->pool + 0x40000, STANDIN_SENTINEL);
+	if (board.config.arch == REACH_SUNDA) {
+		put_words(POOL_REG(0x28), &at->pool_soc, 8);
+		put_words(POOL_REG(0x100), &at->sbuf, 8);
+		return;
+	}
+	put(POOL_REG(0x1020), at->pool_soc);
+	put(POOL_REG(0x1040), at->pool_soc >> 32);
+	put(POOL_REG(0x1260), 8192);
+}
+
+void release_pool(void)
+{
+	put(POOL_REG(at->stall), 0);
+}
+
+void release_q7s(void)
+{
+	release_pool();
+	if (board.config.arch != REACH_SUNDA)
+		put(POOL_REG(0x3000), 0);
+}
+
+void load_q7s(const struct standin_q7_op *ops, size_t count)
+{
+	load_pool();
+	for (unsigned int core = 0; core < 8; core++) {
+		put(Q7_IMAGE(core), STANDIN_SENTINEL);
+		put(Q7_IMAGE(core) + 0x48, STANDIN_Q7_MAGIC);
+		put_words(Q7_IMAGE(core) + 0x100, ops, count * sizeof(*ops));
+	}
+}
+
+/* From the current directory, where the firmware's build has left it. */
+void load_q7_set(const char *name)
+{
+	uint32_t image[0x400];
+	FILE *file = fopen(name, "r");
+	size_t size;
+
+	if (!file)
+		err(1, "%s", name);
+	size = fread(image, 1, sizeof(image), file);
+	fclose(file);
+	load_pool();
+	for (unsigned int core = 0; core < 8; core++)
+		put_words(Q7_IMAGE(core), image, size);
+}
+
+uint32_t semaphore(unsigned int index)
+{
+	return get(at->evt_sem + 0x1000 + 4 * index);
+}
+
+uint32_t q7_register(unsigned int core, unsigned int index)
+{
+	return get(Q7_IMAGE(core) + 0x80 + 8 * index);
+}

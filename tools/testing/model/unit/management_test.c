@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Resets, their faults, the mailbox, and looking in from outside. */
+#include <kselftest_harness.h>
+
+#include "board.h"
+
+#define REQUEST (at->misc_ram + 0x1ec)
+
+static void request_reset(uint32_t kind)
+{
+	put(at->misc_ram + 0x1d8, at->reset_map);
+	put(REQUEST, kind);
+	put(at->misc_ram + 0x800, 1);
+}
+
+TEST(what_each_reset_covers)
+{
+	while (next_chip()) {
+		uint32_t neighbour = at->evt_sem - 0x4000000;
+
+		load_pool();
+		release_pool();
+		put(at->evt_sem + 0x1400, 7);
+		put(neighbour + 0x1400, 7);
+		put(at->remapper, 0);
+		request_reset(2);
+		EXPECT_EQ(2, get(REQUEST));
+		EXPECT_EQ(0x8, get(at->misc_ram + 0x808));
+		run_until_idle();
+		EXPECT_EQ(0, get(REQUEST) | get(at->misc_ram + 0x808));
+		EXPECT_EQ(1, get(POOL_REG(at->stall)));
+		EXPECT_EQ(0, semaphore(0));
+		EXPECT_EQ(7, get(neighbour + 0x1000));
+		EXPECT_EQ(0, get(at->remapper));
+
+		request_reset(1);
+		EXPECT_EQ(0xdeadbeef, get(REQUEST));
+		run_until_idle();
+		EXPECT_EQ(0, get(neighbour + 0x1000));
+		EXPECT_EQ(0x11, get(at->remapper));
+		EXPECT_EQ(STANDIN_SENTINEL, get(at->pool + 0x40000));
+		EXPECT_EQ(1, property("tpb-resets"));
+		EXPECT_EQ(1, property("tpb0-resets"));
+	}
+}
+
+TEST(firmware_can_be_busy_lose_a_request_or_hang)
+{
+	while (next_chip()) {
+		set_property("busy-ms", 100);
+		set_property("lose-resets", 1);
+		request_reset(2);
+		run_for(99000000);
+		EXPECT_EQ(0xdeadbeef, get(REQUEST));
+		run_until_idle();
+		EXPECT_EQ(2, get(REQUEST));
+		set_property("reset-hangs", 1);
+		request_reset(2);
+		run_until_idle();
+		EXPECT_EQ(2, get(REQUEST));
+		set_property("reset-hangs", 0);
+		run_until_idle();
+		EXPECT_EQ(0, get(REQUEST));
+		EXPECT_EQ(2, property("reset-requests"));
+	}
+}
+
+TEST(a_lost_device_reads_all_ones_and_ignores_writes)
+{
+	while (next_chip()) {
+		put(at->pool + 0x40000, 1);
+		set_property("all-ones", 1);
+		put(at->pool + 0x40000, 2);
+		EXPECT_EQ(~0u, get(REQUEST));
+		set_property("all-ones", 0);
+		EXPECT_EQ(1, get(at->pool + 0x40000));
+	}
+}
+
+TEST(the_mailbox_checks_the_crc_and_reads_registers)
+{
+	/* Sequence 5 reads chip address 0x1000000; CRC-32C over these 16 bytes. */
+	static const uint32_t request[] = { 0x00100105, 0x7bcf5007, 0x1000000, 0 };
+
+	while (next_chip()) {
+		const uint32_t buffers[] = { at->host_bit >> 32, RING_DMA, at->host_bit >> 32,
+					     RING_DMA + 0x10 };
+
+		set_property("peek-address", 0x1000000);
+		set_property("peek", 0x600d);
+		memcpy(board.memory, request, sizeof(request));
+		put_words(at->misc_ram + 0x1f0, buffers, sizeof(buffers));
+		put(at->misc_ram + 0x800, 1);
+		EXPECT_EQ(0x00080005, board.memory[1][0]);
+		EXPECT_EQ(0x600d, board.memory[1][1]);
+		board.memory[0][2]++;
+		put(at->misc_ram + 0x800, 1);
+		EXPECT_TRUE(complained("CRC"));
+		EXPECT_EQ(0x00040105, board.memory[1][0]);
+	}
+}
+
+TEST(memories_start_as_junk_and_can_be_peeked_at)
+{
+	while (next_chip()) {
+		EXPECT_LT(0x900000, property("nonzero-words"));
+		set_property("peek-address", reach_hbm_size(board.config.arch) / 2);
+		EXPECT_NE(0, property("peek"));
+		set_property("fill", 0);
+		set_property("peek-address", at->pool_soc + 0x20004);
+		set_property("peek", 9);
+		set_property("peek-offset", at->pool + 0x20004);
+		EXPECT_EQ(9, property("peek"));
+		EXPECT_EQ(1, property("nonzero-words"));
+		EXPECT_EQ(0, property("mmio-reads") + property("mmio-writes"));
+		EXPECT_FALSE(set_property("tpb", at->tpb + 1));
+		EXPECT_FALSE(set_property("complaints", 0));
+	}
+}
+
+TEST(accesses_are_counted_and_logged)
+{
+	char log[64] = "";
+
+	board.config.mmio_log = fmemopen(log, sizeof(log), "w");
+	while (next_chip_of(REACH_CAYMAN, REACH_CAYMAN)) {
+		put(at->slot, 1);
+		put(at->pool + 0x20000, 0xabc);
+		get(at->misc_ram + 0x808);
+		fflush(board.config.mmio_log);
+		EXPECT_STREQ("W 0xef020000 0x00000abc\nR 0x06c84808 0x00000000\n", log);
+		board.chip.config.mmio_log = NULL;
+		put(at->pool + 0x20000, 0);
+		EXPECT_EQ(2, property("mmio-writes"));
+		EXPECT_EQ(1, property("mmio-reads"));
+		EXPECT_EQ(2, property("tpb7-accesses"));
+	}
+	fclose(board.config.mmio_log);
+}
+
+TEST_HARNESS_MAIN
