@@ -4,7 +4,8 @@
 
 #define GROUP_STRIDE   0x40
 #define GROUP_TRIGGERS 32
-#define UNIT_TRIGGERS  128
+#define TRIGGERS_OF(groups) (32 * (groups))
+#define UNIT_TRIGGERS TRIGGERS_OF(4)
 
 #define CAUSE	       0x00
 #define CAUSE_SET      0x08
