@@ -31,7 +31,7 @@ static uint64_t parse_base(struct ntpb_core *core, const char *name)
 		return ntpb_info(core)->sbuf_addr;
 	if (!strcasecmp(name, "evt_sem") || !strcasecmp(name, "evt-sem"))
 		return ntpb_info(core)->evt_sem_addr;
-	if (strncasecmp(name, "hbm:", 4))
+	if (strncasecmp(name, "hbm:", 4) != 0)
 		die(EXIT_USAGE, "'%s' is not an address; give " ADDRESS_HELP, name);
 
 	index = parse_number(name + 4, "HBM buffer", NEURON_TPB_MAX_HBM_BUFFERS - 1);

@@ -30,7 +30,7 @@ static char *parse_device(const char *text)
 
 	if (strchr(text, ':'))
 		return format("%s%s", strchr(text, ':') == strrchr(text, ':') ? "0000:" : "", text);
-	if (strncasecmp(text, "tpb", 3) || sscanf(text + 3, "%5[0-9]%c", device, &extra) != 1)
+	if (strncasecmp(text, "tpb", 3) != 0 || sscanf(text + 3, "%5[0-9]%c", device, &extra) != 1)
 		die(EXIT_USAGE, "'%s' is not a device; write it like 0000:10:1c.0 or tpb0, or all",
 		    text);
 	address = read_link_name(CORE_CLASS, format("tpb%sc0/device", device));
@@ -55,7 +55,7 @@ static struct pci_function *choose_functions(const struct args *args)
 		struct pci_function *function = all, *earlier = chosen;
 		char *address = parse_device(*word);
 
-		while (function->address && strcasecmp(function->address, address))
+		while (function->address && strcasecmp(function->address, address) != 0)
 			function++;
 		if (!function->address)
 			die(EXIT_NOT_FOUND,
@@ -136,7 +136,7 @@ static void refuse_if_foreign_use(const struct pci_function *function)
 		    function->driver, function->address);
 
 	users = read_attribute("/sys/module/" AWS_DRIVER, "refcnt");
-	if (users && strcmp(users, "0")) {
+	if (users && strcmp(users, "0") != 0) {
 		note_aws_users();
 		die(EXIT_BUSY, "AWS's driver has %s and is in use; stop its programs first",
 		    function->address);
@@ -154,7 +154,7 @@ static void refuse_if_claimed(const struct pci_function *function)
 		char *uid = read_attribute(cores.gl_pathv[i], "owner_uid");
 		const char *core = basename(cores.gl_pathv[i]);
 
-		if (uid && strcmp(uid, "none")) {
+		if (uid && strcmp(uid, "none") != 0) {
 			note_owners(core);
 			die(EXIT_BUSY, "%s is in use: uid %s has claimed %s; end that claim first",
 			    function->address, uid, core);
@@ -167,7 +167,7 @@ static void refuse_if_claimed(const struct pci_function *function)
 
 static void load_module(void)
 {
-	char *command[] = { "modprobe", DRIVER, NULL };
+	char *const command[] = { "modprobe", DRIVER, NULL };
 	pid_t child;
 
 	if (!is_loaded(DRIVER) && !posix_spawnp(&child, command[0], NULL, NULL, command, environ))

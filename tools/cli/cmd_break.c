@@ -89,7 +89,7 @@ static int run_clear(struct args *args)
 }
 
 static void show_address(struct ntpb_core *core, unsigned int engine, unsigned int slot,
-			 json_object *entry)
+			 struct json_object *entry)
 {
 	uint64_t high = read_decoder(core, engine, format("breakpoint_addr%u_hi", slot));
 	uint64_t address = high << 32 |
@@ -105,7 +105,7 @@ static void show_address(struct ntpb_core *core, unsigned int engine, unsigned i
 }
 
 static void show_counter(struct ntpb_core *core, unsigned int engine, unsigned int slot,
-			 json_object *entry)
+			 struct json_object *entry)
 {
 	uint32_t opcode = read_decoder_field(core, engine, "breakpoint_match",
 					     format("ic%u_opcode", slot));
@@ -125,12 +125,13 @@ static void show_counter(struct ntpb_core *core, unsigned int engine, unsigned i
 
 static int run_list(struct args *args)
 {
-	json_object *root = json_object_new_object(), *list = put_object(root, "breakpoints");
+	struct json_object *root = json_object_new_object(),
+			   *list = put_object(root, "breakpoints");
 	unsigned int engine = parse_engine(args->words[0]);
 	struct ntpb_core *core = get_core(args);
 
 	for (unsigned int breakpoint = 0; breakpoint < BREAKPOINTS; breakpoint++) {
-		json_object *entry;
+		struct json_object *entry;
 
 		if (!is_armed(core, engine, breakpoint))
 			continue;
@@ -150,7 +151,9 @@ const struct command break_commands[] = {
 		.name = "break",
 		.usage = "ENGINE [ADDR]",
 		.summary = "Stop a program after an address, or after a count of opcodes",
-		.details = "An engine has two breakpoints of each kind. Arm them while it is not running. ADDR is " ADDRESS_HELP ". See also 'break clear' and 'break list'.",
+		.details = "An engine has two breakpoints of each kind. Arm them while it is not\n"
+"running. See also 'break clear' and 'break list'.\n"
+"ADDR is " ADDRESS_HELP ".",
 		.examples = "  neuron-tpb break sp sbuf+0x1080\n"
 			    "  neuron-tpb break sp --opcode 0xa0 --count 3",
 		.options = {

@@ -66,10 +66,10 @@ static void print_slot(const struct cam *cam, unsigned int index)
 	printf("  # slot %u\n", index);
 }
 
-static void put_slot(json_object *entry, const struct cam *cam, unsigned int index)
+static void put_slot(struct json_object *entry, const struct cam *cam, unsigned int index)
 {
 	const struct slot *slot = &cam->slots[index];
-	json_object *record;
+	struct json_object *record;
 
 	put_number(entry, "slot", index);
 	put_number(entry, "opcode", le32toh(slot->opcode));
@@ -82,7 +82,7 @@ static void put_slot(json_object *entry, const struct cam *cam, unsigned int ind
 
 static int run_show(struct args *args)
 {
-	json_object *root = json_object_new_object(), *list = put_array(root, "slots");
+	struct json_object *root = json_object_new_object(), *list = put_array(root, "slots");
 	static struct cam cam;
 	unsigned int count;
 
@@ -180,8 +180,10 @@ const struct command cam_commands[] = {
 		.name = "cam build",
 		.usage = "TEXT --cam FILE --table FILE",
 		.summary = "Make a CAM blob and its profile table from text",
-		.details = "Each line of TEXT is the next slot: 'OPCODE MASK [off] [WORD...]', where the words start its record in the table. AWS's CAMs end with '0 0', which matches everything.",
-		.examples = "  neuron-tpb cam build pool.txt --cam pool_cam.bin --table pool_table.bin",
+		.details = "Each line of TEXT is the next slot: 'OPCODE MASK [off] [WORD...]',\n"
+			   "where the words start its record in the table. AWS's CAMs end with '0\n"
+			   "0', which matches everything.",
+		.examples = "  neuron-tpb cam build pool.txt --cam cam.bin --table table.bin",
 		.options = {
 			{ "cam", "FILE", "write the CAM here" },
 			{ "table", "FILE", "write the profile table here" },

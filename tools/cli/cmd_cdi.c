@@ -8,10 +8,10 @@
 #define KIND "neuron-tpb.local/core"
 
 /* No device numbers: the major one changes from boot to boot, and runtimes look it up. */
-static void put_device(json_object *devices, const char *name, const struct ntpb_node *nodes,
+static void put_device(struct json_object *devices, const char *name, const struct ntpb_node *nodes,
 		       int count)
 {
-	json_object *device = put_object(devices, NULL), *list;
+	struct json_object *device = put_object(devices, NULL), *list;
 
 	put_string(device, "name", name);
 	list = put_array(put_object(device, "containerEdits"), "deviceNodes");
@@ -25,7 +25,7 @@ static void put_device(json_object *devices, const char *name, const struct ntpb
 
 static int run_cdi(struct args *args)
 {
-	json_object *root = json_object_new_object(), *devices;
+	struct json_object *root = json_object_new_object(), *devices;
 	struct ntpb_node *nodes;
 	int count = list_nodes(&nodes), first = 0;
 

@@ -59,8 +59,8 @@ static int run_claim(struct args *args)
 {
 	unsigned int records = ring_option(args);
 	char *user_shell = getenv("SHELL");
-	char *shell[] = { user_shell && *user_shell ? user_shell : "/bin/sh", NULL };
-	char **command = args->count > 1 ? args->words + 1 : shell;
+	char *const shell[] = { user_shell && *user_shell ? user_shell : "/bin/sh", NULL };
+	char *const *command = args->count > 1 ? args->words + 1 : shell;
 	struct ntpb_core *core = claim_core(args->words[0]);
 	struct ntpb_ring *ring;
 	int status;
@@ -108,7 +108,10 @@ const struct command claim_commands[] = {
 		.name = "claim",
 		.usage = "CORE [-- COMMAND...]",
 		.summary = "Hold a clean core, with a ring, while a command or shell runs",
-		.details = "COMMAND inherits the claim's descriptor, whose number is in NEURON_TPB_FD, and its exit status is passed on. The core is reset when the last process that has the descriptor ends. The first claim on a device resets the whole device.",
+		.details = "COMMAND inherits the claim's descriptor, whose number is in\n"
+			   "NEURON_TPB_FD, and its exit status is passed on. The core is reset\n"
+			   "when the last process that has the descriptor ends. The first claim\n"
+			   "on a device resets the whole device.",
 		.examples = "  neuron-tpb claim tpb0c5\n"
 			    "  neuron-tpb claim tpb0c5 --inspect -- sh bring-up.sh",
 		.options = {
@@ -124,7 +127,8 @@ const struct command claim_commands[] = {
 		.name = "reset",
 		.usage = "",
 		.summary = "Reset and scrub the claimed core, and keep it",
-		.details = "This is the only way back from a release. The ring, the HBM buffers and the fence's setting stay.",
+		.details = "This is the only way back from a release. The ring, the HBM buffers\n"
+			   "and the fence's setting stay.",
 		.examples = "  neuron-tpb reset && neuron-tpb up --set next",
 		.run = run_reset,
 	},

@@ -15,7 +15,7 @@ struct dump {
 	struct csr *csrs; /* those that were asked for */
 	unsigned int count;
 	bool changed_only;
-	json_object *registers, *windows; /* NULL for text */
+	struct json_object *registers, *windows; /* NULL for text */
 };
 
 static bool matches(const struct csr *csr, const char *pattern)
@@ -65,9 +65,9 @@ static unsigned int choose(struct dump *dump, char *const *words)
 	return engines ?: BIT(NEURON_TPB_ENGINES) - 1;
 }
 
-static json_object *put_register(json_object *list, const struct csr *csr)
+static struct json_object *put_register(struct json_object *list, const struct csr *csr)
 {
-	json_object *entry = put_object(list, NULL);
+	struct json_object *entry = put_object(list, NULL);
 
 	put_string(entry, "bundle", csr->about.bundle);
 	put_string(entry, "register", csr->about.name);
@@ -80,7 +80,7 @@ static void list_field(const struct dump *dump, const struct csr *csr,
 	int lsb = __builtin_ctz(field->mask), msb = 31 - __builtin_clz(field->mask);
 	bool assumed = csr->about.properties & NEURON_TPB_CSR_RESET_ASSUMED;
 	uint32_t reset = field_value(field->mask, csr->about.reset);
-	json_object *entry;
+	struct json_object *entry;
 	char path[NAME_SIZE];
 
 	if (!dump->registers) {
@@ -102,7 +102,7 @@ static void list_field(const struct dump *dump, const struct csr *csr,
 static void put_instance(const struct dump *dump, unsigned int engine, const struct csr *csr,
 			 unsigned int instance, const uint32_t *value)
 {
-	json_object *entry = put_register(dump->registers, csr), *fields;
+	struct json_object *entry = put_register(dump->registers, csr), *fields;
 
 	put_string(entry, "engine", engine_name(engine));
 	put_number(entry, value ? "index" : "count", value ? instance : csr->about.count);
@@ -189,7 +189,7 @@ static void show_engine(const struct dump *dump, unsigned int engine)
 static int run_csr(struct args *args)
 {
 	bool fields_only = option(args, "fields");
-	json_object *root = json_object_new_object();
+	struct json_object *root = json_object_new_object();
 	struct dump dump = { .changed_only = option(args, "changed") };
 	unsigned int engines;
 
@@ -205,7 +205,8 @@ static int run_csr(struct args *args)
 				list_field(&dump, csr, &csr->fields[i]);
 	} else {
 		dump.windows = args->json ? put_array(root, "windows") : NULL;
-		for_each_engine(engine, engines) show_engine(&dump, engine);
+		for_each_engine(engine, engines)
+			show_engine(&dump, engine);
 	}
 	if (args->json)
 		print_json(root);
@@ -218,7 +219,10 @@ const struct command csr_commands[] = {
 		.name = "csr",
 		.usage = "[CORE] [ENGINE...] [REGISTER...]",
 		.summary = "Decode the engines' registers, field by field",
-		.details = "REGISTER is a bundle, a register or BUNDLE/REGISTER; the last two may have wildcards. Windows follow as address ranges. Nothing is written, so with CORE it also shows what a crash left. Mariana's atomics are listed but not read: 'atomic read' does that.",
+		.details = "REGISTER is a bundle, a register or BUNDLE/REGISTER; the last two may\n"
+			   "have wildcards. Windows follow as address ranges. Nothing is written,\n"
+			   "so with CORE it also shows what a crash left. Mariana's atomics are\n"
+			   "listed but not read: 'atomic read' does that.",
 		.examples = "  neuron-tpb csr pool --changed\n"
 			    "  neuron-tpb csr tpb0c5 sp nx 'hw_decode/break*'",
 		.options = {

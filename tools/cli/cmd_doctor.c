@@ -2,8 +2,6 @@
 /* doctor: a report on the assumptions, to paste into a bug report */
 #include <sys/utsname.h>
 
-#include <linkhash.h>
-
 #include "assumptions.h"
 #include "core.h"
 #include "report.h"
@@ -30,7 +28,7 @@ static const char *first_free_core(void)
 	return nodes[0].name;
 }
 
-static void put_attribute(json_object *machine, const char *key, char *value)
+static void put_attribute(struct json_object *machine, const char *key, char *value)
 {
 	if (value && *value)
 		put_string(machine, key, value);
@@ -38,7 +36,7 @@ static void put_attribute(json_object *machine, const char *key, char *value)
 }
 
 /* Nothing here identifies the instance or its owner. */
-static void describe_machine(json_object *machine, struct ntpb_core *core)
+static void describe_machine(struct json_object *machine, struct ntpb_core *core)
 {
 	const struct neuron_tpb_info *info = ntpb_info(core);
 	const char *name = ntpb_core_name(core);
@@ -79,9 +77,9 @@ static void print_section(const struct experiment *experiment, enum neuron_tpb_v
 		puts("  none");
 }
 
-static void print_report(json_object *machine, const struct experiment *experiment)
+static void print_report(struct json_object *machine, const struct experiment *experiment)
 {
-	json_object_iter member;
+	struct json_object_iter member;
 
 	json_object_object_foreachC(machine, member)
 		printf("%-17s %s\n", member.key, json_object_get_string(member.val));
@@ -90,11 +88,11 @@ static void print_report(json_object *machine, const struct experiment *experime
 	print_section(experiment, NEURON_TPB_UNTESTED, "Could not tell");
 }
 
-static void put_findings(json_object *list, const struct experiment *experiment)
+static void put_findings(struct json_object *list, const struct experiment *experiment)
 {
 	for (const struct assumption *assumption = assumptions; assumption->name; assumption++) {
 		struct finding finding = judge(assumption, experiment);
-		json_object *entry = put_object(list, NULL);
+		struct json_object *entry = put_object(list, NULL);
 
 		put_string(entry, "name", assumption->name);
 		put_string(entry, "verdict", ntpb_name(NTPB_NAMES_VERDICT, finding.verdict));
@@ -105,7 +103,7 @@ static void put_findings(json_object *list, const struct experiment *experiment)
 
 static int run_doctor(struct args *args)
 {
-	json_object *root = json_object_new_object(), *machine = put_object(root, "machine");
+	struct json_object *root = json_object_new_object(), *machine = put_object(root, "machine");
 	struct ntpb_core *core = claim_core(args->words[0] ?: first_free_core());
 	struct experiment experiment;
 

@@ -164,7 +164,10 @@ const struct command events_commands[] = {
 		.name = "events",
 		.usage = "[CORE]",
 		.summary = "Print the records of the claim's ring, or watch another core",
-		.details = "Inside a claim, the next call goes on after the last record printed. With CORE it watches from now on and takes nothing from the owner. Running out of time is an error (status 6) only with --count. --json prints one object a line.",
+		.details = "Inside a claim, the next call goes on after the last record printed.\n"
+			   "With CORE it watches from now on and takes nothing from the owner.\n"
+			   "Running out of time is an error (status 6) only with --count. --json\n"
+			   "prints one object a line.",
 		.examples = "  neuron-tpb events --count 8 --timeout 5\n"
 			    "  neuron-tpb events tpb0c5 --json | jq 'select(.type == \"deny\")'\n"
 			    "  neuron-tpb events --idle 1 --trace run.json",

@@ -87,7 +87,7 @@ static void print_answer(struct ntpb_core *core, const struct reach_core *model,
 static void print_answer_json(struct ntpb_core *core, const struct reach_core *model,
 			      const struct reach_path *path)
 {
-	json_object *root = json_object_new_object(), *list;
+	struct json_object *root = json_object_new_object(), *list;
 	struct reach_step steps[REACH_MAX_STEPS];
 	size_t count = reach_describe(model, path, steps);
 	uint32_t pointer = path->pointer;
@@ -105,7 +105,7 @@ static void print_answer_json(struct ntpb_core *core, const struct reach_core *m
 	}
 	list = put_array(root, "steps");
 	for (size_t i = 0; i < count; i++) {
-		json_object *step = put_object(list, NULL);
+		struct json_object *step = put_object(list, NULL);
 
 		put_string(step, "stage", steps[i].stage);
 		put_bool(step, "passed", steps[i].passed);
@@ -148,7 +148,9 @@ const struct command explain_commands[] = {
 		.name = "explain",
 		.usage = "[CORE] ADDRESS",
 		.summary = "Tell where a Q7's access lands, or which wall stops it",
-		.details = "The hardware never tells which address it denied. This follows one through a model of the MPU and the remappers, with POOL's live windows. A number below 2^32 is a Q7's pointer; anything else is " ADDRESS_HELP ".",
+		.details = "The hardware never tells which address it denied. This follows one\n"
+"through a model of the MPU and the remappers, with POOL's live windows.\n"
+"A number below 2^32 is a Q7's pointer; any other ADDRESS is\n" ADDRESS_HELP ".",
 		.examples = "  neuron-tpb explain 0x80001000 --q7 3 --access write\n"
 			    "  neuron-tpb explain tpb0c5 hbm:0+4M",
 		.options = {

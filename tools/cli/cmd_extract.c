@@ -42,7 +42,7 @@ static void name_blobs(struct library *library, const char *root, const char *se
 	}
 }
 
-static _Noreturn void damaged(const struct library *library)
+static _Noreturn void reject_library(const struct library *library)
 {
 	die(EXIT_USAGE, "%s is truncated or damaged; copy it again", library->path);
 }
@@ -61,7 +61,7 @@ static void open_library(struct library *library)
 		die(EXIT_USAGE, "%s is not an ELF file; give the path of libnrt.so", library->path);
 	/* libelf takes section headers that lie past the end of the file for none. */
 	if (elf_getshdrnum(library->elf, &sections) || (header.e_shoff && !sections))
-		damaged(library);
+		reject_library(library);
 }
 
 static void take_blob(const struct library *library, struct blob *blob, const GElf_Sym *symbol)
@@ -77,18 +77,18 @@ static void take_blob(const struct library *library, struct blob *blob, const GE
 		die(EXIT_USAGE, "%s: %s has %llu bytes, not a multiple of %zu up to %zu",
 		    library->path, blob->symbol, (unsigned long long)symbol->st_size, unit, limit);
 	if (!gelf_getshdr(elf_getscn(library->elf, symbol->st_shndx), &section))
-		damaged(library);
+		reject_library(library);
 	if (section.sh_type == SHT_NOBITS)
 		die(EXIT_USAGE, "%s has only debug symbols, not the data; give the library itself",
 		    library->path);
 
 	offset = symbol->st_value - section.sh_addr;
 	if (offset > section.sh_size || symbol->st_size > section.sh_size - offset)
-		damaged(library);
+		reject_library(library);
 	data = elf_getdata_rawchunk(library->elf, (int64_t)(section.sh_offset + offset),
 				    symbol->st_size, ELF_T_BYTE);
 	if (!data)
-		damaged(library);
+		reject_library(library);
 	blob->bytes = (struct bytes){ data->d_buf, data->d_size };
 }
 
@@ -98,12 +98,12 @@ static void search_symbols(struct library *library, Elf_Scn *table, const GElf_S
 	GElf_Sym symbol;
 
 	if (!data)
-		damaged(library);
+		reject_library(library);
 	for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
 		const char *name = elf_strptr(library->elf, header->sh_link, symbol.st_name);
 
 		if (!name)
-			damaged(library);
+			reject_library(library);
 		if (symbol.st_shndx == SHN_UNDEF || !strstr(name, "_hw_decode_"))
 			continue;
 		for (struct blob *blob = library->blobs; blob < library->blobs + BLOBS; blob++)
@@ -119,7 +119,7 @@ static void find_blobs(struct library *library)
 
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(library->elf, section));) {
 		if (!gelf_getshdr(section, &header))
-			damaged(library);
+			reject_library(library);
 		if (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM)
 			search_symbols(library, section, &header);
 		stripped &= header.sh_type != SHT_SYMTAB;
@@ -154,7 +154,7 @@ static bool would_replace(const struct blob *blob)
 	if ((size_t)file.st_size != blob->bytes.size)
 		return true;
 	old = read_file(blob->path, blob->bytes.size);
-	differs = old.size != blob->bytes.size || memcmp(old.data, blob->bytes.data, old.size);
+	differs = old.size != blob->bytes.size || memcmp(old.data, blob->bytes.data, old.size) != 0;
 	free(old.data);
 	return differs;
 }
@@ -209,7 +209,9 @@ const struct command extract_commands[] = {
 		.name = "cam extract",
 		.usage = "LIBRARY",
 		.summary = "Copy the CAMs and tables of your libnrt.so into a firmware set",
-		.details = "Writes DIR/neuron_tpb/ARCH/NAME/ENGINE_cam.bin and ENGINE_table.bin for Cayman and Mariana, and prints their paths. The library is read, never run.",
+		.details = "Writes DIR/neuron_tpb/ARCH/NAME/ENGINE_cam.bin and ENGINE_table.bin\n"
+			   "for Cayman and Mariana, and prints their paths. The library is read,\n"
+			   "never run.",
 		.examples = "  neuron-tpb cam extract /opt/aws/neuron/lib/libnrt.so --set aws",
 		.options = {
 			{ "set", "NAME", "the set to write (default: default)" },

@@ -63,8 +63,7 @@ static void add_directory(struct source *source, const char *directory, unsigned
 	if (access(directory, X_OK))
 		die_errno("cannot read %s", directory);
 	source->flags |= NEURON_TPB_FROM_MEMORY;
-	for_each_engine(engine, engines)
-	{
+	for_each_engine(engine, engines) {
 		for (unsigned int part = 0; part < NEURON_TPB_PARTS; part++) {
 			char *path = blob_path(directory, engine, part);
 
@@ -79,11 +78,14 @@ static void add_directory(struct source *source, const char *directory, unsigned
 static int check_source(const struct source *source, int result)
 {
 	const struct neuron_tpb_why *why = ntpb_error_why();
+	const char *path = NULL;
 
-	if (result < 0 && why->engine < NEURON_TPB_ENGINES && why->part < NEURON_TPB_PARTS &&
-	    source->paths[why->engine][why->part])
-		die(exit_status_of(-result), "%s (the file is %s)", ntpb_error(),
-		    source->paths[why->engine][why->part]);
+	if (result < 0 && why->engine < NEURON_TPB_ENGINES && why->part < NEURON_TPB_PARTS)
+		path = source->paths[why->engine][why->part];
+	if (path && !source->firmware.blobs[why->engine][why->part].data)
+		die(EXIT_NOT_FOUND, "%s is missing", path);
+	if (path)
+		die(exit_status_of(-result), "%s (the file is %s)", ntpb_error(), path);
 	check(result);
 	return EXIT_SUCCESS;
 }
@@ -187,7 +189,9 @@ const struct command firmware_commands[] = {
 		.name = "up",
 		.usage = "[ENGINE...]",
 		.summary = "Bring engines up: load firmware and CAMs, then release them",
-		.details = "Takes all of pe, act, pool, dve and sp unless some are named, and the set 'default' unless another is. Every blob is checked before the first write.",
+		.details = "Takes all of pe, act, pool, dve and sp unless some are named, and\n"
+			   "the set 'default' unless another is. Every blob is checked before\n"
+			   "the first write.",
 		.examples = "  neuron-tpb up\n"
 			    "  neuron-tpb up pool sp --set nightly",
 		.options = {
@@ -226,7 +230,8 @@ const struct command firmware_commands[] = {
 		.name = "cam load",
 		.usage = "ENGINE",
 		.summary = "Load a stalled engine's CAM and profile table",
-		.details = "Takes the set 'default' unless told otherwise. Files need privilege. SP and Sunda have no CAM.",
+		.details = "Takes the set 'default' unless told otherwise. Files need privilege.\n"
+			   "SP and Sunda have no CAM.",
 		.examples = "  neuron-tpb cam load pool\n"
 			    "  neuron-tpb cam load pe --cam cam.bin --table table.bin --hw-decode on",
 		.options = {
@@ -243,7 +248,8 @@ const struct command firmware_commands[] = {
 		.name = "release",
 		.usage = "ENGINE",
 		.summary = "Let what is loaded run: the NX, then the Q7s",
-		.details = "Only 'neuron-tpb reset' undoes a release. On Sunda all Q7s go with the NX.",
+		.details = "Only 'neuron-tpb reset' undoes a release. On Sunda all Q7s go with\n"
+			   "the NX.",
 		.examples = "  neuron-tpb release pool\n"
 			    "  neuron-tpb release pool --q7 0x0f --start",
 		.options = {

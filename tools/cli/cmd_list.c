@@ -3,8 +3,6 @@
 #include <glob.h>
 #include <unistd.h>
 
-#include <linkhash.h>
-
 #include "core.h"
 #include "parse.h"
 #include "report.h"
@@ -24,7 +22,7 @@ struct row {
 static uint32_t number_attribute(const char *core, const char *name)
 {
 	char *text = core_attribute(core, name);
-	uint32_t value = text && strcmp(text, "none") ? strtoul(text, NULL, 10) : NO_OWNER;
+	uint32_t value = text && strcmp(text, "none") != 0 ? strtoul(text, NULL, 10) : NO_OWNER;
 
 	free(text);
 	return value;
@@ -127,10 +125,10 @@ static void print_table(const struct row *rows, const struct pci_function *funct
 }
 
 /* Returns the array for its cores. */
-static json_object *put_device(json_object *devices, const char *name, const char *driver,
-			       const struct row *about)
+static struct json_object *put_device(struct json_object *devices, const char *name,
+				      const char *driver, const struct row *about)
 {
-	json_object *device = put_object(devices, NULL);
+	struct json_object *device = put_object(devices, NULL);
 
 	put_string(device, "name", name);
 	put_string(device, "pci", about->pci);
@@ -140,9 +138,9 @@ static json_object *put_device(json_object *devices, const char *name, const cha
 	return put_array(device, "cores");
 }
 
-static void put_core(json_object *cores, const struct row *row)
+static void put_core(struct json_object *cores, const struct row *row)
 {
-	json_object *core = put_object(cores, NULL), *owner;
+	struct json_object *core = put_object(cores, NULL), *owner;
 
 	put_string(core, "name", row->name);
 	put_string(core, "node", row->node);
@@ -161,8 +159,8 @@ static void put_core(json_object *cores, const struct row *row)
 
 static void print_tree(const struct row *rows, const struct pci_function *functions)
 {
-	json_object *root = json_object_new_object(), *cores = NULL;
-	json_object *devices = put_array(root, "devices");
+	struct json_object *root = json_object_new_object(), *cores = NULL;
+	struct json_object *devices = put_array(root, "devices");
 
 	for (const struct row *row = rows; row->name; row++) {
 		if (row == rows || row->number.device != row[-1].number.device)
@@ -193,10 +191,10 @@ static int run_list(struct args *args)
 	return EXIT_SUCCESS;
 }
 
-static json_object *describe_core(struct ntpb_core *core)
+static struct json_object *describe_core(struct ntpb_core *core)
 {
 	const struct neuron_tpb_info *info = ntpb_info(core);
-	json_object *root = json_object_new_object(), *features;
+	struct json_object *root = json_object_new_object(), *features;
 
 	put_string(root, "core", ntpb_core_name(core));
 	put_string(root, "arch", arch_name(core));
@@ -222,7 +220,7 @@ static json_object *describe_core(struct ntpb_core *core)
 	return root;
 }
 
-static void print_words(json_object *value)
+static void print_words(struct json_object *value)
 {
 	if (!json_object_is_type(value, json_type_array)) {
 		printf(" %s", json_object_get_string(value));
@@ -234,15 +232,14 @@ static void print_words(json_object *value)
 
 static int run_info(struct args *args)
 {
-	json_object *root = describe_core(get_core(args));
-	json_object_iter member;
+	struct json_object *root = describe_core(get_core(args));
+	struct json_object_iter member;
 
 	if (args->json) {
 		print_json(root);
 		return EXIT_SUCCESS;
 	}
-	json_object_object_foreachC(root, member)
-	{
+	json_object_object_foreachC(root, member) {
 		printf("%-20s", member.key);
 		print_words(member.val);
 		putchar('\n');

@@ -16,8 +16,10 @@
 #define WORDS_PER_LINE 4
 #define MAX_JSON_BYTES (4 * MIB)
 
-#define PLACE_HELP \
-	"PLACE is sbuf, hbm:N or a SoC address in them, or an ENGINE or q7:N for that processor's DRAM; each takes +OFFSET. Offsets and lengths are multiples of 4."
+#define PLACE_HELP                                                                  \
+	"PLACE is sbuf, hbm:N or a SoC address in them, or an ENGINE or q7:N for\n" \
+	"that processor's DRAM; each takes +OFFSET. Offsets and lengths are\n"      \
+	"multiples of 4."
 
 /* A position in SBUF or an HBM buffer, which are mapped, or else in a processor's DRAM */
 struct place {
@@ -125,7 +127,7 @@ static int run_read(struct args *args)
 {
 	static uint32_t chunk[1 << 14];
 	uint64_t length = parse_number(args->words[1] ?: "4", "length", UINT64_MAX);
-	json_object *root = json_object_new_object(), *words = put_array(root, "words");
+	struct json_object *root = json_object_new_object(), *words = put_array(root, "words");
 	const char *path = option(args, "output");
 	struct place place = parse_place(args);
 	FILE *stream;
@@ -171,7 +173,7 @@ static int run_write(struct args *args)
 	struct place place;
 	struct bytes bytes;
 
-	if (!path == (args->count == 1))
+	if (path ? args->count > 1 : args->count == 1)
 		die(EXIT_USAGE, "give either words to write or --input FILE");
 	place = parse_place(args);
 	bytes = path ? read_file(path, room(&place)) :
@@ -187,7 +189,7 @@ static int run_write(struct args *args)
 	return EXIT_SUCCESS;
 }
 
-static void put_buffer(json_object *entry, const struct ntpb_buffer *buffer)
+static void put_buffer(struct json_object *entry, const struct ntpb_buffer *buffer)
 {
 	char *name = format("hbm:%u", buffer->index);
 
@@ -204,7 +206,7 @@ static int run_alloc(struct args *args)
 
 	check(ntpb_hbm_alloc(get_core(args), size, &buffer));
 	if (args->json) {
-		json_object *root = json_object_new_object();
+		struct json_object *root = json_object_new_object();
 
 		put_buffer(root, &buffer);
 		print_json(root);
@@ -216,7 +218,7 @@ static int run_alloc(struct args *args)
 
 static int run_list(struct args *args)
 {
-	json_object *root = json_object_new_object(), *list = put_array(root, "buffers");
+	struct json_object *root = json_object_new_object(), *list = put_array(root, "buffers");
 	struct ntpb_core *core = get_core(args);
 	struct ntpb_buffer buffer;
 	int result;
@@ -241,7 +243,7 @@ const struct command memory_commands[] = {
 		.name = "mem read",
 		.usage = "[CORE] PLACE [LENGTH]",
 		.summary = "Read SBUF, an HBM buffer or a processor's DRAM",
-		.details = PLACE_HELP " An observer can read DRAM only.",
+		.details = PLACE_HELP "\nAn observer can read DRAM only.",
 		.examples = "  neuron-tpb mem read q7:3+0x80 64\n"
 			    "  neuron-tpb mem read hbm:0 1M --output result.bin",
 		.options = { { "output", "FILE", "write the bytes here instead of words in hex" } },
@@ -255,7 +257,7 @@ const struct command memory_commands[] = {
 		.name = "mem write",
 		.usage = "PLACE [WORD...]",
 		.summary = "Write SBUF, an HBM buffer or a processor's DRAM",
-		.details = PLACE_HELP " Writing DRAM needs privilege.",
+		.details = PLACE_HELP "\nWriting DRAM needs privilege.",
 		.examples = "  neuron-tpb mem write sbuf+0x1000 --input program.bin\n"
 			    "  neuron-tpb mem write pool+0x100 1 0xffff",
 		.options = { { "input", "FILE", "write this file's bytes" } },

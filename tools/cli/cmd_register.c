@@ -107,8 +107,9 @@ static int run_atomic(struct args *args)
 	return EXIT_SUCCESS;
 }
 
-#define ATOMIC_HELP \
-	"ARRAY is rdwr, inc, dec or add_if_zero. Only their names are documented; even a read may change a value."
+#define ATOMIC_HELP                                                      \
+	"ARRAY is rdwr, inc, dec or add_if_zero. Only their names are\n" \
+	"documented; even a read may change a value."
 
 const struct command register_commands[] = {
 	{
@@ -126,7 +127,8 @@ const struct command register_commands[] = {
 		.name = "lr set",
 		.usage = "ENGINE INDEX VALUE",
 		.summary = "Write an lr register (privileged)",
-		.details = "Firmware gives them their meaning. Loading NX firmware sets 1, 2 and 19, so override those afterwards.",
+		.details = "Firmware gives them their meaning. Loading NX firmware sets 1, 2 and\n"
+			   "19, so override those afterwards.",
 		.examples = "  neuron-tpb lr set dve 38 1",
 		.min_words = 3,
 		.max_words = 3,
@@ -156,7 +158,7 @@ const struct command register_commands[] = {
 			{ "q7-interrupts", "MASK", "four enables for each Q7" },
 			{ "q7-notify", "MASK", "the Q7s whose own notifications are routed" },
 			{ "timestamp-step", "N", "added to the timestamp at each clock" },
-			{ "cam-search", "A,B,C,D", "the instruction bytes that form the CAM's key" },
+			{ "cam-search", "A,B,C,D", "instruction bytes that form the CAM's key" },
 		},
 		.min_words = 1,
 		.max_words = 1,

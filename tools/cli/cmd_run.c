@@ -24,10 +24,10 @@ static bool has_q7_status(struct ntpb_core *core, const struct neuron_tpb_status
 	       status->engine == NEURON_TPB_ENGINE_POOL;
 }
 
-static void put_status(json_object *entry, struct ntpb_core *core,
+static void put_status(struct json_object *entry, struct ntpb_core *core,
 		       const struct neuron_tpb_status *status)
 {
-	json_object *loaded, *q7s;
+	struct json_object *loaded, *q7s;
 
 	put_string(entry, "engine", engine_name(status->engine));
 	put_string(entry, "state", state_name(status));
@@ -48,7 +48,7 @@ static void put_status(json_object *entry, struct ntpb_core *core,
 
 	q7s = put_array(entry, "q7");
 	for (unsigned int q7 = 0; q7 < NEURON_TPB_Q7S; q7++) {
-		json_object *one = put_object(q7s, NULL);
+		struct json_object *one = put_object(q7s, NULL);
 
 		put_bool(one, "stalled", status->q7_stall & BIT(q7));
 		put_number(one, "run_state", status->q7_run_state[q7]);
@@ -73,16 +73,16 @@ static void print_status(struct ntpb_core *core, const struct neuron_tpb_status 
 
 static int run_status(struct args *args)
 {
-	json_object *root = json_object_new_object(), *list = put_array(root, "engines");
+	struct json_object *root = json_object_new_object(), *list = put_array(root, "engines");
 	unsigned int engines = parse_engines(args->words);
 	struct neuron_tpb_status status[NEURON_TPB_ENGINES];
 	struct ntpb_core *core = get_core(args);
 
-	for_each_engine(engine, engines) check(ntpb_status(core, engine, 0, &status[engine]));
+	for_each_engine(engine, engines)
+		check(ntpb_status(core, engine, 0, &status[engine]));
 	if (!args->json)
 		puts("ENGINE  STATE     RUN_STATE   PC                 LOADED");
-	for_each_engine(engine, engines)
-	{
+	for_each_engine(engine, engines) {
 		if (args->json)
 			put_status(put_object(list, NULL), core, &status[engine]);
 		else
@@ -107,7 +107,7 @@ static int report_stop(const struct args *args, struct ntpb_core *core, unsigned
 		    engine_name(engine));
 
 	if (args->json) {
-		json_object *root = json_object_new_object();
+		struct json_object *root = json_object_new_object();
 
 		put_status(root, core, &status);
 		print_json(root);
@@ -196,7 +196,8 @@ const struct command run_commands[] = {
 		.name = "start",
 		.usage = "ENGINE [ADDR]",
 		.summary = "Start a program on a released engine (privileged)",
-		.details = "ADDR is " ADDRESS_HELP ". Sunda takes none: its firmware chooses.",
+		.details = "ADDR is " ADDRESS_HELP ".\n"
+"Sunda takes none: its firmware chooses.",
 		.examples = "  neuron-tpb mem write sbuf+0x1000 --input program.bin\n"
 			    "  neuron-tpb start sp sbuf+0x1000",
 		.min_words = 1,
@@ -254,7 +255,8 @@ const struct command run_commands[] = {
 		.name = "pause",
 		.usage = "ENGINE",
 		.summary = "Go on with immediate_pause set, and say where it stopped",
-		.details = "Firmware looks at that bit only when it starts, so use 'halt' on a running program. Needs privilege.",
+		.details = "Firmware looks at that bit only when it starts, so use 'halt' on a\n"
+			   "running program. Needs privilege.",
 		.examples = "  neuron-tpb pause sp --from sbuf+0x1000",
 		.options = {
 			{ "from", "ADDR", FROM_HELP },

@@ -6,25 +6,19 @@
 #include "report.h"
 #include "to_json.h"
 
-enum operand {
-	NO_OPERAND,
-	OPTIONAL_OPERAND,
-	REQUIRED_OPERAND
-};
-
 static const struct operation {
 	const char *name;
 	enum neuron_tpb_sem_code code;
-	enum operand operand;
-	uint32_t value; /* without an operand */
+	int min_words, max_words;
+	uint32_t value; /* unless a second word gives it */
 } operations[] = {
-	{ "sem get", NEURON_TPB_SEM_GET, NO_OPERAND, 0 },
-	{ "sem set", NEURON_TPB_SEM_SET, REQUIRED_OPERAND, 0 },
-	{ "sem inc", NEURON_TPB_SEM_INC, OPTIONAL_OPERAND, 1 },
-	{ "sem dec", NEURON_TPB_SEM_DEC, OPTIONAL_OPERAND, 1 },
-	{ "event get", NEURON_TPB_EVENT_GET, NO_OPERAND, 0 },
-	{ "event set", NEURON_TPB_EVENT_SET, NO_OPERAND, 1 },
-	{ "event clear", NEURON_TPB_EVENT_SET, NO_OPERAND, 0 },
+	{ "sem get", NEURON_TPB_SEM_GET, 1, 1, 0 },
+	{ "sem set", NEURON_TPB_SEM_SET, 2, 2, 0 },
+	{ "sem inc", NEURON_TPB_SEM_INC, 1, 2, 1 },
+	{ "sem dec", NEURON_TPB_SEM_DEC, 1, 2, 1 },
+	{ "event get", NEURON_TPB_EVENT_GET, 1, 1, 0 },
+	{ "event set", NEURON_TPB_EVENT_SET, 1, 1, 1 },
+	{ "event clear", NEURON_TPB_EVENT_SET, 1, 1, 0 },
 };
 
 static uint16_t parse_index(const char *text)
@@ -34,17 +28,14 @@ static uint16_t parse_index(const char *text)
 
 static struct neuron_tpb_sem_op parse_op(const char *name, char *const *words, int count)
 {
-	static const char *const usages[] = { "INDEX", "INDEX [VALUE]", "INDEX VALUE" };
-
 	for (size_t i = 0; i < ARRAY_SIZE(operations); i++) {
 		const struct operation *operation = &operations[i];
 
-		if (strcasecmp(name, operation->name))
+		if (strcasecmp(name, operation->name) != 0)
 			continue;
-		if (count < 1 + (operation->operand == REQUIRED_OPERAND) ||
-		    count > 1 + (operation->operand != NO_OPERAND))
-			die(EXIT_USAGE, "expected %s %s", operation->name,
-			    usages[operation->operand]);
+		if (count < operation->min_words || count > operation->max_words)
+			die(EXIT_USAGE, "wrong arguments; see 'neuron-tpb help %s'",
+			    operation->name);
 		return (struct neuron_tpb_sem_op){
 			.code = operation->code,
 			.index = parse_index(words[0]),
@@ -73,11 +64,11 @@ static int run_one(struct args *args)
 
 static void print_reads(const struct neuron_tpb_sem_op *ops, unsigned int count, bool json)
 {
-	json_object *root = json_object_new_object(), *values = put_array(root, "values");
+	struct json_object *root = json_object_new_object(), *values = put_array(root, "values");
 
 	for (const struct neuron_tpb_sem_op *op = ops; op < ops + count; op++) {
 		const char *type = op->code == NEURON_TPB_SEM_GET ? "sem" : "event";
-		json_object *entry;
+		struct json_object *entry;
 
 		if (!reads(op))
 			continue;

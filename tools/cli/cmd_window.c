@@ -160,11 +160,12 @@ static int run_batch(struct args *args)
 static int run_list(struct args *args)
 {
 	unsigned int engines = parse_engines(args->words);
-	json_object *root = json_object_new_object();
-	json_object *windows = args->json ? put_array(root, "windows") : NULL;
+	struct json_object *root = json_object_new_object();
+	struct json_object *windows = args->json ? put_array(root, "windows") : NULL;
 	struct ntpb_core *core = get_core(args);
 
-	for_each_engine(engine, engines) show_windows(core, engine, windows);
+	for_each_engine(engine, engines)
+		show_windows(core, engine, windows);
 	if (args->json)
 		print_json(root);
 	return EXIT_SUCCESS;
@@ -175,7 +176,10 @@ const struct command window_commands[] = {
 		.name = "window set",
 		.usage = "ENGINE INDEX --at ADDR --size SIZE --to TARGET",
 		.summary = "Point a range of an engine's addresses at the core's memory",
-		.details = "ADDR and TARGET are aligned to SIZE. Sunda's windows have fixed places, so --at and --size may be left out there: 0 to 7 are 16M each from 0x04000000, 8 and 9 are 64M at 0x80000000 and 0x84000000, and 10 is 16M at 0, for instruction fetch.",
+		.details = "ADDR and TARGET are aligned to SIZE. Sunda's windows have fixed\n"
+			   "places, so --at and --size may be left out there: 0 to 7 are 16M\n"
+			   "each from 0x04000000, 8 and 9 are 64M at 0x80000000 and 0x84000000,\n"
+			   "and 10 is 16M at 0, for instruction fetch.",
 		.examples = "  neuron-tpb window set pool 8 --at 0x80000000 --size 64M --to sbuf\n"
 			    "  neuron-tpb window set pool 1 --at 1G --size 1M --to hbm:0+3M --for q7:3",
 		.options = {
@@ -202,7 +206,8 @@ const struct command window_commands[] = {
 		.name = "window batch",
 		.usage = "ENGINE [FILE]",
 		.summary = "Set and clear many windows, all or none",
-		.details = "Each line of FILE, or of standard input, is 'INDEX AT SIZE TARGET [FOR]' or 'INDEX clear'. On Sunda, AT and SIZE may be '-'.",
+		.details = "Each line of FILE, or of standard input, is 'INDEX AT SIZE TARGET\n"
+			   "[FOR]' or 'INDEX clear'. On Sunda, AT and SIZE may be '-'.",
 		.examples = "  neuron-tpb window batch pool <<EOF\n"
 			    "  8 0x80000000 64M sbuf\n"
 			    "  9 0x84000000 64M hbm:0\n"

@@ -41,7 +41,7 @@ static error_t parse_key(int key, char *value, struct argp_state *state)
 	if (key >= KEY_FIRST && key < KEY_FIRST + MAX_OPTIONS) {
 		const char **slot = &args->values[key - KEY_FIRST];
 
-		if (value && *slot && strcmp(*slot, value))
+		if (value && *slot && strcmp(*slot, value) != 0)
 			argp_error(state, "--%s is given twice, as '%s' and '%s'",
 				   command->options[key - KEY_FIRST].name, *slot, value);
 		*slot = value ?: "";
@@ -93,7 +93,7 @@ void parse_args(const struct command *command, int argc, char **argv, struct arg
 
 void print_command_help(const struct command *command)
 {
-	char *argv[] = { NULL, "--help", NULL };
+	char help[] = "--help", *argv[] = { NULL, help, NULL };
 	struct args args;
 
 	parse_args(command, 2, argv, &args);
@@ -105,7 +105,7 @@ const char *option(const struct args *args, const char *name)
 	const struct command_option *options = args->command->options;
 	int i = 0;
 
-	while (options[i].name && strcmp(options[i].name, name))
+	while (options[i].name && strcmp(options[i].name, name) != 0)
 		i++;
 	assert(options[i].name);
 	return args->values[i];

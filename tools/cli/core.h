@@ -9,9 +9,14 @@
 
 #define BIT(n) (1U << (n))
 
-#define for_each_engine(engine, engines)                                     \
-	for (unsigned int engine = 0; engine < NEURON_TPB_ENGINES; engine++) \
-		if ((engines)&BIT(engine))
+static inline unsigned int next_engine(unsigned int engines, unsigned int from)
+{
+	return __builtin_ctz((engines | BIT(NEURON_TPB_ENGINES)) >> from << from);
+}
+
+#define for_each_engine(engine, engines)                                                 \
+	for (unsigned int engine = next_engine(engines, 0); engine < NEURON_TPB_ENGINES; \
+	     engine = next_engine(engines, engine + 1))
 
 /* The CORE that the command line names, as an observer, or else the claim that we run in */
 struct ntpb_core *get_core(const struct args *args);

@@ -27,7 +27,7 @@ static const char *input_name(const char *path)
 
 struct bytes read_file(const char *path, size_t max_size)
 {
-	FILE *file = strcmp(path, "-") ? fopen(path, "re") : stdin;
+	FILE *file = strcmp(path, "-") ? fopen(path, "re") : fdopen(dup(STDIN_FILENO), "r");
 	struct bytes bytes = {};
 	char chunk[1 << 16];
 	size_t got, total = 0;
@@ -50,8 +50,7 @@ struct bytes read_file(const char *path, size_t max_size)
 	} while (got == sizeof(chunk));
 
 	fclose(memory);
-	if (file != stdin)
-		fclose(file);
+	fclose(file);
 	return bytes;
 }
 
@@ -199,12 +198,27 @@ void make_directories(const char *path)
 	free(partial);
 }
 
+/* Also of a file that is yet to be made */
+static char *canonical_path(const char *path)
+{
+	char *result = realpath(path, NULL), *parent, *directory;
+
+	if (result)
+		return result;
+	parent = format("%.*s.", (int)(basename(path) - path), path);
+	directory = realpath(parent, NULL);
+	result = format("%s/%s", directory ?: parent, basename(path));
+	free(directory);
+	free(parent);
+	return result;
+}
+
 bool same_file(const char *one, const char *other)
 {
-	struct stat first, second;
+	char *first = canonical_path(one), *second = canonical_path(other);
+	bool same = !strcmp(first, second);
 
-	if (stat(one, &first) || stat(other, &second))
-		return !strcmp(one, other);
-	return S_ISREG(first.st_mode) && first.st_dev == second.st_dev &&
-	       first.st_ino == second.st_ino;
+	free(first);
+	free(second);
+	return same;
 }

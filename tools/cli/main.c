@@ -39,7 +39,7 @@ static int match(const struct command *command, char *const *words)
 		size_t length = strcspn(name, " ");
 		const char *word = words[count++];
 
-		if (!word || strlen(word) != length || strncasecmp(word, name, length))
+		if (!word || strlen(word) != length || strncasecmp(word, name, length) != 0)
 			return 0;
 		name += length + (name[length] == ' ');
 	}
@@ -73,7 +73,7 @@ static int list_summaries(FILE *stream, const char *prefix)
 		if (groups[i].heading && !*prefix)
 			fprintf(stream, "\n%s:\n", groups[i].heading);
 		for (const struct command *command = groups[i].commands; command->name; command++) {
-			if (strncasecmp(command->name, prefix, strlen(prefix)))
+			if (strncasecmp(command->name, prefix, strlen(prefix)) != 0)
 				continue;
 			fprintf(stream, "  %-14s %s\n", command->name, command->summary);
 			count++;

@@ -20,7 +20,7 @@ static unsigned int parse_unit(const char *unit, const char *text, const char *w
 	if (prefix && !strcasecmp(unit + 1, "B"))
 		die(EXIT_USAGE, "%s '%s' could count in thousands or in 1024s; write %c or %ciB",
 		    what, text, *prefix, *prefix);
-	if (!prefix || (unit[1] && strcasecmp(unit + 1, "iB")))
+	if (!prefix || (unit[1] && strcasecmp(unit + 1, "iB") != 0))
 		die(EXIT_USAGE, "%s '%s' is not a number; write it like 4096, 0x1000 or 4K", what,
 		    text);
 	return 10 * (prefix - prefixes + 1);
@@ -67,7 +67,7 @@ uint64_t parse_seconds(const char *text, const char *what)
 
 	if (!strcasecmp(unit, "ms"))
 		seconds /= 1000;
-	else if (*unit && strcasecmp(unit, "s"))
+	else if (*unit && strcasecmp(unit, "s") != 0)
 		seconds = -1;
 	if (unit == text || !(seconds >= 0 && seconds <= max_seconds))
 		die(EXIT_USAGE, "%s '%s' is not a time from 0 to %.0f s; write it like 0.5 or 20ms",

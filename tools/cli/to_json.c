@@ -4,24 +4,25 @@
 #include "report.h"
 #include "to_json.h"
 
-static json_object *put(json_object *parent, const char *key, json_object *value)
+static struct json_object *put(struct json_object *parent, const char *key,
+			       struct json_object *value)
 {
 	if (key ? json_object_object_add(parent, key, value) : json_object_array_add(parent, value))
 		die(EXIT_FAILURE, "out of memory");
 	return value;
 }
 
-void put_string(json_object *parent, const char *key, const char *value)
+void put_string(struct json_object *parent, const char *key, const char *value)
 {
 	put(parent, key, value ? json_object_new_string(value) : NULL);
 }
 
-void put_number(json_object *parent, const char *key, uint64_t value)
+void put_number(struct json_object *parent, const char *key, uint64_t value)
 {
 	put(parent, key, json_object_new_uint64(value));
 }
 
-void put_address(json_object *parent, const char *key, uint64_t value)
+void put_address(struct json_object *parent, const char *key, uint64_t value)
 {
 	char text[sizeof("0xffffffffffffffff")];
 
@@ -29,22 +30,22 @@ void put_address(json_object *parent, const char *key, uint64_t value)
 	put_string(parent, key, text);
 }
 
-void put_bool(json_object *parent, const char *key, bool value)
+void put_bool(struct json_object *parent, const char *key, bool value)
 {
 	put(parent, key, json_object_new_boolean(value));
 }
 
-json_object *put_object(json_object *parent, const char *key)
+struct json_object *put_object(struct json_object *parent, const char *key)
 {
 	return put(parent, key, json_object_new_object());
 }
 
-json_object *put_array(json_object *parent, const char *key)
+struct json_object *put_array(struct json_object *parent, const char *key)
 {
 	return put(parent, key, json_object_new_array());
 }
 
-void write_json(FILE *stream, json_object *root)
+void write_json(FILE *stream, struct json_object *root)
 {
 	const char *text = json_object_to_json_string_ext(root, JSON_C_TO_STRING_NOSLASHESCAPE);
 
@@ -54,7 +55,7 @@ void write_json(FILE *stream, json_object *root)
 	json_object_put(root);
 }
 
-void print_json(json_object *root)
+void print_json(struct json_object *root)
 {
 	write_json(stdout, root);
 }

@@ -7,20 +7,20 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include <json_object.h>
+#include <json-c/json.h>
 
 /* NULL gives null. */
-void put_string(json_object *parent, const char *key, const char *value);
-void put_number(json_object *parent, const char *key, uint64_t value);
+void put_string(struct json_object *parent, const char *key, const char *value);
+void put_number(struct json_object *parent, const char *key, uint64_t value);
 /* A string in hex, which every command takes as an argument */
-void put_address(json_object *parent, const char *key, uint64_t value);
-void put_bool(json_object *parent, const char *key, bool value);
-json_object *put_object(json_object *parent, const char *key);
-json_object *put_array(json_object *parent, const char *key);
+void put_address(struct json_object *parent, const char *key, uint64_t value);
+void put_bool(struct json_object *parent, const char *key, bool value);
+struct json_object *put_object(struct json_object *parent, const char *key);
+struct json_object *put_array(struct json_object *parent, const char *key);
 
 /* These free @root. */
-void write_json(FILE *stream, json_object *root);
-void print_json(json_object *root);
+void write_json(FILE *stream, struct json_object *root);
+void print_json(struct json_object *root);
 
 /* The whole answer of a query for one number */
 void print_value(bool json, uint32_t value);

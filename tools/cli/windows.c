@@ -88,11 +88,12 @@ void read_free_windows(struct ntpb_core *core, unsigned int engine,
 		free(words[i]);
 }
 
-static void show_window(struct ntpb_core *core, const struct window *window, json_object *json)
+static void show_window(struct ntpb_core *core, const struct window *window,
+			struct json_object *json)
 {
 	struct label target = address_label(core, window->target);
 	const struct window_place *place = &window->place;
-	json_object *entry;
+	struct json_object *entry;
 
 	if (!json) {
 		printf("%s window %-2u  0x%08" PRIx64 "-0x%08" PRIx64 " %4s  for %-4s  to %s\n",
@@ -125,7 +126,7 @@ static struct label requester_label(const struct csr *control, uint32_t value)
 	return label;
 }
 
-static void show_free_windows(struct ntpb_core *core, unsigned int engine, json_object *json)
+static void show_free_windows(struct ntpb_core *core, unsigned int engine, struct json_object *json)
 {
 	struct reach_window windows[REACH_WINDOWS];
 	struct csr control;
@@ -149,7 +150,8 @@ static void show_free_windows(struct ntpb_core *core, unsigned int engine, json_
 	}
 }
 
-static void show_fixed_windows(struct ntpb_core *core, unsigned int engine, json_object *json)
+static void show_fixed_windows(struct ntpb_core *core, unsigned int engine,
+			       struct json_object *json)
 {
 	uint64_t targets[FIXED_WINDOWS];
 
@@ -163,7 +165,7 @@ static void show_fixed_windows(struct ntpb_core *core, unsigned int engine, json
 	}
 }
 
-void show_windows(struct ntpb_core *core, unsigned int engine, json_object *json)
+void show_windows(struct ntpb_core *core, unsigned int engine, struct json_object *json)
 {
 	if (has_feature(core, NEURON_TPB_FEATURE_FREE_WINDOWS))
 		show_free_windows(core, engine, json);

@@ -24,6 +24,6 @@ void read_free_windows(struct ntpb_core *core, unsigned int engine,
 		       struct reach_window windows[REACH_WINDOWS]);
 
 /* Adds the valid ones to the array @json, or prints them if that is NULL. */
-void show_windows(struct ntpb_core *core, unsigned int engine, json_object *json);
+void show_windows(struct ntpb_core *core, unsigned int engine, struct json_object *json);
 
 #endif

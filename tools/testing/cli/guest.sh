@@ -1,0 +1,237 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0-only
+# The command in a guest whose devices are a sunda, a cayman, a mariana and a cayman that lacks
+# MSI-X and the assumed blocks.
+# shellcheck disable=SC2317,SC2016 source-path=SCRIPTDIR
+. ./tap.sh
+. ./cli/checks.sh
+
+class=/sys/class/neuron_tpb
+pci=0000:01:00.0
+rule=/etc/udev/rules.d/70-neuron-tpb-bind-$pci.rules
+
+# Leaves the claim with a child, whose PID is in $holder, after its opener has gone.
+hold()
+{
+	holder=$(tpb claim "$1" -- sh -c 'sleep 600 >/dev/null 2>&1 & echo $!') || exit
+	trap 'kill "$holder" 2>/dev/null' EXIT
+}
+
+is_free()
+{
+	[ "$(cat "$class/$1/owner_uid")" = none ]
+}
+
+driver_of_function()
+{
+	basename "$(readlink "/sys/bus/pci/devices/$pci/driver")"
+}
+
+claim_passes_on_the_status()
+{
+	refuses 42 '' claim 1C0 -- sh -c 'exit 42'
+	prints '-x tpb1c0' claim /dev/tpb1c0 sh -c 'echo "$0" $NEURON_TPB_CORE' -x
+	refuses 127 'cannot run nosuch' claim TPB1C0 -- nosuch
+	refuses 3 'no such core' claim tpb1c8 -- true
+	prints 5 claim tpb1c0 -- sh -c 'exec 3<&- 4<&-; neuron-tpb sem set 1 5; neuron-tpb sem get 1'
+}
+
+inspect_opens_a_shell_only_after_a_failure()
+{
+	echo 'neuron-tpb sem get 1' >shell-input
+	prints '' claim tpb1c0 --inspect -- true <shell-input
+	output=$(neuron-tpb claim tpb1c0 --inspect -- sh -c 'neuron-tpb sem set 1 9; exit 3' \
+		<shell-input)
+	same '3 9' "$? $output"
+}
+
+a_busy_core_names_its_holder()
+{
+	hold tpb0c0
+	refuses 5 "process $holder (*) holds the claim" claim tpb0c0 -- true
+	shows 'tpb0c0   0000:01:00.0  sunda    claimed*uid 0' list
+	shows_json '"name":"tpb0c0","node":"/dev/tpb0c0","state":"claimed"*"owner":{"pid":' list
+	shows_json '"arch":"sunda"*"windows":11' info tpb0c0
+	refuses 5 "process $holder*in use" unbind tpb0
+	same neuron_tpb "$(driver_of_function)"
+}
+
+a_small_ring_reports_its_loss()
+{
+	yes 'inc 1' | head -n 200 >batch
+	tpb claim tpb1c0 --ring 128 -- sh -c 'read -r before <$0 && neuron-tpb sem batch batch
+		until grep -qx $((before + 200)) $0; do sleep 0.1; done
+		neuron-tpb events --count 97 --timeout 60 --json' $class/tpb1c0/counters/records >records
+	contains '"value":96,*{"type":"lost","seq":96,"count":104,"hardware":false' "$(cat records)"
+	cat records >>answers.json
+}
+
+an_interrupted_trace_is_whole()
+{
+	neuron-tpb events tpb1c0 --trace stopped.json &
+	eventually sh -c 'ls stopped.json.* >/dev/null 2>&1'
+	[ ! -e stopped.json ] || fail "the unfinished trace has its name"
+	kill $!
+	wait $! || exit
+	same ']}' "$(tail -n 1 stopped.json)"
+	cat stopped.json >>answers.json
+}
+
+load_in_steps()
+{
+	firmware=/lib/firmware/neuron_tpb/cayman/default
+	echo '0xa0 0xff 7' | tpb cam build - --cam cam.bin --table table.bin || exit
+	tpb load pool --q7-iram $firmware/pool_q7_iram.bin --q7-dram $firmware/pool_q7_dram.bin
+	tpb load pool --set idle --only nx
+	tpb cam load pool --cam cam.bin --table table.bin --hw-decode on
+	tpb cam load pe
+	shows 'disable_hw_decode=1*disable_hw_decode=0' csr pe pool hw_decode/control
+	tpb release pool --q7 0x06 --start
+	tpb sem wait 2 --timeout 60
+	shows 'q7:0  stalled*q7:1  released*q7:2  released*q7:3  stalled' status pool
+	tpb up act --from $firmware
+	shows_json '"engine":"act","state":"idle"*"q7":\[{"stalled":true' status
+}
+
+firmware_comes_from_files_and_in_steps()
+{
+	tpb claim tpb1c0 -- sh "$0" load_in_steps
+}
+
+doctor_confirms_what_the_model_has()
+{
+	shows_json '"arch":"sunda"' doctor
+	same 14 "$(echo "$output" | grep -o '"verdict":"confirmed"' | wc -l)"
+}
+
+doctor_refutes_what_is_absent()
+{
+	shows 'fence_reason*Refuted:*leaf*no MSI-X*Confirmed:*wrap_around*Could not tell:*threshold' \
+		doctor tpb3c0
+}
+
+a_long_reset_shows_progress()
+{
+	set_hang='{"path":"tpb0","property":"reset-hangs","value":%s}'
+	# shellcheck disable=SC2059
+	qmp qom-set "$(printf "$set_hang" true)" || exit
+	neuron-tpb claim tpb0c0 -- neuron-tpb reset 2>progress &
+	eventually grep -q 'tpb0c0: waiting for the reset' progress
+	# shellcheck disable=SC2059
+	qmp qom-set "$(printf "$set_hang" false)" && wait $!
+}
+
+see_two_nodes()
+{
+	mkdir nodes && cp -a /dev/tpb1c0 /dev/tpb1c5 /dev/null nodes || exit
+	mount --bind nodes /dev && mount -t tmpfs none /sys || exit
+	same 'CORE tpb1c0 tpb1c5' "$(tpb list | cut -d' ' -f1 | xargs)"
+	shows 'tpb1c5   0000:02:00.0  cayman' list
+	prints 0 claim tpb1c0 -- neuron-tpb sem get 1
+	shows 'run_stall=1' csr tpb1c5 sp nx/release_run_stall
+	shows '"name":"tpb1","containerEdits":{"deviceNodes":\[{"path":"/dev/tpb1c0"},{"path":"/dev/tpb1c5"}\]' cdi
+	refuses 3 'no such core' claim tpb1c1 -- true
+}
+
+two_nodes_and_no_sysfs_are_enough()
+{
+	unshare -m sh "$0" see_two_nodes
+}
+
+be_an_outsider()
+{
+	shows 'tpb2c7   0000:03:00.0  mariana' list
+	refuses 4 'join the group neuron_tpb' claim tpb2c0 -- true
+	refuses 4 'as root' unbind tpb2
+}
+
+an_outsider_can_list_but_not_claim()
+{
+	echo 'outsider:x:1234:1234::/:/bin/sh' >>/etc/passwd
+	chmod 755 . && : >stdout && : >stderr && chmod 666 stdout stderr || exit
+	su outsider -c "sh $0 be_an_outsider"
+}
+
+cdi_names_cores_devices_and_all()
+{
+	tpb cdi --output cdi.json
+	same '31 26' "$(jq -r '"\(.devices | length) \(.devices[-1].containerEdits.deviceNodes | length)"' cdi.json)"
+}
+
+unbind_leaves_a_chip_free_for_later()
+{
+	eventually is_free tpb0c0
+	prints "$pci: no driver" unbind TPB0
+	shows "$pci  sunda    no driver has it" list
+	insmod neuron.ko || exit
+	same neuron "$(driver_of_function)"
+}
+
+a_chip_of_the_other_driver_is_pointed_out()
+{
+	shows_json "\"name\":null,\"pci\":\"$pci\",\"arch\":\"sunda\",\"driver\":\"neuron\"" list
+	refuses 3 "AWS's driver has it; 'neuron-tpb bind $pci'" claim tpb0c0 -- true
+}
+
+bind_refuses_while_the_other_driver_is_in_use()
+{
+	exec 7</dev/neuron0
+	refuses 5 'has a node of AWS*in use' bind 01:00.0 --persist
+	same neuron "$(driver_of_function)"
+	[ ! -e $rule ] || fail "it wrote $rule"
+}
+
+bind_takes_a_chip_and_can_persist()
+{
+	prints "$pci: neuron_tpb" bind 01:00.0 --persist
+	prints 0 claim tpb0c1 -- neuron-tpb sem get 0
+	contains "KERNEL==\"$pci\"*/neuron-tpb bind $pci\"" "$(cat $rule)"
+	prints "$pci: neuron_tpb" bind tpb0 $pci
+}
+
+a_failed_hand_over_is_undone()
+{
+	eventually is_free tpb0c1
+	echo 1 >/sys/module/neuron/parameters/refuse
+	refuses 8 'back with neuron_tpb*neuron did not take' unbind $pci --persist
+	echo 0 >/sys/module/neuron/parameters/refuse
+	same neuron_tpb "$(driver_of_function)"
+	[ -e $rule ] || fail "it removed $rule"
+}
+
+unbind_gives_a_chip_back()
+{
+	prints "$pci: neuron" unbind $pci --persist
+	same 'neuron (null)' "$(driver_of_function) $(cat /sys/bus/pci/devices/$pci/driver_override)"
+	[ ! -e $rule ] || fail "it kept $rule"
+}
+
+bind_loads_the_module()
+{
+	rmmod neuron_tpb || exit
+	refuses 3 'is the module neuron_tpb loaded' cdi
+	prints "$pci: neuron_tpb" bind $pci
+}
+
+every_answer_was_valid_json()
+{
+	[ "$(jq -s length answers.json)" -gt 100 ]
+}
+
+# A test runs part of itself in another setting.
+[ $# = 0 ] || { "$1"; exit; }
+
+failed=0
+for core in tpb0c0 tpb1c0 tpb2c0; do
+	neuron-tpb claim $core -- sh cli/in-claim.sh || failed=1
+done
+run_tests '' claim_passes_on_the_status inspect_opens_a_shell_only_after_a_failure \
+	a_busy_core_names_its_holder a_small_ring_reports_its_loss an_interrupted_trace_is_whole \
+	firmware_comes_from_files_and_in_steps doctor_confirms_what_the_model_has \
+	doctor_refutes_what_is_absent a_long_reset_shows_progress two_nodes_and_no_sysfs_are_enough \
+	an_outsider_can_list_but_not_claim cdi_names_cores_devices_and_all \
+	unbind_leaves_a_chip_free_for_later a_chip_of_the_other_driver_is_pointed_out \
+	bind_refuses_while_the_other_driver_is_in_use bind_takes_a_chip_and_can_persist \
+	a_failed_hand_over_is_undone unbind_gives_a_chip_back bind_loads_the_module \
+	every_answer_was_valid_json
+tap_done && exit $failed

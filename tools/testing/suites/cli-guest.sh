@@ -1,0 +1,16 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# The command against the driver, on each generation.
+
+set -euo pipefail
+unset MAKEFLAGS MFLAGS MAKELEVEL
+
+standin=$PWD/build/cli-standin
+kernel=$(tools/testing/rig/path stock)
+mkdir -p "$standin"
+cp -p tools/testing/cli/standin/* "$standin"
+make -s -C "$kernel/build" M="$standin" modules >&2
+
+tools/testing/vm --device sunda --device cayman --device mariana \
+	--device cayman,msix=none,assumed=absent --copy "$standin/neuron.ko" \
+	--copy tools/testing/rig/tap.sh --copy tools/testing/cli -- sh cli/guest.sh </dev/null

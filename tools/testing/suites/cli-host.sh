@@ -1,0 +1,230 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# What the installed command does without a device: help, arguments and CAM files.
+# needs: groff-base jq libelf-dev libjson-c-dev pkgconf
+# shellcheck disable=SC2317
+
+set -uo pipefail
+unset MAKEFLAGS MFLAGS MAKELEVEL NEURON_TPB_FD
+. tools/testing/rig/tap.sh
+. tools/testing/cli/checks.sh
+
+top=$PWD
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+usr=$scratch/root/usr
+manual=$usr/share/man/man1/neuron-tpb.1
+make -s -j"$(nproc)" -C tools DESTDIR="$scratch/root" PREFIX=/usr install-cli >&2 || exit
+PATH=$usr/bin:$PATH
+cd "$scratch" || exit
+# shellcheck source=tools/cli/completion.bash
+. "$usr/share/bash-completion/completions/neuron-tpb"
+mapfile -t commands < <(_neuron_tpb_commands neuron-tpb)
+
+each_command_has_help_with_an_example()
+{
+	((${#commands[@]} > 40)) || fail "the overview lists only: ${commands[*]}"
+	for command in "${commands[@]}"; do
+		read -ra words <<<"$command"
+		shows "Usage: neuron-tpb $command*Examples:*neuron-tpb $command" help "${words[@]}"
+		prints "$output" "${words[@]}" --help
+		# argp would have broken an example that is too long.
+		! sed '1,/^Examples:/d' <<<"$output" | grep -v '^  ' || fail "in the help of $command"
+	done
+	prints "neuron-tpb $(<"$top/VERSION")" --version
+}
+
+the_man_page_has_each_command_with_its_options()
+{
+	local page entry
+
+	page=$(groff -man -ww -Tascii -P-cbou -rLL=500n "$manual" 2>warnings)
+	same '' "$(<warnings)"
+	for command in "${commands[@]}"; do
+		read -ra words <<<"$command"
+		entry=$(grep -E "^ {7}$command( |$)" <<<"$page") || fail "$command is missing"
+		for option in $(tpb help "${words[@]}" | grep -oP '^ {6}\K--(?!usage)[a-z0-9-]+'); do
+			contains "$option" "$entry"
+		done
+	done
+}
+
+completes()
+{
+	COMP_WORDS=(neuron-tpb "${@:2}")
+	COMP_CWORD=$(($# - 1))
+	_neuron_tpb neuron-tpb "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+	same "$1" "${COMPREPLY[*]}"
+}
+
+bash_completes_commands_options_and_values()
+{
+	completes 'wait window' w
+	completes 'batch clear list set' window ''
+	completes 'pe pool' window set p
+	completes '--q7-dram --q7-iram' load pool --q
+	completes 'off on' cam load pool --hw-decode ''
+	completes '' load pool --iram p
+	completes 'clear' break c
+	completes 'doctor' help doc
+}
+
+wrong_command_lines_say_what_to_do()
+{
+	refuses 2 'Usage: neuron-tpb COMMAND'
+	refuses 2 "'nosuch' is not a command" nosuch
+	refuses 2 'window set*needs one of' window
+	refuses 2 'usage: release ENGINE' release
+	refuses 2 "'act' is one argument too many" release pool act
+	refuses 2 'pe, act, pool, dve' release gpsimd
+	refuses 2 'is a mask' release pool --q7 0
+	refuses 2 'given twice' up --set a --set b
+	refuses 2 '--iram needs --dram' load pool --iram a
+	refuses 2 'not both' cam load pool --set a --cam b --table c
+	refuses 2 '--to is missing' window set pool 0 --at 0 --size 1M
+	refuses 2 'inside a claim' sem get 0
+	refuses 2 'name a CORE' status
+	refuses 2 'write it like tpb0c5' claim neuron0
+	refuses 2 'power of two' claim tpb0c0 --ring 1000
+	refuses 2 'not a time' events --timeout nan
+	NEURON_TPB_FD=0 refuses 7 'not a core' sem get 0 </dev/null
+}
+
+build()
+{
+	tpb cam build "$1" --cam cam.bin --table table.bin
+}
+
+refuses_text()
+{
+	printf '%b' "$2" >bad.txt
+	refuses 2 "$1" cam build bad.txt --cam cam.bin --table table.bin
+}
+
+numbers_are_read_as_people_write_them()
+{
+	echo '010 0XfF 16M 16mib 0x10k 4294967295' | build - || exit
+	shows_json '"opcode":10,"mask":255,"enabled":true,"record":\[16777216,16777216,16384,4294967295\]' \
+		cam show cam.bin table.bin
+	refuses_text 'thousands or in 1024s' '1 16MB'
+	refuses_text 'too large' '1 4G'
+	refuses_text 'too large' '1 18446744073709551617'
+	for number in -1 +1 1.5 0x ff 1e3 1,000; do
+		refuses_text "bad.txt:2: mask '$number' is not a number" "\n1 $number"
+	done
+}
+
+cam_build_lays_out_slots_and_records()
+{
+	printf '0x1e3 0x1ff 1 0 2\n7 0xff off\n0 0\n' >cam.txt
+	build cam.txt
+	same '1024 8192' "$(stat -c %s cam.bin table.bin | xargs)"
+	same '483 511 1 0 7 255 0 0 0 0 1 0 0' "$(od -v -An -tu4 -N52 cam.bin | xargs)"
+	same '1 0 2 0' "$(od -v -An -tu4 -N16 table.bin | xargs)"
+}
+
+cam_show_and_build_undo_each_other()
+{
+	for slot in {1..64}; do
+		echo "$slot 0x1ff $(seq "$slot" $((slot + 31)) | xargs)"
+	done >cam.txt
+	echo '0 0' >>cam.txt
+	build cam.txt
+	cat cam.bin table.bin >before
+	tpb cam show cam.bin table.bin >shown.txt
+	rm cam.bin table.bin
+	build shown.txt
+	cat cam.bin table.bin | cmp - before
+}
+
+text_is_read_as_editors_save_it()
+{
+	printf '1 0xff 5\n2 0xff off\n' | build - || exit
+	cat cam.bin table.bin >before
+	for text in '\xef\xbb\xbf1 0xff 5\r\n\r\n2 0XFF OFF\r\n' '1\t0xff\xc2\xa05\r2 255 Off # x'; do
+		printf '%b' "$text" | build - || exit
+		cat cam.bin table.bin | cmp - before || exit
+	done
+	refuses_text 'UTF-16' '\xff\xfe1\x00 \x002\x00'
+	refuses_text 'names no slot' '# nothing\n'
+	refuses_text 'bad.txt:257: a CAM has at most 256' "$(yes '1 1' | head -n 257)"
+	refuses_text 'at most 32 words' "1 1 $(seq 33 | xargs)"
+	refuses 2 'too large' cam build /dev/zero --cam cam.bin --table table.bin
+}
+
+a_failure_leaves_old_files_as_they_were()
+{
+	mkdir whole && cd whole && echo old >cam.bin && echo '1 1' >cam.txt || exit
+	refuses 3 'cannot create absent/table.bin' cam build cam.txt --cam cam.bin --table absent/table.bin
+	refuses 1 'No space' cam build cam.txt --cam cam.bin --table /dev/full
+	refuses 2 'different files' cam build cam.txt --cam ./cam.txt --table table.bin
+	refuses 2 'different files' cam build cam.txt --cam new.bin --table ./new.bin
+	same 'cam.bin cam.txt stderr stdout old 1 1' "$(echo *) $(<cam.bin) $(<cam.txt)"
+	! neuron-tpb help >/dev/full
+}
+
+cam_show_refuses_other_files()
+{
+	head -c 20 /dev/zero >ragged.bin
+	refuses 2 'ragged.bin has 20 bytes' cam show ragged.bin
+	printf '%032d' 0 >text.bin
+	refuses 2 'not a CAM' cam show text.bin
+}
+
+build_library()
+{
+	cc -shared -fPIC -O2 -o "$@" "$top/tools/testing/cli/libnrt.c" || exit
+}
+
+cam_extract_writes_a_set_for_each_generation()
+{
+	build_library libnrt.so
+	same 16 "$(tpb cam extract libnrt.so --to firmware --set aws | wc -l)"
+	mark=$((0x30))
+	for blobs in firmware/neuron_tpb/{cayman,mariana}/aws/{pe,act,pool,dve}; do
+		same "[$mark,$((mark / 16)),$mark]" "$(tpb cam show "$blobs"_{cam,table}.bin --json |
+			jq -c '.slots[] | [.opcode] + .record')"
+		same '1024 8192' "$(stat -c %s "$blobs"_{cam,table}.bin | xargs)"
+		mark=$((mark == 0x33 ? 0x40 : mark + 1))
+	done
+}
+
+cam_extract_replaces_other_files_only_by_force()
+{
+	local edited=firmware/neuron_tpb/mariana/aws/dve_cam.bin
+
+	tpb cam extract libnrt.so --to firmware --set aws
+	echo mine >$edited
+	refuses 5 "$edited exists and differs" cam extract libnrt.so --to firmware --set aws
+	same mine "$(<$edited)"
+	tpb cam extract libnrt.so --to firmware --set aws --force
+	same 1024 "$(stat -c %s $edited)"
+}
+
+cam_extract_explains_a_useless_library()
+{
+	strip -o stripped.so libnrt.so && objcopy --only-keep-debug libnrt.so debug.so &&
+		objcopy --strip-symbol v4_hw_decode_pe_table_bin libnrt.so partial.so || exit
+	build_library ragged.so -DCAM_WORDS=255
+	refuses 3 'is stripped' cam extract stripped.so --to nothing
+	refuses 2 'only debug symbols' cam extract debug.so --to nothing
+	refuses 2 'but not v4_hw_decode_pe_table_bin' cam extract partial.so --to nothing
+	refuses 2 'has 1020 bytes' cam extract ragged.so --to nothing
+	refuses 3 'no symbol like' cam extract "$usr/bin/neuron-tpb" --to nothing
+	refuses 2 'not an ELF file' cam extract "$manual" --to nothing
+	refuses 2 "not a set's name" cam extract libnrt.so --to nothing --set ../up
+	for size in 100 5000 50000 -1; do
+		head -c $size libnrt.so >cut.so
+		refuses 2 'truncated' cam extract cut.so --to nothing
+	done
+	[[ ! -e nothing ]]
+}
+
+run_tests '' each_command_has_help_with_an_example the_man_page_has_each_command_with_its_options \
+	bash_completes_commands_options_and_values wrong_command_lines_say_what_to_do \
+	numbers_are_read_as_people_write_them cam_build_lays_out_slots_and_records \
+	cam_show_and_build_undo_each_other text_is_read_as_editors_save_it \
+	a_failure_leaves_old_files_as_they_were cam_show_refuses_other_files \
+	cam_extract_writes_a_set_for_each_generation cam_extract_replaces_other_files_only_by_force \
+	cam_extract_explains_a_useless_library
+tap_done
