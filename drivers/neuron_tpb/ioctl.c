@@ -163,15 +163,24 @@ static int tpb_check_arg(struct tpb_call *call, const struct tpb_op *op, const u
 	return err;
 }
 
+/* An argument lies in two pages at most. */
+static bool tpb_arg_writable(const struct tpb_call *call, const struct tpb_op *op,
+			     const union tpb_arg *arg)
+{
+	unsigned int last = op->size / sizeof(u32) - 1;
+	u32 __user *words = call->user;
+
+	return !put_user(arg->words[0], words) && !put_user(arg->words[last], words + last);
+}
+
 static int tpb_run_op(struct tpb_call *call, const struct tpb_op *op, union tpb_arg *arg)
 {
-	struct neuron_tpb_hdr __user *hdr = call->user;
 	int err = tpb_copy_arg(call, op, arg) ?: tpb_check_arg(call, op, arg);
 
 	if (err)
 		return err;
 	/* Find out before anything is done, not afterwards, that the reply has nowhere to go. */
-	if (op->checks & REPLIES && put_user(arg->hdr.flags, &hdr->flags))
+	if (op->checks & REPLIES && !tpb_arg_writable(call, op, arg))
 		return -EFAULT;
 
 	err = op->checks & GATED ? tpb_call_gated(call, op->handler, arg) : op->handler(call, arg);
