@@ -14,7 +14,10 @@ size_t tpb_ring_mmap_size(const struct tpb_ring *ring)
 	return PAGE_SIZE + PAGE_ALIGN(ring->size * sizeof(*ring->slots));
 }
 
-/* The memory is charged to the caller, which vmalloc_user() would not do. */
+/*
+ * The memory is charged to the caller, which vmalloc_user() would not do. A shortage is an error
+ * for the caller: the OOM killer does not see who holds a ring, and would choose someone else.
+ */
 struct tpb_ring *tpb_ring_create(u32 records, wait_queue_head_t *wait)
 {
 	struct tpb_ring *ring __free(kfree) = kzalloc(sizeof(*ring), GFP_KERNEL_ACCOUNT);
@@ -23,8 +26,9 @@ struct tpb_ring *tpb_ring_create(u32 records, wait_queue_head_t *wait)
 		return NULL;
 
 	ring->size = records;
-	ring->shared = __vmalloc(tpb_ring_mmap_size(ring),
-				 GFP_KERNEL_ACCOUNT | __GFP_ZERO | __GFP_NOWARN);
+	ring->shared = __vmalloc(tpb_ring_mmap_size(ring), GFP_KERNEL_ACCOUNT | __GFP_ZERO |
+								   __GFP_RETRY_MAYFAIL |
+								   __GFP_NOWARN);
 	if (!ring->shared)
 		return NULL;
 
