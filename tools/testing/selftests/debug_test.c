@@ -122,6 +122,10 @@ TEST_F(debug, refuses_a_malformed_breakpoint)
 	EXPECT_REFUSED(EINVAL, ALIGNMENT,
 		       TRY(core, BREAK_SET, break_set, .arm = addr0, .addr[0] = sbuf + 4));
 	EXPECT_REFUSED(EINVAL, COUNT, TRY(core, BREAK_SET, break_set, .arm = count0));
+	/* No instruction could match. */
+	EXPECT_REFUSED(EINVAL, VALUE,
+		       TRY(core, BREAK_SET, break_set, .arm = count0, .opcode[0] = 2, .mask[0] = 1,
+			   .count[0] = 1));
 }
 
 CORE_FIXTURE(dram, claim_quietly);

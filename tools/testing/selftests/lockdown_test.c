@@ -8,7 +8,7 @@
 /* The first test's file is opened before the lockdown begins. */
 static struct core *claim_then_lock_down(struct core *core)
 {
-	core = claim_quietly(core);
+	core = ready_for_privileged_calls(claim_quietly(core));
 	if (strstr(read_text(LOCKDOWN), "[none]"))
 		MUST(!write_text(LOCKDOWN, "integrity"));
 	return core;

@@ -69,14 +69,15 @@ TEST_F(notify, a_sleeping_reader_is_woken_and_a_hardware_overflow_reported)
 {
 	struct epoll_event event = { .events = EPOLLIN };
 	const struct core *core = self->core;
-	struct ring *ring = ring_open(core, 0);
-	u64 interrupts = core_counter(core, "interrupts");
 	int epoll = epoll_create1(0);
+	struct ring *ring;
+	u64 interrupts;
 
+	model_aim_bursts(core, 12, 20 * MSEC);
+	ring = ring_open(core, 0);
+	interrupts = core_counter(core, "interrupts");
 	ASSERT_EQ(0, epoll_ctl(epoll, EPOLL_CTL_ADD, core->fd, &event));
-	model_set(self->device, "burst-sem", 12);
-	model_fault(self->device, "burst-delay-ns", 20 * MSEC);
-	model_act(core, "burst", 1);
+	model_set(self->device, "burst", 1);
 	ASSERT_EQ(1, epoll_wait(epoll, &event, 1, PATIENCE / MSEC));
 	EXPECT_EQ(NEURON_TPB_RECORD_SEM, ring_next(ring)->type);
 	EXPECT_EQ(12, ring->record.index);

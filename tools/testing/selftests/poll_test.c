@@ -50,9 +50,8 @@ TEST_F(polling, runs_only_while_someone_listens_and_backs_off)
 
 TEST_F(polling, serves_a_semaphore_wait_without_a_ring)
 {
-	model_set(self->device, "burst-sem", 3);
-	model_fault(self->device, "burst-delay-ns", 50 * MSEC);
-	model_act(self->core, "burst", 7);
+	model_aim_bursts(self->core, 3, 50 * MSEC);
+	model_set(self->device, "burst", 7);
 	EXPECT_EQ(0, await_sem(self->core, 3, 7));
 }
 

@@ -90,7 +90,7 @@ TEST_F(privilege, an_outsider_cannot_open_and_nobody_but_root_reads_registers)
 
 TEST_F(privilege, a_member_runs_named_firmware_and_no_other_code)
 {
-	struct core *core = open_as(MEMBER, self->core, O_RDWR);
+	struct core *core = ready_for_privileged_calls(open_as(MEMBER, self->core, O_RDWR));
 	struct ring *ring;
 	u64 writes;
 
@@ -116,16 +116,20 @@ TEST_F(privilege, a_member_runs_named_firmware_and_no_other_code)
 
 TEST_F(privilege, comes_from_the_openers_capability)
 {
-	struct core *core = core_claim(self->core);
+	struct core *core = ready_for_privileged_calls(core_claim(self->core));
 
 	act_as(OUTSIDER);
 	EXPECT_TRUE(get_info(core).access & NEURON_TPB_ACCESS_PRIVILEGED);
 	EXPECT_TRUE(privileged_calls_give(core, 0));
-	act_as(0);
-	core_close(core);
+}
+
+TEST_F(privilege, root_without_cap_sys_rawio_has_none_and_can_grant_none)
+{
+	const struct core *core = self->core;
 
 	drop_rawio();
-	EXPECT_TRUE(privileged_calls_give(core_claim(core), UNPRIVILEGED));
+	EXPECT_TRUE(privileged_calls_give(ready_for_privileged_calls(core_claim(core)),
+					  UNPRIVILEGED));
 	EXPECT_EQ(EPERM, write_text(core_path(core, "trusted"), "1"));
 	EXPECT_STREQ("0", core_attr(core, "trusted"));
 }
@@ -176,7 +180,7 @@ TEST_F(privilege, root_of_a_container_has_none_and_cannot_swap_the_named_firmwar
 
 	enter_container();
 	EXPECT_NE(0, write_text(core_path(self->core, "trusted"), "1"));
-	core = core_claim(self->core);
+	core = ready_for_privileged_calls(core_claim(self->core));
 	EXPECT_EQ(0, core->info.owner_uid);
 	EXPECT_TRUE(privileged_calls_give(core, UNPRIVILEGED));
 
@@ -194,18 +198,18 @@ TEST_F(privilege, root_of_a_container_has_it_on_a_trusted_core)
 {
 	trust(self->core);
 	enter_container();
-	EXPECT_TRUE(privileged_calls_give(core_claim(self->core), 0));
+	EXPECT_TRUE(privileged_calls_give(ready_for_privileged_calls(core_claim(self->core)), 0));
 }
 
 TEST_F(privilege, trust_is_for_one_core_and_can_be_withdrawn)
 {
-	struct core *core = open_as(MEMBER, self->core, O_RDWR);
+	struct core *core = ready_for_privileged_calls(open_as(MEMBER, self->core, O_RDWR));
 
 	trust(core_at(self->device, core->number ^ 1));
 	EXPECT_TRUE(privileged_calls_give(core, UNPRIVILEGED));
 	trust(core);
 	EXPECT_STREQ("1", core_attr(core, "trusted"));
-	EXPECT_TRUE(privileged_calls_give(core, 0));
+	EXPECT_EQ(0, load_nx(core, PE, stock_blob(PE, NX_IRAM), stock_blob(PE, NX_DRAM)));
 	EXPECT_EQ(EINVAL, write_text(core_path(core, "trusted"), "maybe"));
 	EXPECT_EQ(0, write_text(core_path(core, "trusted"), "0\n"));
 	EXPECT_TRUE(privileged_calls_give(core, UNPRIVILEGED));

@@ -70,8 +70,12 @@ TEST_F(registers, q7_notifications_go_to_the_semaphores_queue_unless_masked)
 	static const u32 files[] = { 0x06000000, 0x06180000, 0x06400000, 0x06580000 };
 	const int number = self->core->number;
 	u32 *file = device_map_bar(self->device, 0, files[number % 4] + number / 4 * GIB, 4096);
-	const u32 queue = load32(&file[0xa08 / 4]) >> 16 & 0xf, mask = 0xa3;
+	const u32 mask = 0xa3;
+	u32 queue;
 
+	ring_open(self->core, 0);
+	queue = load32(&file[0xa08 / 4]) >> 16 & 0xf;
+	ASSERT_NE(0, queue);
 	EXPECT_EQ(queue * 0x11111111, load32(&file[0xa14 / 4]));
 	DO(TRY(self->core, CONFIG, config, .hdr.flags = NEURON_TPB_CONFIG_Q7_NOTIFY, .engine = POOL,
 	       .q7_notify = mask));
@@ -94,7 +98,7 @@ TEST_F(registers, one_bad_setting_refuses_them_all)
 		{ { .hdr.flags = nx | search, .nx_interrupts = 1, .cam_search[3] = 64 },
 		  REFUSAL(EINVAL, VALUE) },
 		{ { .hdr.flags = NEURON_TPB_CONFIG_Q7_NOTIFY, .engine = POOL, .q7_notify = 0x100 },
-		  REFUSAL(EINVAL, INDEX) },
+		  REFUSAL(EINVAL, VALUE) },
 		{ { .hdr.flags = nx, .timestamp_step = 1 }, REFUSAL(EINVAL, RESERVED) },
 		{ { .hdr.flags = nx, .engine = ENGINES }, REFUSAL(EINVAL, ENGINE) },
 		{ { .hdr.flags = NEURON_TPB_CONFIG_Q7_INTERRUPTS, .engine = ACT },
@@ -134,7 +138,7 @@ TEST_F(atomics, each_call_is_one_access_to_the_named_register)
 			EXPECT_EQ(0x1234, arg.value);
 	}
 	EXPECT_REFUSED(EINVAL, INDEX, TRY(core, ATOMIC, atomic, .index = 64));
-	EXPECT_REFUSED(EINVAL, INDEX, TRY(core, ATOMIC, atomic, .array = 4));
+	EXPECT_REFUSED(EINVAL, VALUE, TRY(core, ATOMIC, atomic, .array = 4));
 	EXPECT_REFUSED(EINVAL, ENGINE, TRY(core, ATOMIC, atomic, .engine = ENGINES));
 }
 

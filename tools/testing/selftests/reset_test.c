@@ -117,10 +117,20 @@ TEST_F(slow_reset, holds_the_owners_calls_and_accesses_but_not_a_neighbours)
 
 	model_switch(self->device, "reset-hangs", false);
 	ASSERT_EQ(0, pthread_join(thread, NULL));
-	/* This collects the result of the reset that was asked for above. */
-	EXPECT_EQ(0, reset_core(core));
-	EXPECT_EQ(requests + 1, model_resets(self->device));
 	EXPECT_EQ(77, load32(access.word));
+	EXPECT_EQ(requests + 1, model_resets(self->device));
+}
+
+TEST_F(slow_reset, is_collected_by_repeating_a_call_that_does_not_block)
+{
+	u64 requests = model_resets(self->device);
+
+	ASSERT_EQ(0, fcntl(self->core->fd, F_SETFL, O_NONBLOCK));
+	model_switch(self->device, "reset-hangs", true);
+	EXPECT_EQ(OUTCOME(EAGAIN, 0), reset_core(self->core));
+	model_switch(self->device, "reset-hangs", false);
+	EXPECT_TRUE(EVENTUALLY(reset_core(self->core) == 0));
+	EXPECT_EQ(requests + 1, model_resets(self->device));
 }
 
 TEST_HARNESS_MAIN

@@ -47,7 +47,7 @@ static void fill_registers(const struct core *core, int engine)
 	       .count = { 5, 6, 7, 8 }));
 	DO(TRY(core, LR_SET, lr_set, .engine = engine, .index = 59, .value = SECRET));
 	DO(TRY(core, BREAK_SET, break_set, .engine = engine, .arm = 0xf, .opcode = { 1, 2 },
-	       .mask = { 3, 4 }, .count = { 5, 6 }, .addr = { sbuf, sbuf }));
+	       .mask = { 3, 6 }, .count = { 5, 6 }, .addr = { sbuf, sbuf }));
 	DO(TRY(core, CONFIG, config, .engine = engine, .nx_interrupts = 5, .timestamp_step = 6,
 	       .hdr.flags = NEURON_TPB_CONFIG_NX_INTERRUPTS | NEURON_TPB_CONFIG_TIMESTAMP_STEP));
 	if (engine == POOL)

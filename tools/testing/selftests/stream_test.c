@@ -5,7 +5,7 @@
  */
 #include "lib/fixture.h"
 
-#define DEFAULT_NOTIFICATIONS (3 * HARDWARE_QUEUE_RECORDS)
+#define DEFAULT_NOTIFICATIONS (HARDWARE_QUEUE_RECORDS * 5 / 4) /* enough to wrap it */
 #define ROUND		      125 /* posts of each Q7 for each credit */
 #define CREDIT		      255 /* the semaphore by which the host paces them */
 
@@ -88,6 +88,8 @@ TEST_F_TIMEOUT(stream, reaches_each_reader_whole_or_with_its_losses_counted, 180
 		tally_up_to(prompt, sent);
 		for (int i = 0; i < 50 && ring_unread(slow->ring); i++)
 			tally_next(slow);
+		DO(ring_advance(owner->ring, 0));
+		DO(ring_advance(prompt->ring, 0));
 		DO(ring_advance(slow->ring, 0));
 	}
 	tally_up_to(slow, sent);
@@ -133,12 +135,13 @@ TEST_F_TIMEOUT(stream, at_full_speed_has_no_silent_gap, 1800)
 
 TEST_F(stream, goes_on_after_the_hardware_overflowed)
 {
-	struct tally *tally = tally_open(self->core, 2 * HARDWARE_QUEUE_RECORDS);
 	u64 overflows = core_counter(self->core, "overflows");
 	const u32 burst = 2 * HARDWARE_QUEUE_RECORDS;
+	struct tally *tally;
 
-	model_set(self->device, "burst-sem", 0);
-	model_act(self->core, "burst", burst);
+	model_aim_bursts(self->core, 0, 0);
+	tally = tally_open(self->core, 2 * HARDWARE_QUEUE_RECORDS);
+	model_set(self->device, "burst", burst);
 	while (!tally->hardware_lost)
 		tally_next(tally);
 	/* The loss is reported where it happened, after all that the queue held. */

@@ -20,14 +20,14 @@ TEST_F(trace, shows_commands_register_accesses_records_and_states)
 	struct trace *trace =
 		trace_start_all("tpb_read tpb_write tpb_command tpb_record tpb_state");
 	const char *name = self->core->name;
-	const char *expected[] = {
+	char *const expected[] = {
 		access_line("tpb_write", self->device, sem + NEURON_TPB_EVT_SEM_SET, 0x77),
 		access_line("tpb_read", self->device, sem + NEURON_TPB_EVT_SEM_GET, 0x77),
 		format("tpb_command: %s nr=0x07 result=0 ", name),
 		format("tpb_command: %s nr=0x04 result=%d reason=%d", name, -ENODATA,
 		       NEURON_TPB_WHY_NO_FIRMWARE),
 		format("tpb_record: %s type=%d index=9 ", name, NEURON_TPB_RECORD_SEM),
-		format("tpb_state: %s state=%d", name, NEURON_TPB_STATE_READY),
+		format("tpb_state: %s state=%d", name, NEURON_TPB_STATE_CLAIMED),
 	};
 
 	DO(sem_op(self->core, NEURON_TPB_SEM_SET, 9, 0x77));

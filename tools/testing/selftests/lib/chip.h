@@ -15,6 +15,7 @@ enum {
 	SP,
 	ENGINES
 };
+
 enum {
 	NX_IRAM,
 	NX_DRAM,

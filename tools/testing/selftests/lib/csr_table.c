@@ -135,6 +135,7 @@ static const struct csr mariana_csrs[] = {
 	{ "atomic_dec/atomic_dec", 0x8800, 64, 0x10, { { "value", 31, 0, 0 } } },
 	{ "atomic_addiff0/atomic_addiff0", 0x8c00, 64, 0x10, { { "value", 31, 0, 0 } } },
 };
+
 /* clang-format on */
 
 #define ATOMIC_ARRAYS 4

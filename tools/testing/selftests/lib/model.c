@@ -81,6 +81,14 @@ void model_switch(const struct device *device, const char *property, bool on)
 	run_qmp("qom-set", assignment(device, property, on ? "true" : "false"));
 }
 
+void model_aim_bursts(const struct core *core, int semaphore, u64 delay_ns)
+{
+	/* The driver cleans up only what it knows could have changed. */
+	DO(sem_op(core, NEURON_TPB_SEM_SET, semaphore, 0));
+	model_act(core, "burst-sem", semaphore);
+	model_set(core->device, "burst-delay-ns", delay_ns);
+}
+
 u64 model_writes(const struct device *device)
 {
 	return model_get(device, "mmio-writes");

@@ -3,7 +3,7 @@
 #ifndef SELFTESTS_MODEL_H
 #define SELFTESTS_MODEL_H
 
-#include "core.h"
+#include "call.h"
 
 /* Run a QMP command with arguments in JSON, and give the reply from its result on */
 char *run_qmp(const char *command, const char *arguments);
@@ -16,6 +16,9 @@ void model_act(const struct core *core, const char *action, u64 value);
 /* Faults, which undo_all() sets back to 0 or false */
 void model_fault(const struct device *device, const char *property, u64 value);
 void model_switch(const struct device *device, const char *property, bool on);
+
+/* Have "burst" post to this semaphore after this delay. Call it before the core has a ring. */
+void model_aim_bursts(const struct core *core, int semaphore, u64 delay_ns);
 
 u64 model_writes(const struct device *device);
 u64 model_accesses(const struct device *device);

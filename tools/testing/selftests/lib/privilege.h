@@ -5,9 +5,11 @@
 
 #include "call.h"
 
+/* Load the named firmware that they need, on a fresh claim */
+struct core *ready_for_privileged_calls(struct core *core);
 /*
- * Make each of them on a fresh claim. Whether all had this outcome or, for 0, got past the check
- * of privilege; says which did not.
+ * Make each of them. Whether all had this outcome or, for 0, got past the check of privilege;
+ * says which did not.
  */
 bool privileged_calls_give(const struct core *core, int outcome);
 /* Set the core's trusted attribute for the length of the test */

@@ -6,7 +6,7 @@
 #include "call.h"
 
 /* The size that the driver gives a core's queue in the hardware */
-#define HARDWARE_QUEUE_RECORDS 4096
+#define HARDWARE_QUEUE_RECORDS 16384
 
 struct ring {
 	const struct core *core;
