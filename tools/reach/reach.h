@@ -19,6 +19,7 @@ enum reach_arch {
 	REACH_CAYMAN,
 	REACH_MARIANA
 };
+
 enum reach_access {
 	REACH_READ,
 	REACH_WRITE,

@@ -276,6 +276,7 @@ enum insn_record {
 	RECORD_END,
 	RECORD_EXPLICIT
 };
+
 enum tpb_error {
 	ERROR_INJECTED = 0x05,
 	ERROR_SEMAPHORE = 0x06,

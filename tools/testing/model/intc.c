@@ -4,8 +4,8 @@
 
 #define GROUP_STRIDE   0x40
 #define GROUP_TRIGGERS 32
-#define TRIGGERS_OF(groups) (32 * (groups))
-#define UNIT_TRIGGERS TRIGGERS_OF(4)
+#define GROUPS	       4
+#define UNIT_TRIGGERS  (GROUPS * GROUP_TRIGGERS)
 
 #define CAUSE	       0x00
 #define CAUSE_SET      0x08
@@ -25,34 +25,43 @@
 #define RESTART_TIMERS 0x10u
 #define NO_MESSAGES    0x20u
 
-#define UNIT_REGS(groups)                                                                         \
-	{                                                                                         \
-		REGS(CAUSE, groups, GROUP_STRIDE, ALL_BITS, 0),                                   \
-			REGS(CAUSE_SET, groups, GROUP_STRIDE, ALL_BITS, 0),                       \
-			REGS(MASK, groups, GROUP_STRIDE, ALL_BITS, ALL_BITS),                     \
-			REGS(MASK_CLEAR, groups, GROUP_STRIDE, ALL_BITS, 0),                      \
-			REGS(0x20, groups, GROUP_STRIDE, READ_ONLY, 0), /* sources: all pulses */ \
-			REGS(0x24, groups, GROUP_STRIDE, READ_ONLY, 0),                           \
-			REGS(CONTROL, groups, GROUP_STRIDE, 0x0fff0fff, 0x10000000),              \
-			REGS(0x2c, groups, GROUP_STRIDE, ALL_BITS, ALL_BITS), /* error mask */    \
-			REGS(0x30, groups, GROUP_STRIDE, READ_ONLY, ALL_BITS), /* abort mask */   \
-			REGS(0x34, groups, GROUP_STRIDE, ALL_BITS, ALL_BITS), /* fatal mask */    \
-			REGS(0x38, groups, GROUP_STRIDE, ALL_BITS, ALL_BITS), /* log mask */      \
-			REGS(0x3c, groups, GROUP_STRIDE, ALL_BITS, 0), /* rising edge */          \
-			REG(0x3e0, 0x7, 0), /* traffic class */                                   \
-			REGS(CAUSE_COPY, groups, 4, READ_ONLY, 0),                                \
-			REGS(MODERATION, TRIGGERS_OF(groups), 8, 0xff, 0),                        \
-			REGS(MODERATION + 4, TRIGGERS_OF(groups), 8, 0x800003ff, 0),              \
-			REGS(TRIGGER_VECTOR, TRIGGERS_OF(groups), TRIGGER_STRIDE, 0x1f, 0),       \
-			REGS(TRIGGER_MASK, TRIGGERS_OF(groups), TRIGGER_STRIDE, 0x1, 0x1), { 0 }, \
-	}
+static const struct reg leaf_regs[] = {
+	REGS(CAUSE, GROUPS, GROUP_STRIDE, ALL_BITS, 0),
+	REGS(CAUSE_SET, GROUPS, GROUP_STRIDE, ALL_BITS, 0),
+	REGS(MASK, GROUPS, GROUP_STRIDE, ALL_BITS, ALL_BITS),
+	REGS(MASK_CLEAR, GROUPS, GROUP_STRIDE, ALL_BITS, 0),
+	REGS(0x20, GROUPS, GROUP_STRIDE, READ_ONLY, 0), /* sources: all pulses */
+	REGS(0x24, GROUPS, GROUP_STRIDE, READ_ONLY, 0),
+	REGS(CONTROL, GROUPS, GROUP_STRIDE, 0x0fff0fff, 0x10000000),
+	REGS(0x2c, GROUPS, GROUP_STRIDE, ALL_BITS, ALL_BITS), /* error mask */
+	REGS(0x30, GROUPS, GROUP_STRIDE, READ_ONLY, ALL_BITS), /* abort mask */
+	REGS(0x34, GROUPS, GROUP_STRIDE, ALL_BITS, ALL_BITS), /* fatal mask */
+	REGS(0x38, GROUPS, GROUP_STRIDE, ALL_BITS, ALL_BITS), /* log mask */
+	REGS(0x3c, GROUPS, GROUP_STRIDE, ALL_BITS, 0), /* rising edge */
+	REG(0x3e0, 0x7, 0), /* traffic class */
+	REGS(CAUSE_COPY, GROUPS, 4, READ_ONLY, 0),
+	REGS(MODERATION, UNIT_TRIGGERS, 8, 0xff, 0),
+	REGS(MODERATION + 4, UNIT_TRIGGERS, 8, 0x800003ff, 0),
+	REGS(TRIGGER_VECTOR, UNIT_TRIGGERS, TRIGGER_STRIDE, 0x1f, 0),
+	REGS(TRIGGER_MASK, UNIT_TRIGGERS, TRIGGER_STRIDE, 0x1, 0x1),
+	{ 0 },
+};
 
-static const struct reg leaf_regs[] = UNIT_REGS(4);
-static const struct reg root_regs[] = UNIT_REGS(1);
-
-static const struct reg *table_of(const struct intc *intc)
+/* A root has only the first group. */
+static const struct reg *table_of(const struct intc *intc, uint32_t offset)
 {
-	return intc->tpb < 0 ? root_regs : leaf_regs;
+	static const struct reg nothing[1];
+	uint32_t group = 0;
+
+	if (offset >= TRIGGER_VECTOR)
+		group = (offset - TRIGGER_VECTOR) / TRIGGER_STRIDE / GROUP_TRIGGERS;
+	else if (offset >= MODERATION)
+		group = (offset - MODERATION) / 8 / GROUP_TRIGGERS;
+	else if (offset >= CAUSE_COPY)
+		group = (offset - CAUSE_COPY) / 4;
+	else if (offset < GROUPS_END)
+		group = offset / GROUP_STRIDE;
+	return group && intc->tpb < 0 ? nothing : leaf_regs;
 }
 
 static uint32_t *group_regs(struct intc *intc, unsigned int group)
@@ -63,7 +72,7 @@ static uint32_t *group_regs(struct intc *intc, unsigned int group)
 void intc_reset(struct intc *intc, int tpb)
 {
 	intc->tpb = tpb;
-	regs_reset(table_of(intc), intc->reg);
+	regs_reset(leaf_regs, intc->reg);
 }
 
 static void raise_vector(struct chip *chip, unsigned int vector)
@@ -146,7 +155,7 @@ uint32_t intc_read(struct chip *chip, struct intc *intc, uint32_t offset)
 	int trigger = masked_trigger(offset);
 	uint32_t value;
 
-	if (!regs_readable(chip, table_of(intc), offset))
+	if (!regs_readable(chip, table_of(intc, offset), offset))
 		return NO_ANSWER;
 	if (trigger >= 0)
 		return AT(group_regs(intc, trigger / GROUP_TRIGGERS), MASK) >>
@@ -192,7 +201,7 @@ void intc_write(struct chip *chip, struct intc *intc, uint32_t offset, uint32_t 
 {
 	int trigger = masked_trigger(offset);
 
-	if (!regs_accept(chip, table_of(intc), offset, &value))
+	if (!regs_accept(chip, table_of(intc, offset), offset, &value))
 		return;
 	if (offset < GROUPS_END) {
 		write_group(chip, intc, offset / GROUP_STRIDE, offset % GROUP_STRIDE, value);

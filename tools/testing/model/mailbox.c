@@ -19,6 +19,7 @@ enum command {
 	POST_METRICS,
 	SET_POWER_PROFILE
 };
+
 enum status {
 	DONE,
 	FAILED,
