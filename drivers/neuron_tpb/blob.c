@@ -173,17 +173,18 @@ int tpb_source_fetch_optional(struct tpb_source *source, const struct tpb_engine
 			      struct neuron_tpb_why *why)
 {
 	unsigned int first = __ffs(pair), second = __fls(pair);
-	struct neuron_tpb_why second_why = *why;
+	struct neuron_tpb_why first_why = *why, second_why = *why;
 	int err;
 
 	if (!source->set && !memchr_inv(&source->user[first], 0, 2 * sizeof(source->user[0])))
 		return 0;
 
-	err = tpb_source_fetch_part(source, engine, first, why);
+	err = tpb_source_fetch_part(source, engine, first, &first_why);
 	if (!err)
 		return tpb_source_fetch_part(source, engine, second, why);
 	if (err == -ENOENT && tpb_source_fetch_part(source, engine, second, &second_why) == -ENOENT)
 		return 0;
+	*why = first_why;
 	return err;
 }
 

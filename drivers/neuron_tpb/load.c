@@ -59,7 +59,6 @@ static int tpb_fetch_firmware(struct tpb_call *call, struct tpb_source *source, 
 		    (flags & NEURON_TPB_LOAD_Q7 ? TPB_Q7_PARTS : 0);
 	const struct tpb_engine *engine = call->engine;
 	struct neuron_tpb_why *why = &call->why;
-	struct neuron_tpb_why clean = *why;
 	int err;
 
 	if (!tpb_engine_has_q7s(engine) &&
@@ -71,12 +70,9 @@ static int tpb_fetch_firmware(struct tpb_call *call, struct tpb_source *source, 
 
 	err = tpb_source_fetch_optional(source, engine, TPB_NX_PARTS, why) ?:
 		      tpb_source_fetch_optional(source, engine, TPB_Q7_PARTS, why);
-	if (err)
+	if (err || source->parts)
 		return err;
 
-	*why = clean;
-	if (source->parts)
-		return 0;
 	why->part = NEURON_TPB_PART_NX_IRAM;
 	return tpb_refuse(why,
 			  source->set ? NEURON_TPB_WHY_BLOB_MISSING : NEURON_TPB_WHY_BLOB_EMPTY);
