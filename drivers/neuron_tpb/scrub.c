@@ -108,6 +108,10 @@ int tpb_scrub(struct tpb_core *core)
 {
 	int err = core->needs_scrub ? tpb_scrub_after_reset(core) : 0;
 
+	/* A processor that its reset did not stall stays behind its fence. */
+	if (err)
+		return err;
+
 	tpb_fence_remove(core);
 	for (unsigned int i = 0; i < NEURON_TPB_ENGINES && !err; i++)
 		err = tpb_scrub_engine(core, &core->engines[i]);
