@@ -67,10 +67,17 @@ bool tpb_intc_root_shows_signature(const struct tpb_core *core)
 	return tpb_group_shows_signature(&core->root, 0);
 }
 
+/* A block that does not answer has no causes, whatever bits it seems to show. */
+static u32 tpb_leaf_causes(const struct tpb_core *core, u32 group)
+{
+	u32 causes = tpb_read(&core->leaf, group + INTC_CAUSE);
+
+	return causes == TPB_NO_ANSWER || causes == U32_MAX ? 0 : causes;
+}
+
 bool tpb_intc_latched(const struct tpb_core *core, unsigned int trigger)
 {
-	return tpb_read(&core->leaf, tpb_trigger_group(trigger) + INTC_CAUSE) &
-	       tpb_trigger_bit(trigger);
+	return tpb_leaf_causes(core, tpb_trigger_group(trigger)) & tpb_trigger_bit(trigger);
 }
 
 /* Returns a bit for each guard whose deny is latched, and reads each cause word only once. */
@@ -83,7 +90,7 @@ u32 tpb_intc_denies(const struct tpb_core *core)
 
 		if (group != tpb_trigger_group(trigger)) {
 			group = tpb_trigger_group(trigger);
-			causes = tpb_read(&core->leaf, group + INTC_CAUSE);
+			causes = tpb_leaf_causes(core, group);
 		}
 		if (causes & tpb_trigger_bit(trigger))
 			guards |= BIT(guard);

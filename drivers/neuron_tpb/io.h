@@ -7,6 +7,9 @@
 
 #include "trace.h"
 
+/* What a block reads as while it is being reset, or where there is none */
+#define TPB_NO_ANSWER 0xdeadbeef
+
 /**
  * struct tpb_block - a group of registers or a memory in BAR0
  * @base: where it is mapped

@@ -17,7 +17,6 @@
 #define MAILBOX_RESET_DEVICE 1
 #define MAILBOX_RESET_CORES  2
 #define MAILBOX_STATUS_BUSY  BIT(3)
-#define MAILBOX_NOT_READY    0xdeadbeef
 
 /* Firmware loses requests now and then. These are the intervals at which AWS repeats them. */
 #define DEVICE_REPEAT_MS 30000
@@ -33,7 +32,7 @@ void tpb_mailbox_read_serial(struct tpb_device *tdev)
 	u32 high = tpb_read(&tdev->mailbox, MAILBOX_SERIAL_HI);
 	u32 low = tpb_read(&tdev->mailbox, MAILBOX_SERIAL_LO);
 
-	if (high != MAILBOX_NOT_READY && low != MAILBOX_NOT_READY && (high & low) != U32_MAX)
+	if (high != TPB_NO_ANSWER && low != TPB_NO_ANSWER && (high & low) != U32_MAX)
 		WRITE_ONCE(tdev->serial, (u64)high << 32 | low);
 }
 
