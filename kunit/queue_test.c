@@ -1,0 +1,238 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The hardware's queue: starting, draining and stopping it. */
+
+#include <linux/delay.h>
+
+#include "chip.h"
+
+/* Returns how many records the queue can hold. */
+static u32 start_queue(struct fixture *f)
+{
+	set_up_ring(f, SZ_32K);
+	forget_writes();
+	return reg_get(f->at->notific + QUEUE_SIZE) / 16 - 1;
+}
+
+static void drain(struct fixture *f)
+{
+	u32 head;
+
+	do {
+		head = reg_get(f->at->notific + QUEUE_HEAD);
+		poll_events(f);
+	} while (head != reg_get(f->at->notific + QUEUE_HEAD));
+}
+
+static void send_numbers(struct fixture *f, u32 first, u32 count)
+{
+	for (u32 i = first; i < first + count; i++)
+		chip_notify(f, SEM_SET_RECORD(3), i);
+}
+
+static void expect_numbers(struct fixture *f, u32 first, u32 count)
+{
+	for (u32 i = first; i < first + count; i++)
+		KUNIT_ASSERT_EQ(f->test, EXPECT_RECORD(f, SEM, 3)->hw.value, i);
+	EXPECT_DONE(f, CALL(f, RING_ADVANCE, ARG(ring_advance, .tail = f->records_read)));
+}
+
+static void expect_hardware_loss(struct fixture *f)
+{
+	const struct neuron_tpb_record *record = EXPECT_RECORD(f, LOST, 0);
+
+	KUNIT_EXPECT_EQ(f->test, record->flags, NEURON_TPB_RECORD_HARDWARE);
+	KUNIT_EXPECT_EQ(f->test, record->lost.count, 0);
+}
+
+static void the_queue_runs_before_anything_is_routed_to_it(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	u64 base;
+
+	set_up_ring(f, 0);
+	base = f->core->events.queue.dma | f->gen->host_bit;
+	EXPECT_WRITES(f->at->notific, { 0xc0, 0 }, { 0x14, 0 },
+		      { QUEUE_BASE_HI, upper_32_bits(base) },
+		      { QUEUE_BASE_LO, lower_32_bits(base) }, { QUEUE_SIZE, 0x40000 },
+		      { QUEUE_HEAD, 0 }, { QUEUE_THRESHOLD, 1 });
+	/* A full queue neither stalls its sources nor overwrites. */
+	EXPECT_WRITES(f->at->notific, { 0x08, 0 }, { 0x0c, 0 }, { 0x10, 0 }, { 0x18, 0 });
+	EXPECT_WRITES(f->at->notific, { 0x30, U32_MAX }, { 0x34, U32_MAX }, { 0x14, QUEUE_BIT });
+	EXPECT_LAST_WRITES(f->at->routes, { 0xa00, 0x04440444 }, { 0xa04, 0x04440444 },
+			   { 0xa0c, 4 }, { 0xa14, 0x44444444 }, { 0xa08, 0x00040044 },
+			   { 0x808, 1 });
+}
+
+static void the_queue_is_off_before_it_loses_its_memory(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	start_queue(f);
+	close_core(f);
+	EXPECT_WRITES(f->at->routes, { 0x808, 0 }, { 0xa08, 0 });
+	EXPECT_WRITES(f->at->notific, { 0xc0, 0 }, { 0x14, 0 }, { QUEUE_BASE_HI, 0 },
+		      { QUEUE_BASE_LO, 0 }, { QUEUE_SIZE, 0 });
+}
+
+static void an_observer_gets_the_last_records_and_then_the_end(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	struct tpb_file *owner = f->file, *observer;
+
+	EXPECT_DONE(f, open_core(f, f->gen->usual_core, false));
+	start_queue(f);
+	send_numbers(f, 0, 5);
+	observer = f->file;
+	f->file = owner;
+	close_core(f);
+
+	f->file = observer;
+	expect_numbers(f, 0, 5);
+	EXPECT_RECORD(f, END, NEURON_TPB_END_CLOSED);
+	KUNIT_EXPECT_EQ(test, reg_get(f->at->notific + 0x14), 0);
+}
+
+static void records_keep_their_order_through_both_phases(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	u32 batch = start_queue(f) * 3 / 4;
+
+	for (u32 round = 0; round < 3; round++) {
+		send_numbers(f, round * batch, batch);
+		drain(f);
+		expect_numbers(f, round * batch, batch);
+		EXPECT_NO_RECORD(f);
+	}
+	KUNIT_EXPECT_EQ(test, reg_get(f->at->notific + QUEUE_HEAD),
+			reg_get(f->at->notific + QUEUE_TAIL));
+}
+
+static void an_overflow_is_reported_once_though_nothing_follows(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	u32 room = start_queue(f);
+
+	send_numbers(f, 0, room + 10);
+	drain(f);
+	expect_numbers(f, 0, room);
+	expect_hardware_loss(f);
+
+	/* The hardware marks this one, for the same loss. */
+	send_numbers(f, 50000, 1);
+	drain(f);
+	expect_numbers(f, 50000, 1);
+	EXPECT_NO_RECORD(f);
+}
+
+static void an_overflow_is_reported_where_the_records_are_missing(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	u32 room = start_queue(f);
+
+	send_numbers(f, 0, room + 10);
+	poll_events(f);
+	send_numbers(f, 50000, 2);
+	drain(f);
+	expect_numbers(f, 0, room);
+	expect_hardware_loss(f);
+	expect_numbers(f, 50000, 2);
+	EXPECT_NO_RECORD(f);
+}
+
+static void a_full_input_buffer_is_reported_behind_its_record(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	start_queue(f);
+	chip_notify(f, SEM_SET_RECORD(1) | BIT(30), 0);
+	chip_notify(f, SEM_SET_RECORD(2), 0);
+	drain(f);
+	EXPECT_RECORD(f, SEM, 1);
+	expect_hardware_loss(f);
+	EXPECT_RECORD(f, SEM, 2);
+}
+
+static void a_tail_ahead_of_the_data_yields_nothing(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	start_queue(f);
+	reg_set(f->at->notific + QUEUE_TAIL, 32);
+	chip_queue_slot(f, 16)[0] = cpu_to_le32(SEM_SET_RECORD(2));
+	poll_events(f);
+	EXPECT_NO_RECORD(f);
+
+	chip_queue_slot(f, 0)[0] = cpu_to_le32(SEM_SET_RECORD(1));
+	poll_events(f);
+	EXPECT_RECORD(f, SEM, 1);
+	EXPECT_RECORD(f, SEM, 2);
+}
+
+static void a_senseless_tail_is_reported_once_and_never_followed(struct kunit *test)
+{
+	static const u32 tails[] = { 0x40000, 0x8, 0xdeadbeef, 0xfffffff0 };
+	struct fixture *f = test->priv;
+
+	start_queue(f);
+	for (unsigned int i = 0; i < ARRAY_SIZE(tails); i++) {
+		reg_set(f->at->notific + QUEUE_TAIL, tails[i]);
+		poll_events(f);
+		poll_events(f);
+		KUNIT_EXPECT_EQ(test, EXPECT_RECORD(f, GARBAGE, 0)->hw.raw[0], tails[i]);
+		EXPECT_NO_RECORD(f);
+		reg_set(f->at->notific + QUEUE_TAIL, 0);
+		poll_events(f);
+	}
+	EXPECT_NO_WRITES();
+}
+
+static void a_queue_that_is_stuck_is_started_afresh(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	start_queue(f);
+	reg_set(f->at->notific + QUEUE_TAIL, 16);
+	poll_events(f);
+	/* As if it had last moved at boot */
+	f->core->events.progress_ns = 0;
+	while (ktime_get_seconds() < 2)
+		msleep(100);
+	poll_events(f);
+	EXPECT_RECORD(f, GARBAGE, 0);
+	expect_hardware_loss(f);
+
+	send_numbers(f, 0, 2);
+	drain(f);
+	expect_numbers(f, 0, 2);
+}
+
+static void any_contents_keep_the_head_in_bounds(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	u32 size = (start_queue(f) + 1) * 16;
+
+	prandom_bytes_state(&f->random, chip_queue_slot(f, 0), size);
+	for (unsigned int round = 0; round < 40; round++) {
+		reg_set(f->at->notific + QUEUE_TAIL, random_below(f, 2 * size));
+		poll_events(f);
+		KUNIT_ASSERT_EQ(test, reg_get(f->at->notific + QUEUE_HEAD) & ~(size - 16), 0);
+	}
+	KUNIT_EXPECT_GT(test, f->core->counters.garbage, 1000);
+}
+
+static struct kunit_case queue_cases[] = {
+	ON_ALL(the_queue_runs_before_anything_is_routed_to_it),
+	ON_ALL(the_queue_is_off_before_it_loses_its_memory),
+	ON_ALL(an_observer_gets_the_last_records_and_then_the_end),
+	ON_ALL(records_keep_their_order_through_both_phases),
+	ON_ALL(an_overflow_is_reported_once_though_nothing_follows),
+	ON_ALL(an_overflow_is_reported_where_the_records_are_missing),
+	ON_ALL(a_full_input_buffer_is_reported_behind_its_record),
+	ON_ALL(a_tail_ahead_of_the_data_yields_nothing),
+	ON_ALL(a_senseless_tail_is_reported_once_and_never_followed),
+	ON_ALL(a_queue_that_is_stuck_is_started_afresh),
+	ON_ALL(any_contents_keep_the_head_in_bounds),
+	{},
+};
+
+FIXTURE_SUITE(queue, queue_cases);
