@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Making a call, and holding its outcome to the header's promises */
+#include <sys/ioctl.h>
+
+#include "fuzz.h"
+
+#define LONGEST_WAIT (100 * 1000)
+
+#define AS(type, arg) ((struct neuron_tpb_##type *)(arg))
+
+static bool take_one(int *left)
+{
+	return __atomic_fetch_sub(left, 1, __ATOMIC_RELAXED) > 0;
+}
+
+/* The main thread's signals end a long wait, but not soon. */
+static void shorten(__u64 *timeout_ns)
+{
+	if (*timeout_ns > LONGEST_WAIT && !one_in(64))
+		*timeout_ns = draw(LONGEST_WAIT);
+}
+
+/* A file costs as much as a hundred other calls, and one that is missing is logged. */
+static bool load_is_due(const union any_arg *arg, u32 rarity)
+{
+	return one_in(arg->hdr.flags & NEURON_TPB_FROM_MEMORY ? rarity : 4 * rarity);
+}
+
+/* Ration the calls that are slow or cannot be undone, and keep them to sizes that are quick. */
+static bool make_affordable(struct session *session, unsigned long request, union any_arg *arg)
+{
+	bool late = __atomic_load_n(&session->calls_left, __ATOMIC_RELAXED) < session->late_below;
+
+	switch (request) {
+	case NEURON_TPB_RESET:
+		return late && one_in(64) && take_one(&session->resets_left);
+	case NEURON_TPB_LOAD:
+	case NEURON_TPB_CAM_LOAD:
+		return load_is_due(arg, 3);
+	case NEURON_TPB_BRING_UP:
+		return late && load_is_due(arg, 6);
+	case NEURON_TPB_RELEASE:
+		return late;
+	case NEURON_TPB_HBM_ALLOC:
+		if (!AS(hbm, arg)->size || AS(hbm, arg)->size > NEURON_TPB_MAX_HBM_BYTES)
+			return true;
+		AS(hbm, arg)->size = 1 + (AS(hbm, arg)->size - 1) % (4 * MIB);
+		return one_in(16) && take_one(&session->buffers_left);
+	case NEURON_TPB_RING_SETUP:
+		return AS(ring_setup, arg)->records <= 4 * NEURON_TPB_DEFAULT_RECORDS ||
+		       AS(ring_setup, arg)->records > NEURON_TPB_MAX_RECORDS;
+	case NEURON_TPB_MEM_READ:
+	case NEURON_TPB_MEM_WRITE:
+		return AS(mem, arg)->length <= 1024 || AS(mem, arg)->length > MIB || one_in(32);
+	case NEURON_TPB_SEM_BATCH:
+		return AS(sem_batch, arg)->count < 64 || one_in(4);
+	case NEURON_TPB_SEM_WAIT:
+		shorten(&AS(sem_wait, arg)->timeout_ns);
+		return true;
+	case NEURON_TPB_RING_ADVANCE:
+		shorten(&AS(ring_advance, arg)->timeout_ns);
+		return true;
+	case NEURON_TPB_STATUS:
+		shorten(&AS(status, arg)->timeout_ns);
+		return true;
+	default:
+		return true;
+	}
+}
+
+/* A privileged owner may give firmware boot values that kill it, and the model would complain. */
+static bool kills_firmware(unsigned long request, const union any_arg *arg)
+{
+	u32 index = AS(lr_set, arg)->index;
+
+	return request == NEURON_TPB_LR_SET && (index == 1 || index == 2 || index == 19);
+}
+
+/* Put @size bytes in that place, if it can be written. From IN_MEMORY, @room bytes can be used. */
+static u8 *place(const struct worker *worker, enum place place, u8 *edge, size_t room,
+		 const void *bytes, size_t size)
+{
+	switch (place) {
+	case IN_MEMORY:
+	case UNALIGNED:
+		return memcpy(edge - room + (place == UNALIGNED), bytes, size);
+	case OVER_THE_EDGE:
+		size = 1 + draw(size < 64 ? size : 64);
+		return memcpy(edge - size, bytes, size);
+	case READ_ONLY:
+		return worker->read_only;
+	case IN_THE_KERNEL:
+		return (u8 *)0xffffffff81000000;
+	case IN_SBUF:
+		/* Far from where programs start. Only buffers go here. */
+		return (u8 *)worker->session->sbuf + 8 * MIB;
+	default:
+		return NULL;
+	}
+}
+
+/* The reasons are listed errno by errno. */
+static int errno_of(u32 reason)
+{
+	static const u8 last_reasons[][2] = {
+		{ NEURON_TPB_WHY_RING_POSITION, EINVAL }, { NEURON_TPB_WHY_UNPROVED, EOPNOTSUPP },
+		{ NEURON_TPB_WHY_NOT_OWNER, EBADF },	  { NEURON_TPB_WHY_LOCKDOWN, EPERM },
+		{ NEURON_TPB_WHY_REACH, EACCES },	  { NEURON_TPB_WHY_OVERLAP, EADDRINUSE },
+		{ NEURON_TPB_WHY_BLOB_MISSING, ENOENT },  { NEURON_TPB_WHY_BLOB_OVERSIZE, EFBIG },
+		{ NEURON_TPB_WHY_NO_SENTINEL, ENOEXEC },  { NEURON_TPB_WHY_NO_RING, ENODATA },
+		{ NEURON_TPB_WHY_RUNNING, EBUSY },	  { NEURON_TPB_WHY_RING_EXISTS, EEXIST },
+		{ NEURON_TPB_WHY_HBM_BUFFERS, ENOSPC },	  { NEURON_TPB_WHY_RESET_FAILED, EIO },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(last_reasons); i++)
+		if (reason <= last_reasons[i][0])
+			return last_reasons[i][1];
+	return 0;
+}
+
+/* The device is sound and memory is plenty, so ENODEV and ENOMEM are not among these. */
+static bool needs_no_reason(int error)
+{
+	return error == E2BIG || error == EFAULT || error == EAGAIN || error == EINTR ||
+	       error == ETIMEDOUT;
+}
+
+static bool is_open_to(enum file_role role, unsigned long request)
+{
+	switch (request) {
+	case NEURON_TPB_GET_INFO:
+	case NEURON_TPB_RING_SETUP:
+	case NEURON_TPB_RING_ADVANCE:
+	case NEURON_TPB_CSR_DESCRIBE:
+		return true;
+	case NEURON_TPB_STATUS:
+	case NEURON_TPB_MEM_READ:
+	case NEURON_TPB_HBM_QUERY:
+	case NEURON_TPB_CSR_READ:
+		return role != OUTSIDER;
+	default:
+		return role == OWNER;
+	}
+}
+
+/* What is wrong with the outcome of a call whose argument was in plain memory, or NULL */
+static const char *judge(const struct op *op, const union any_arg *sent, const union any_arg *reply,
+			 int error)
+{
+	const struct neuron_tpb_why *why = &reply->hdr.why;
+
+	if (reply->hdr.size != sent->hdr.size || reply->hdr.flags != sent->hdr.flags)
+		return "it changed the header";
+	if (!error)
+		return is_open_to(op->file, op->step->request) ? NULL : "the file may not make it";
+	if (memcmp(&reply->hdr + 1, &sent->hdr + 1, sizeof(*sent) - sizeof(sent->hdr)))
+		return "it failed, and changed its argument";
+	if (sent->hdr.size < sizeof(sent->hdr))
+		return error == EINVAL ? NULL : "it had no header";
+	if (why->reason ? error != errno_of(why->reason) : !needs_no_reason(error))
+		return "its errno and reason do not agree";
+	if ((why->engine >= ENGINES && why->engine != NEURON_TPB_NONE) ||
+	    (why->part >= PARTS && why->part != NEURON_TPB_NONE))
+		return "it blames no real engine or part";
+	return NULL;
+}
+
+static noreturn void report(const struct op *op, const union any_arg *arg, int error,
+			    const char *fault)
+{
+	char *words = "";
+
+	for (size_t i = 0; i < op->step->arg.hdr.size / 4; i++)
+		words = format("%s %x", words, arg->words[i]);
+	fail("%s on file %u gave '%s', but %s; its argument is now%s", op->step->name, op->file,
+	     strerror(error), fault, words);
+}
+
+bool execute_call(struct worker *worker, const struct op *op)
+{
+	const struct step *step = op->step;
+	unsigned int number = _IOC_NR(step->request);
+	enum place arg_place = op->arg_place == IN_SBUF ? IN_MEMORY : op->arg_place;
+	union any_arg sent = op->arg, reply;
+	const char *fault;
+	int error;
+	u8 *arg;
+
+	if (kills_firmware(step->request, &sent) ||
+	    !make_affordable(worker->session, step->request, &sent))
+		return false;
+
+	/* The driver writes through this address alone, so all others may be anything. */
+	if (step->buffer)
+		sent.quads[step->buffer_quad] = address_of(place(worker, op->buffer_place,
+								 worker->buffer_edge, BUFFER_ROOM,
+								 &op->payload, PAYLOAD_SIZE));
+	arg = place(worker, arg_place, worker->arg_edge, ARG_ROOM, &sent, sizeof(sent));
+
+	error = ioctl(worker->session->fds[op->file], step->request, arg) ? errno : 0;
+	worker->calls[number]++;
+	worker->successes[number] += !error;
+	if (arg_place > UNALIGNED)
+		return true;
+
+	memcpy(&reply, arg, sizeof(reply));
+	memset(arg, 0, sizeof(reply));
+	fault = judge(op, &sent, &reply, error);
+	if (!fault && memcmp(reply.bytes + step->arg.hdr.size, sent.bytes + step->arg.hdr.size,
+			     sizeof(sent) - step->arg.hdr.size))
+		fault = "it wrote past its argument";
+	if (fault)
+		report(op, &reply, error, fault);
+	if (error && sent.hdr.size >= sizeof(sent.hdr))
+		worker->reasons[reply.hdr.why.reason]++;
+	return true;
+}

@@ -1,0 +1,278 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Every call with arguments of the wrong size, in the wrong place or with stray bits */
+#include <sys/ioctl.h>
+
+#include "lib/fixture.h"
+#include "lib/guest.h"
+#include "lib/touch.h"
+#include "lib/tour.h"
+
+#define LONGEST 4096
+#define FAULT	OUTCOME(EFAULT, 0)
+#define POISON	0xa5
+
+#define RESERVED(name, type) \
+	[_IOC_NR(NEURON_TPB_##name)] = offsetof(struct neuron_tpb_##type, reserved)
+
+static const u8 reserved_offsets[256] = {
+	RESERVED(LOAD, load),
+	RESERVED(CAM_LOAD, cam_load),
+	RESERVED(BRING_UP, bring_up),
+	RESERVED(SEM_BATCH, sem_batch),
+	RESERVED(RING_ADVANCE, ring_advance),
+	RESERVED(HALT, halt),
+	RESERVED(LR_SET, lr_set),
+	RESERVED(HBM_ALLOC, hbm),
+	RESERVED(HBM_QUERY, hbm),
+	RESERVED(FENCE_SET, fence_set),
+	RESERVED(CSR_DESCRIBE, csr_describe),
+};
+
+static const struct tour *tour;
+static u8 *edge;
+static int kernel_log, fd;
+
+static struct core *prepare(struct core *core)
+{
+	core = claim_quietly(core);
+	tour = tour_of(core);
+	edge = page_edge(2 * LONGEST);
+	kernel_log = log_watch();
+	fd = core->fd;
+	return core;
+}
+
+/* A copy of the argument, cut or padded with zeros to @room bytes, that ends at the page's edge */
+static void *at_edge(const struct step *step, size_t room)
+{
+	size_t size = step->arg.hdr.size;
+
+	memset(edge - room, 0, room);
+	return memcpy(edge - room, &step->arg, room < size ? room : size);
+}
+
+static void expect(const struct step *step, const char *what, int expected, int seen)
+{
+	if (seen != expected)
+		fail("%s %s gave %d, not %d", step->name, what, seen, expected);
+}
+
+static int raw_outcome(unsigned long request, void *arg)
+{
+	return ioctl(fd, request, arg) ? OUTCOME(errno, 0) : 0;
+}
+
+static void try_wrong_sizes(const struct step *step)
+{
+	size_t size = step->arg.hdr.size;
+	u8 *arg;
+
+	for (size_t room = sizeof(u32); room < size; room += sizeof(u32)) {
+		bool has_why = room >= sizeof(struct neuron_tpb_hdr);
+
+		arg = at_edge(step, room);
+		*(u32 *)arg = room;
+		expect(step, "too short", OUTCOME(EINVAL, 0), raw_outcome(step->request, arg));
+		MUST(!has_why ||
+		     ((struct neuron_tpb_hdr *)arg)->why.reason == NEURON_TPB_WHY_STRUCT_SIZE);
+	}
+
+	arg = at_edge(step, LONGEST + 8);
+	expect(step, "too long", OUTCOME(E2BIG, 0),
+	       call_sized(fd, step->request, arg, LONGEST + 1));
+	expect(step, "4 GiB long", OUTCOME(E2BIG, 0), call_sized(fd, step->request, arg, ~0U));
+	arg[size] = 1;
+	expect(step, "with a new field", OUTCOME(E2BIG, 0),
+	       call_sized(fd, step->request, arg, size + 1));
+	arg[size] = 0;
+	arg[LONGEST - 1] = 1;
+	expect(step, "with a last byte", OUTCOME(E2BIG, 0),
+	       call_sized(fd, step->request, arg, LONGEST));
+}
+
+static void try_wrong_places(const struct step *step)
+{
+	size_t size = step->arg.hdr.size;
+
+	expect(step, "at NULL", FAULT, raw_outcome(step->request, NULL));
+	expect(step, "at the top", FAULT, raw_outcome(step->request, (void *)-4096L));
+	expect(step, "with half a size", FAULT, raw_outcome(step->request, at_edge(step, 2)));
+	expect(step, "a byte over", FAULT, raw_outcome(step->request, at_edge(step, size - 1)));
+	expect(step, "with padding over the edge", FAULT,
+	       call_sized(fd, step->request, at_edge(step, size + 8), size + 9));
+}
+
+static void try_stray_bits(const struct step *step)
+{
+	size_t reserved = reserved_offsets[_IOC_NR(step->request)];
+
+	for (int bit = 0; bit < 32; bit++) {
+		struct step changed = *step;
+
+		changed.arg.words[reserved / 4] |= BIT(bit);
+		if (reserved)
+			expect(step, "with padding", REFUSAL(EINVAL, RESERVED),
+			       take_step(fd, &changed));
+		changed = *step;
+		changed.arg.hdr.flags |= BIT(bit);
+		if (bit >= 7)
+			expect(step, "with a flag", REFUSAL(EINVAL, FLAGS),
+			       take_step(fd, &changed));
+	}
+}
+
+/* An address is 64 bits wide for a 32-bit caller too. */
+static void try_wrong_buffers(const struct step *step)
+{
+	const u64 addresses[] = { address_of(edge), address_of(edge) - step->buffer_size + 1,
+				  address_of(step->buffer) | 1ULL << 46 | 1ULL << 45,
+				  0xffffffff81000000, -4ULL };
+	struct step changed = *step;
+
+	memcpy(edge - step->buffer_size + 1, step->buffer, step->buffer_size - 1);
+	for (size_t i = 0; i < ARRAY_SIZE(addresses); i++) {
+		changed.arg.quads[step->buffer_quad] = addresses[i];
+		expect(step, format("with buffer %zu", i), FAULT, take_step(fd, &changed));
+	}
+}
+
+CORE_FIXTURE(abi, prepare);
+ON_EACH_GENERATION(abi);
+
+TEST_F(abi, malformed_calls_are_refused_in_silence)
+{
+	u64 writes = model_writes(self->device);
+
+	for_each_step(step, tour) {
+		try_wrong_sizes(step);
+		try_wrong_places(step);
+		try_stray_bits(step);
+		if (step->buffer_size)
+			try_wrong_buffers(step);
+		expect(step, "with a direction", OUTCOME(ENOTTY, 0),
+		       raw_outcome(step->request | IOC_OUT, at_edge(step, LONGEST)));
+	}
+	EXPECT_EQ(OUTCOME(ENOTTY, 0), raw_outcome(NEURON_TPB_CSR_READ + 1, edge - LONGEST));
+	EXPECT_EQ(writes, model_writes(self->device));
+	EXPECT_STREQ("", log_next(kernel_log));
+}
+
+/* A refused call leaves its argument where the driver keeps the next one's. */
+static void poison_kernel_stack(void)
+{
+	struct neuron_tpb_info info;
+
+	memset(&info, POISON, sizeof(info));
+	MUST(call_sized(fd, NEURON_TPB_GET_INFO, &info, sizeof(info)) == REFUSAL(EINVAL, FLAGS));
+}
+
+static bool is_innocent(const void *reply, size_t size)
+{
+	const u8 poison[] = { POISON, POISON, POISON };
+	u64 quad;
+
+	for (size_t at = 0; at + sizeof(quad) <= size; at += sizeof(quad)) {
+		memcpy(&quad, reply + at, sizeof(quad));
+		if (quad >> 48 == 0xffff && quad >> 32 != ~0U)
+			return false;
+	}
+	return !memmem(reply, size, poison, sizeof(poison));
+}
+
+/* Argument and buffer each end at an edge. Every other call is a longer one from the future. */
+static void take_tour_at_edges(int longer)
+{
+	u8 *buffer_edge = page_edge(2 * LONGEST);
+
+	for_each_step(step, tour) {
+		size_t size = (step - tour->steps) % 2 == longer ? LONGEST : step->arg.hdr.size;
+		union any_arg *arg = at_edge(step, size);
+		u8 *buffer = buffer_edge - step->buffer_size;
+
+		if (step->buffer) {
+			memcpy(buffer, step->buffer, step->buffer_size);
+			arg->quads[step->buffer_quad] = address_of(buffer);
+		}
+		poison_kernel_stack();
+		expect(step, "at an edge", 0, call_sized(fd, step->request, arg, size));
+		if (!is_innocent(arg, size) || !is_innocent(buffer, step->buffer_size))
+			fail("%s gave the kernel's bytes away", step->name);
+		MUST(first_nonzero((u32 *)(edge - size + step->arg.hdr.size),
+				   size - step->arg.hdr.size) == size - step->arg.hdr.size);
+	}
+}
+
+TEST_F(abi, exact_and_long_arguments_work_at_a_pages_edge)
+{
+	take_tour_at_edges(0);
+	take_tour_at_edges(1);
+	EXPECT_STREQ("", log_next(kernel_log));
+}
+
+static bool is_padded(const char *name, size_t size)
+{
+	for (size_t i = strnlen(name, size); i < size; i++)
+		if (name[i])
+			return false;
+	return !name[size - 1];
+}
+
+TEST_F(abi, replies_leave_no_output_byte_unwritten)
+{
+	struct neuron_tpb_status status;
+	struct neuron_tpb_info info;
+
+	memset(&info, POISON, sizeof(info));
+	info.hdr.flags = 0;
+	DO(CALL(self->core, GET_INFO, &info));
+	EXPECT_EQ(0, memcmp(&info, &self->core->info, sizeof(info)));
+	EXPECT_TRUE(is_padded(info.pci_name, sizeof(info.pci_name)));
+
+	memset(&status, POISON, sizeof(status));
+	status.hdr.flags = 0;
+	status.engine = SP;
+	status.timeout_ns = 0;
+	DO(CALL(self->core, STATUS, &status));
+	EXPECT_TRUE(is_innocent(&status, sizeof(status)));
+
+	for (u32 csr = 0; csr < info.csrs; csr++) {
+		struct neuron_tpb_csr_field fields[NEURON_TPB_MAX_CSR_FIELDS];
+		struct neuron_tpb_csr_describe about = { .csr = csr, .fields = address_of(fields) };
+
+		memset(fields, POISON, sizeof(fields));
+		memset(about.bundle, POISON, sizeof(about.bundle));
+		memset(about.name, POISON, sizeof(about.name));
+		DO(CALL(self->core, CSR_DESCRIBE, &about));
+		EXPECT_TRUE(is_padded(about.bundle, sizeof(about.bundle)));
+		EXPECT_TRUE(is_padded(about.name, sizeof(about.name)));
+		for (u32 i = 0; i < about.field_count; i++)
+			EXPECT_TRUE(is_padded(fields[i].name, sizeof(fields[i].name)));
+	}
+}
+
+TEST_F(abi, a_new_ring_holds_only_its_header)
+{
+	const struct ring *ring = ring_open(self->core, 0);
+	size_t rest = ring->mmap_size - sizeof(*ring->shared);
+
+	EXPECT_EQ(rest, first_nonzero((const u32 *)(ring->shared + 1), rest));
+}
+
+TEST_F(abi, a_call_that_could_not_reply_does_nothing)
+{
+	struct neuron_tpb_hbm *arg = (void *)(edge - getpagesize());
+
+	*arg = (struct neuron_tpb_hbm){ .hdr.size = sizeof(*arg), .size = MIB };
+	ASSERT_EQ(0, mprotect(arg, sizeof(*arg), PROT_READ));
+	EXPECT_UNWRITTEN(FAULT, raw_outcome(NEURON_TPB_HBM_ALLOC, arg));
+	EXPECT_EQ(0, get_info(self->core).hbm_buffers);
+
+	/* Only the header can be written. */
+	ASSERT_EQ(0, mprotect(arg, sizeof(*arg), PROT_READ | PROT_WRITE));
+	arg = memmove((void *)arg - sizeof(arg->hdr), arg, sizeof(*arg));
+	ASSERT_EQ(0, mprotect(&arg->index, 1, PROT_READ));
+	EXPECT_UNWRITTEN(FAULT, raw_outcome(NEURON_TPB_HBM_ALLOC, arg));
+	EXPECT_EQ(0, get_info(self->core).hbm_buffers);
+}
+
+TEST_HARNESS_MAIN

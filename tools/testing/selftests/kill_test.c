@@ -1,0 +1,285 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Owners that are killed, and claims that outlive their opener. KILLS sets the rounds. */
+#include <glob.h>
+#include <pthread.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <time.h>
+
+#include "lib/chance.h"
+#include "lib/fixture.h"
+#include "lib/health.h"
+#include "lib/tour.h"
+
+#define KILLED (128 + SIGKILL)
+
+enum company {
+	ALONE,
+	DUPLICATE, /* works through a duplicate, having closed the original */
+	CHILD, /* shares the file and its mappings with a child that dies in its own time */
+	THREAD,
+	PID_NAMESPACE,
+	COMPANIES
+};
+
+struct victim {
+	const struct core *core;
+	const struct tour *tour;
+	enum company company;
+	u32 points_left;
+	u32 *sbuf;
+	u32 *evt_sem;
+};
+
+static void die_after(u64 ns)
+{
+	struct sigevent kill = { .sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGKILL };
+	timer_t timer;
+
+	MUST(!timer_create(CLOCK_MONOTONIC, &kill, &timer));
+	MUST(!timer_settime(timer, 0, &(struct itimerspec){ .it_value.tv_nsec = ns }, NULL));
+}
+
+/* A timer lands the signal inside the calls that follow, which no other process is quick to do. */
+static void pass_point(struct victim *victim)
+{
+	if (!victim->points_left--)
+		die_after(draw_delay_ns());
+}
+
+static noreturn void *scribble(void *arg)
+{
+	const struct victim *victim = arg;
+
+	for (u32 i = 0;; i++) {
+		DO(sem_op(victim->core, NEURON_TPB_SEM_INC, 200, 1));
+		if (victim->sbuf) {
+			store32(&victim->sbuf[(MIB + i * 40 * KIB % (16 * MIB)) / 4], 0xdead);
+			store32(&victim->evt_sem[NEURON_TPB_EVT_SEM_INC / 4 + 201], 1);
+		}
+		sleep_ns(MSEC);
+	}
+}
+
+static void find_company(struct victim *victim, struct core *core)
+{
+	pthread_t thread;
+	int copy;
+
+	if (victim->company == DUPLICATE) {
+		copy = dup(core->fd);
+		core_close(core);
+		core->fd = copy;
+	} else if (victim->company == CHILD && !fork()) {
+		die_after(8 * draw_delay_ns());
+		scribble(victim);
+	} else if (victim->company == THREAD) {
+		MUST(!pthread_create(&thread, NULL, scribble, victim));
+	}
+}
+
+#define POINTS_BESIDE_TOUR 3
+
+static noreturn void work_until_killed(struct victim *victim)
+{
+	struct core *core;
+
+	pass_point(victim);
+	core = core_claim(victim->core);
+	victim->core = core;
+	if (one_in(2)) {
+		ring_open(core, 0);
+		victim->sbuf = core_map(core, NEURON_TPB_MMAP_SBUF, SBUF_SIZE);
+		victim->evt_sem = core_map(core, NEURON_TPB_MMAP_EVT_SEM, NEURON_TPB_EVT_SEM_SIZE);
+		store32(&victim->sbuf[SBUF_SIZE / 4 - 1], 0xdead);
+	}
+	find_company(victim, core);
+
+	for_each_step(step, victim->tour) {
+		pass_point(victim);
+		DO(take_step(core->fd, step));
+	}
+	pass_point(victim);
+	start_ticking(core, MSEC);
+	pass_point(victim);
+	scribble(victim);
+}
+
+/* The caller's next child is the first process of a new PID namespace; the caller ends with it. */
+static void enter_pid_namespace(void)
+{
+	pid_t first;
+
+	MUST(!unshare(CLONE_NEWPID));
+	first = fork();
+	if (first)
+		_exit(reap(first));
+}
+
+static pid_t start_victim(struct victim victim)
+{
+	pid_t child = fork();
+
+	if (child)
+		return child;
+	if (victim.company == PID_NAMESPACE) {
+		/* A namespace's first process ignores a timer's SIGKILL. */
+		enter_pid_namespace();
+		child = fork();
+		if (child)
+			_exit(reap(child));
+	}
+	work_until_killed(&victim);
+}
+
+CORE_FIXTURE(killed, core_claim);
+ON_EACH_GENERATION(killed);
+
+TEST_F_TIMEOUT(killed, owner_leaves_a_clean_core, 3600)
+{
+	u32 rounds = rounds_for(self->chip, "KILLS", 10);
+	struct victim victim = { self->core, tour_of(self->core) };
+	struct snapshot fresh;
+	int status;
+
+	take_snapshot(self->core, &fresh);
+	core_close(self->core);
+	ASSERT_EQ(0, prctl(PR_SET_CHILD_SUBREAPER, 1));
+
+	for (u32 round = 0; round < rounds; round++) {
+		struct core *next;
+
+		seed_draws(self->chip->arch << 16 | round);
+		victim.company = (self->chip->arch + round) % COMPANIES;
+		victim.points_left = draw(victim.tour->count + POINTS_BESIDE_TOUR);
+		ASSERT_EQ(KILLED, reap(start_victim(victim)));
+		while (wait(&status) > 0)
+			ASSERT_EQ(SIGKILL, WTERMSIG(status));
+
+		next = core_claim(self->core);
+		must_be_clean(next, &fresh);
+		core_close(next);
+	}
+	must_work(self->core);
+	printf("# %u kills\n", rounds);
+}
+
+CORE_FIXTURE(holder, leave_closed);
+ON_SUNDA(holder);
+
+static bool is_busy(const struct core *core)
+{
+	return !core_try_open(core, O_RDWR | O_NONBLOCK) && errno == EBUSY;
+}
+
+/* The one process in which a file that matches the pattern holds this text, or 0 */
+static pid_t search_processes(const char *pattern, const char *text)
+{
+	pid_t found = 0;
+	glob_t files;
+
+	MUST(!glob(pattern, 0, NULL, &files));
+	for (size_t i = 0; i < files.gl_pathc; i++) {
+		if (!strstr(try_read_text(files.gl_pathv[i]) ?: "", text))
+			continue;
+		MUST(!found);
+		found = atoi(files.gl_pathv[i] + strlen("/proc/"));
+	}
+	return found;
+}
+
+/* A process claims the core, leaves it to a child and is killed; the child's PID */
+static pid_t start_heir(const struct core *core, bool mapping_only)
+{
+	pid_t opener, heir;
+	int channel[2];
+
+	MUST(!prctl(PR_SET_CHILD_SUBREAPER, 1) && !pipe(channel));
+	opener = fork();
+	if (!opener) {
+		struct core *claim = core_claim(core);
+
+		if (mapping_only) {
+			core_map(claim, NEURON_TPB_MMAP_SBUF, 4096);
+			core_close(claim);
+		}
+		heir = fork();
+		if (heir)
+			MUST(write(channel[1], &heir, sizeof(heir)) == sizeof(heir));
+		pause();
+	}
+	close(channel[1]);
+	MUST(read(channel[0], &heir, sizeof(heir)) == sizeof(heir));
+	MUST(!kill(opener, SIGKILL) && reap(opener) == KILLED);
+	return heir;
+}
+
+TEST_F(holder, of_a_descriptor_is_found_by_fdinfo)
+{
+	const char *lines = format("core:\t%s\nneuron_tpb-role:\towner", self->core->name);
+	pid_t heir = start_heir(self->core, false);
+
+	EXPECT_TRUE(is_busy(self->core));
+	EXPECT_EQ(heir, search_processes("/proc/[0-9]*/fdinfo/*", lines));
+	kill(heir, SIGKILL);
+	EXPECT_EQ(KILLED, reap(heir));
+	must_work(self->core);
+}
+
+TEST_F(holder, of_a_mapping_is_found_by_its_maps)
+{
+	pid_t heir = start_heir(self->core, true);
+
+	EXPECT_TRUE(is_busy(self->core));
+	EXPECT_EQ(heir, search_processes("/proc/[0-9]*/maps", core_node(self->core)));
+	kill(heir, SIGKILL);
+	EXPECT_EQ(KILLED, reap(heir));
+	must_work(self->core);
+}
+
+TEST_F(holder, in_a_pid_namespace_has_the_readers_number)
+{
+	struct core *outside = core_claim(core_at(self->device, self->core->number ^ 1));
+	pid_t child = fork(), owner;
+
+	if (!child) {
+		enter_pid_namespace();
+		MUST(core_attr_is(outside, "owner", "0") && !get_info(outside).owner_pid);
+		MUST(core_claim(self->core)->info.owner_pid == 1);
+		MUST(core_attr_is(self->core, "owner", "1"));
+		MUST(!prctl(PR_SET_NAME, "inside"));
+		pause();
+	}
+	ASSERT_TRUE(EVENTUALLY((owner = search_processes("/proc/[0-9]*/comm", "inside"))));
+	EXPECT_STREQ(format("%d", owner), core_attr(self->core, "owner"));
+	EXPECT_EQ(owner, core_observe(self->core)->info.owner_pid);
+	kill(owner, SIGKILL);
+	EXPECT_EQ(KILLED, reap(child));
+	must_work(self->core);
+}
+
+TEST_F(holder, that_is_not_the_last_changes_nothing_by_leaving)
+{
+	struct core *core = claim_quietly(self->core);
+	u32 *sbuf = core_map(core, NEURON_TPB_MMAP_SBUF, 4096);
+	struct ring *ring = ring_open(core, 0);
+	u64 writes;
+	pid_t child;
+
+	store32(sbuf, 77);
+	DO(bring_up_set(core, BIT(SP), stock_set(self->chip), 0));
+	writes = model_writes(self->device);
+	ASSERT_EQ(0, close(dup(core->fd)));
+	child = fork();
+	if (!child)
+		raise(SIGKILL);
+	ASSERT_EQ(KILLED, reap(child));
+
+	EXPECT_EQ(writes, model_writes(self->device));
+	EXPECT_EQ(0, ring_poll(ring));
+	EXPECT_EQ(77, load32(sbuf));
+	EXPECT_EQ(NEURON_TPB_RUN_IDLE, get_status(core, SP).run);
+	must_notify(ring);
+}
+
+TEST_HARNESS_MAIN

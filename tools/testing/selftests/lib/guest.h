@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The guest as a whole: all its devices, its kernel's log and its control groups */
+#ifndef SELFTESTS_GUEST_H
+#define SELFTESTS_GUEST_H
+
+#include "device.h"
+
+/* clang-format off */
+
+/* A fixture whose tests get all devices. undo_all() runs however the test ends. */
+#define GUEST_FIXTURE(name)			\
+	FIXTURE(name) {				\
+		struct device **devices;	\
+	};					\
+	FIXTURE_SETUP(name)			\
+	{					\
+		self->devices = all_devices();	\
+	}					\
+	FIXTURE_TEARDOWN_PARENT(name)		\
+	{					\
+		undo_all();			\
+	}					\
+	FIXTURE_DATA(name)
+
+/* clang-format on */
+
+#define for_each_device(each, devices) \
+	for (struct device **at__ = (devices), *(each); ((each) = *at__); at__++)
+
+/* Ended by NULL. No two may have the same --device text. */
+struct device **all_devices(void);
+/* Bind the device again after the test, if that leaves it unbound */
+void rebind_later(const struct device *device);
+
+/* A descriptor for what the kernel logs from now on */
+int log_watch(void);
+/* Its next line, or an empty string */
+char *log_next(int watch);
+
+/* Move this process to a new control group with this memory.max; the group's directory */
+char *enter_cgroup(const char *memory_max);
+u64 cgroup_number(const char *group, const char *file);
+
+#endif
