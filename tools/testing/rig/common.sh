@@ -47,13 +47,23 @@ locked()
 	} 9>"$1"
 }
 
+# attempt COMMAND...: sets status. Testing COMMAND directly would switch errexit off inside it.
+attempt()
+{
+	set +e
+	(set -e && "$@") </dev/null
+	status=$?
+	set -e
+}
+
 # logged FILE COMMAND...: keep COMMAND's output in FILE, and show its end on failure.
-# An "if" would switch errexit off inside COMMAND, hence the background job.
 logged()
 {
+	local status
+
 	mkdir -p "${1%/*}"
-	"${@:2}" >"$1" 2>&1 </dev/null &
-	wait $! && return
+	attempt "${@:2}" >"$1" 2>&1
+	((status)) || return 0
 	tail -n 40 "$1" >&2
 	die "that step failed; its whole log is $1"
 }
@@ -82,12 +92,12 @@ cached()
 
 remake()
 {
-	local stamp=$1 state=$2
+	local stamp=$1 state=$2 status
 
 	[[ ! -e $stamp || $(<"$stamp") != "$state" ]] || return 0
 	rm -f "$stamp"
-	"${@:3}" >&2 </dev/null &
-	wait $! || die "could not build ${stamp%.stamp}"
+	attempt "${@:3}" >&2
+	((status == 0)) || die "could not build ${stamp%.stamp}"
 	echo "$state" >"$stamp"
 }
 

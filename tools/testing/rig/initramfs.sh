@@ -60,14 +60,12 @@ pack_installed()
 	pack "$1"
 }
 
-# pack_driver DIRECTORY KERNEL [MAKE-ARGUMENT...]
+# pack_driver DIRECTORY KERNEL RELEASE [MAKE-ARGUMENT...]
 pack_driver()
 {
-	local kernel=$2 release modules
+	local kernel=$2 release=$3 modules=$1/root/lib/modules
 
-	make_module "$1/objects" "$kernel/build" "${@:3}"
-	release=$(kernel_release "$kernel")
-	modules=$1/root/lib/modules
+	make_module "$1/objects" "$kernel/build" "${@:4}"
 	new_root "$1/root"
 	mkdir -p "$modules/$release"
 	cp -r "$kernel/modules" "$modules/boot"
@@ -93,7 +91,8 @@ installed_part()
 # driver_part VARIANT KERNEL [MAKE-ARGUMENT...]
 driver_part()
 {
-	refreshed "guest/driver-$1" "${DRIVER_FILES[*]}" pack_driver "${@:2}"
+	refreshed "guest/driver-$1" "${DRIVER_FILES[*]}" pack_driver "$2" \
+		"$(kernel_release "$2")" "${@:3}"
 }
 
 # copy_in ROOT FILE[:GUEST_PATH]

@@ -9,6 +9,7 @@ CFLAGS := -std=gnu11 -O2 -g -fPIC -fvisibility=hidden -fno-strict-aliasing -fwra
 	-Wall -Wmissing-prototypes
 
 # Renamed into place, because a running guest may have the old one mapped.
+.PHONY: model.so
 model.so: $(objects)
 	$(CC) -shared -o $@.new $^
 	mv $@.new $@

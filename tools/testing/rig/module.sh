@@ -13,7 +13,7 @@ copy_driver()
 # make_module DIRECTORY KDIR [MAKE-ARGUMENT...]: diagnostics name the checkout's files.
 make_module()
 {
-	copy_driver "$1"
+	copy_driver "$1" || return
 	make -s -j"$JOBS" -C "$2" M="$1" CC="$KERNEL_CC" CONFIG_DEBUG_INFO_BTF_MODULES= "${@:3}" \
 		modules 2>&1 | sed "s|$1/||g"
 }
