@@ -13,7 +13,7 @@ static const struct core_facts sunda_cores[] = {
 
 /* Two cores share a stack of HBM, and the management firmware has its first 16 MiB. */
 /* clang-format off */
-#define EIGHT_CORES(half)									\
+#define EIGHT_CORES(half) {								\
 	{ 0xd0000000, 0xd2700000, 0x06001000, 0x06000000, 0x0c800000, 0x06c82000, 0x010101,	\
 	  0x2000000000, 0x2802700000, 0x1000000, (half) - 0x1000000, 0x1000000 },		\
 	{ 0xd4000000, 0xd6700000, 0x06181000, 0x06180000, 0x0c900000, 0x06c82000, 0x020202,	\
@@ -31,11 +31,11 @@ static const struct core_facts sunda_cores[] = {
 	  0x806000000000, 0x806802700000, 0x804001000000, (half) - 0x1000000, 0x3001000000 },	\
 	{ 0xec000000, 0xee700000, 0x46581000, 0x46580000, 0x4cb00000, 0x46c82000, 0x808080,	\
 	  0x807000000000, 0x807802700000, 0x804000000000 + (half), (half),			\
-	  0x3000000000 + (half) }
+	  0x3000000000 + (half) } }
 /* clang-format on */
 
-static const struct core_facts cayman_cores[] = { EIGHT_CORES(0x300000000) };
-static const struct core_facts mariana_cores[] = { EIGHT_CORES(0x480000000) };
+static const struct core_facts cayman_cores[] = EIGHT_CORES(0x300000000);
+static const struct core_facts mariana_cores[] = EIGHT_CORES(0x480000000);
 
 static const struct engine_facts sunda_engines[] = {
 	[PE] = { 0x2600000, 0x2620000, 0x2640000, 0x2660000 },

@@ -13,6 +13,7 @@ enum {
 	SP,
 	ENGINES
 };
+
 enum {
 	NX_IRAM,
 	NX_DRAM,

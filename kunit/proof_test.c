@@ -198,6 +198,24 @@ static void the_root_and_the_guards_are_judged_apart(struct kunit *test)
 	expect_guards_unwritten(f);
 }
 
+static u32 dead_vector(struct kunit *test, u64 offset, u32 value)
+{
+	const struct fixture *f = test->priv;
+
+	return offset == f->at->leaf + 0x88 ? 0 : whole_chip(test, offset, value);
+}
+
+static void a_vector_that_does_not_fire_is_masked_again(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	show_signatures(f);
+	f->hooks.write = dead_vector;
+	EXPECT_VERDICTS(f, "++++-++", POLL, ON);
+	KUNIT_EXPECT_EQ(test, reg_get(f->at->leaf + 0x90), U32_MAX);
+	KUNIT_EXPECT_EQ(test, reg_get(f->at->root + 0x10), BIT(f->gen->usual_core));
+}
+
 static u32 records_cross_a_guard(struct kunit *test, u64 offset, u32 value)
 {
 	struct fixture *f = test->priv;
@@ -227,6 +245,7 @@ static struct kunit_case proof_cases[] = {
 	ON_ALL(a_leaf_needs_each_word_of_its_signature),
 	ON_ALL(routes_without_their_signature_are_never_written),
 	ON_ALL(the_root_and_the_guards_are_judged_apart),
+	ON_ALL(a_vector_that_does_not_fire_is_masked_again),
 	ON_ALL(a_fence_that_stops_the_records_comes_down),
 	{},
 };

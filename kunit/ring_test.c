@@ -118,7 +118,7 @@ static void a_loss_is_reported_even_if_nothing_follows(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, s->lost, 4);
 }
 
-static void a_flood_leaves_room_for_each_higher_rank(struct kunit *test)
+static void a_flood_leaves_room_for_the_higher_ranks(struct kunit *test)
 {
 	struct session *s = new_session(test);
 
@@ -144,8 +144,8 @@ static void the_shared_header_cannot_steer_the_writer(struct kunit *test)
 static void give_back_what_it_never_had(struct fixture *f, struct session *s)
 {
 	u32 head = s->ring->shared->head;
-	const u32 tails[] = { head + 1, s->tail - 1, s->tail - SLOTS, s->tail + SLOTS + 1,
-			      head + 1 + random_below(f, U32_MAX - SLOTS) };
+	u32 any = head + 1 + random_below(f, U32_MAX - SLOTS);
+	const u32 tails[] = { head + 1, s->tail - 1, s->tail - SLOTS, s->tail + SLOTS + 1, any };
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(tails); i++)
 		KUNIT_ASSERT_FALSE(s->test, tpb_ring_give_back(s->ring, tails[i]));
@@ -205,7 +205,7 @@ static void the_calls_check_sizes_and_positions(struct kunit *test)
 static struct kunit_case ring_cases[] = {
 	ON_ALL(a_reader_that_keeps_up_loses_nothing),
 	ON_ALL(a_loss_is_reported_even_if_nothing_follows),
-	ON_ALL(a_flood_leaves_room_for_each_higher_rank),
+	ON_ALL(a_flood_leaves_room_for_the_higher_ranks),
 	ON_ALL(the_shared_header_cannot_steer_the_writer),
 	ON_ALL(in_any_history_received_plus_lost_equals_sent),
 	ON_ALL(the_calls_check_sizes_and_positions),

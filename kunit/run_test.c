@@ -139,6 +139,16 @@ static void an_unanswered_halt_is_never_withdrawn(struct kunit *test)
 	EXPECT_LAST_WRITES(regs_of(f, SP), { 0x14, 1 });
 }
 
+static void an_unanswered_start_is_neither_repeated_nor_withdrawn(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	boot_nx(f, SP);
+	KUNIT_EXPECT_EQ(test, START(f), -EIO);
+	EXPECT_REFUSED(f, START(f), EIO, HUNG);
+	EXPECT_LAST_WRITES(regs_of(f, SP), { 0x010, 1 });
+}
+
 static u32 firmware_ends_as_the_halt_comes(struct kunit *test, u64 offset, u32 value)
 {
 	struct fixture *f = test->priv;
@@ -257,6 +267,7 @@ static struct kunit_case run_cases[] = {
 	ON_ALL(a_paused_program_resumes_with_one_write),
 	AFTER_SUNDA(a_halt_is_requested_only_while_a_program_runs),
 	ON_CAYMAN(an_unanswered_halt_is_never_withdrawn), /* takes a second */
+	ON_SUNDA(an_unanswered_start_is_neither_repeated_nor_withdrawn), /* likewise */
 	AFTER_SUNDA(a_halt_that_comes_too_late_is_not_withdrawn_either),
 	AFTER_SUNDA(each_step_raises_its_bit_afresh),
 	AFTER_SUNDA(a_pause_lasts_one_run_and_a_breakpoint_stays),
