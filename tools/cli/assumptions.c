@@ -21,9 +21,10 @@ static const struct {
 	{ { NEURON_TPB_EVENT_SET, 0, 0 }, 0x12 },
 };
 
-static long long count_interrupts(struct ntpb_core *core)
+/* Negative without /sys */
+static long long read_counter(struct ntpb_core *core, const char *name)
 {
-	char *text = core_attribute(ntpb_core_name(core), "counters/interrupts");
+	char *text = core_attribute(ntpb_core_name(core), name);
 	long long count = text ? strtoll(text, NULL, 10) : -1;
 
 	free(text);
@@ -53,7 +54,7 @@ void run_experiment(struct ntpb_core *core, struct experiment *experiment)
 	/* Puts the hardware's queue on its first lap. */
 	reset_core(core);
 	check(ntpb_ring_map(core, 0, &ring));
-	interrupts = count_interrupts(core);
+	interrupts = read_counter(core, "counters/interrupts");
 
 	for (unsigned int i = 0; i < UPDATES; i++) {
 		struct neuron_tpb_sem_op op = updates[i].op;
@@ -68,7 +69,9 @@ void run_experiment(struct ntpb_core *core, struct experiment *experiment)
 		experiment->after_ns[i] = monotonic_ns();
 		experiment->records += listening;
 	}
-	experiment->interrupts = interrupts < 0 ? -1 : count_interrupts(core) - interrupts;
+	experiment->interrupts = interrupts < 0 ?
+					 -1 :
+					 read_counter(core, "counters/interrupts") - interrupts;
 }
 
 static PRINTF_LIKE(3, 4) void conclude(struct finding *finding, bool holds, const char *evidence,
@@ -199,6 +202,18 @@ static void test_msix(const struct experiment *experiment, struct finding *findi
 		 vectors, bar);
 }
 
+/* The driver reads a remapper's counters only after its trigger has fired. */
+static void test_deny(const struct experiment *experiment, struct finding *finding)
+{
+	long long denies = read_counter(experiment->core, "counters/denied_reads") +
+			   read_counter(experiment->core, "counters/denied_writes");
+
+	if (denies > 0)
+		conclude(finding, true, "earlier claims of this core had %lld denied", denies);
+	else
+		cannot_tell(finding, "run this again on a core whose Q7s have been denied");
+}
+
 #define NEEDS_Q7      "needs code on a Q7"
 #define NEEDS_ENTRIES "needs remapper entries that the driver never writes"
 
@@ -274,6 +289,11 @@ const struct assumption assumptions[] = {
 		.test = test_threshold,
 	},
 	{
+		.name = "unused_words",
+		.claim = "Semaphores reset to 0, and their write-only words read as 0",
+		.obstacle = "the driver zeroes them, and reads no such word",
+	},
+	{
 		.name = "input_buffer",
 		.claim = "Semaphores and events use input buffer 11",
 		.obstacle = "the driver enables all buffers",
@@ -299,14 +319,9 @@ const struct assumption assumptions[] = {
 		.obstacle = NEEDS_Q7,
 	},
 	{
-		.name = "deny_interrupt",
-		.claim = "A deny by a user remapper raises an interrupt",
-		.obstacle = NEEDS_Q7,
-	},
-	{
-		.name = "deny_triggers",
-		.claim = "Mariana numbers its deny triggers 4 below Cayman's",
-		.obstacle = NEEDS_Q7 " of a Mariana",
+		.name = "deny_trigger",
+		.claim = "A user remapper's deny fires the trigger expected on this chip",
+		.test = test_deny,
 	},
 	{
 		.name = "entry_match",

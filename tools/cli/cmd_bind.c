@@ -267,8 +267,8 @@ const struct command bind_commands[] = {
 		.name = "bind",
 		.usage = "DEVICE...",
 		.summary = "Take chips over from AWS's driver",
-		.details =
-			"Refuses while any program uses AWS's driver. AWS's runtime cannot use a chip that this driver has. " DEVICE_HELP,
+		.details = "Refuses while any program uses AWS's driver. AWS's runtime cannot\n"
+			   "use a chip that this driver has.\n" DEVICE_HELP,
 		.examples = "  neuron-tpb bind 0000:10:1c.0\n"
 			    "  neuron-tpb bind all --persist",
 		.options = { { "persist", NULL, "do it at each boot too, by a udev rule" } },
@@ -280,8 +280,8 @@ const struct command bind_commands[] = {
 		.name = "unbind",
 		.usage = "DEVICE...",
 		.summary = "Give chips back to AWS's driver",
-		.details =
-			"Refuses while a core is claimed. If AWS's driver is not loaded, the chips are left free for it. " DEVICE_HELP,
+		.details = "Refuses while a core is claimed. If AWS's driver is not loaded, the\n"
+			   "chips are left free for it.\n" DEVICE_HELP,
 		.examples = "  neuron-tpb unbind tpb0 --persist",
 		.options = { { "persist", NULL, "also remove the rule of 'bind --persist'" } },
 		.min_words = 1,

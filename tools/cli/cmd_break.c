@@ -152,8 +152,8 @@ const struct command break_commands[] = {
 		.usage = "ENGINE [ADDR]",
 		.summary = "Stop a program after an address, or after a count of opcodes",
 		.details = "An engine has two breakpoints of each kind. Arm them while it is not\n"
-"running. See also 'break clear' and 'break list'.\n"
-"ADDR is " ADDRESS_HELP ".",
+			   "running. See also 'break clear' and 'break list'.\n"
+			   "ADDR is " ADDRESS_HELP ".",
 		.examples = "  neuron-tpb break sp sbuf+0x1080\n"
 			    "  neuron-tpb break sp --opcode 0xa0 --count 3",
 		.options = {

@@ -55,8 +55,9 @@ const struct command cdi_commands[] = {
 		.name = "cdi",
 		.usage = "",
 		.summary = "Write a CDI spec, so that containers can be given single cores",
-		.details = "It names each core (tpb0c5), each device (tpb0) and 'all', as " KIND
-			   "=NAME. The spec is always JSON. Write it again after a bind or unbind.",
+		.details = "It names each core (tpb0c5), each device (tpb0) and 'all', as\n"
+			   "neuron-tpb.local/core=NAME. The spec is always JSON. Write it again\n"
+			   "after a bind or unbind.",
 		.examples = "  neuron-tpb cdi --output /etc/cdi/neuron-tpb.json\n"
 			    "  podman run --device " KIND "=tpb0c5 IMAGE",
 		.options = { { "output", "FILE", "write it here instead of standard output" } },

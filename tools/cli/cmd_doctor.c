@@ -79,10 +79,7 @@ static void print_section(const struct experiment *experiment, enum neuron_tpb_v
 
 static void print_report(struct json_object *machine, const struct experiment *experiment)
 {
-	struct json_object_iter member;
-
-	json_object_object_foreachC(machine, member)
-		printf("%-17s %s\n", member.key, json_object_get_string(member.val));
+	print_members(machine);
 	print_section(experiment, NEURON_TPB_REFUTED, "Refuted");
 	print_section(experiment, NEURON_TPB_CONFIRMED, "Confirmed");
 	print_section(experiment, NEURON_TPB_UNTESTED, "Could not tell");

@@ -16,6 +16,7 @@
 
 struct reader {
 	struct ntpb_ring *ring;
+	unsigned int slots;
 	FILE *stream;
 	struct trace *trace; /* or NULL */
 	bool json;
@@ -62,19 +63,11 @@ static unsigned int write_records(struct reader *reader, const struct neuron_tpb
 	return count;
 }
 
-static unsigned int count_until(const struct neuron_tpb_record *records, unsigned int count,
-				uint64_t deadline_ns)
-{
-	while (count && records[count - 1].host_ns > deadline_ns)
-		count--;
-	return count;
-}
-
-/* Records from before the deadline are all written, however long that takes. */
+/* At the deadline it still writes what the ring holds, but never more than a ringful. */
 static int read_ring(struct reader *reader)
 {
 	const struct neuron_tpb_record *records;
-	unsigned int done = 0;
+	unsigned int done = 0, late = 0;
 
 	while (reader->written < reader->wanted && !interrupted) {
 		uint64_t left_ns = reader->deadline_ns;
@@ -88,10 +81,11 @@ static int read_ring(struct reader *reader)
 			continue;
 		if (count < 0)
 			return count;
-		count = (int)count_until(records, count, reader->deadline_ns);
-		if (!count)
+		if (!count || late >= reader->slots)
 			return -ETIMEDOUT;
 		done = write_records(reader, records, count);
+		if (!left_ns)
+			late += done;
 	}
 	return done ? ntpb_ring_advance(reader->ring, done) : 0;
 }
@@ -124,14 +118,17 @@ static int run_events(struct args *args)
 		.deadline_ns = timeout_option(args),
 		.idle_ns = idle ? parse_seconds(idle, "--idle") : NEURON_TPB_FOREVER,
 	};
-	unsigned int records = ring_option(args);
+	struct neuron_tpb_ring_setup setup = { .hdr.size = sizeof(setup),
+					       .records = ring_option(args) };
 	struct ntpb_core *core;
 	int result;
 
 	if (trace_path ? args->json : !!option(args, "clock"))
 		die(EXIT_USAGE, "give either --json, or --trace with an optional --clock");
 	core = get_core(args);
-	check(ntpb_ring_map(core, records, &reader.ring));
+	check(ntpb_call(core, NEURON_TPB_RING_SETUP, &setup.hdr));
+	check(ntpb_ring_map(core, 0, &reader.ring));
+	reader.slots = setup.records;
 	warn_of_silence(core);
 
 	if (trace_path)

@@ -12,6 +12,8 @@
 #define SBUF_REACH    (64 * MIB)
 #define EVT_SEM_REACH MIB
 
+#define MOVABLE_SIZE (16 * MIB)
+
 struct question {
 	bool is_pointer;
 	uint64_t address;
@@ -63,6 +65,25 @@ static void follow(const struct reach_core *model, const struct question *questi
 		reach_follow_soc(model, question->q7, question->address, question->access, path);
 }
 
+/* Whether the pointer lies in one of the windows that neuron_translate() takes in turn */
+static bool is_movable(const struct reach_core *model, uint32_t pointer)
+{
+	struct reach_tlb tlb;
+
+	reach_tlb_init(&tlb, model->arch, model->tpb, 0);
+	for (uint64_t miss = 1; miss <= REACH_TLB_MOVABLE; miss++)
+		if (pointer - reach_translate(&tlb, model->arch, miss << 32).base < MOVABLE_SIZE)
+			return true;
+	return false;
+}
+
+static bool find_pointer(const struct reach_core *model, const struct reach_path *path,
+			 uint32_t *pointer)
+{
+	*pointer = path->pointer;
+	return path->from_pointer || reach_find_pointer(model, path->q7, path->soc, pointer);
+}
+
 static void print_answer(struct ntpb_core *core, const struct reach_core *model,
 			 const struct reach_path *path)
 {
@@ -76,12 +97,15 @@ static void print_answer(struct ntpb_core *core, const struct reach_core *model,
 		       steps[i].text);
 	if (path->wall == REACH_LANDS && path->on_fabric && find_region(core, path->soc, &region))
 		printf("That is %s.\n", address_label(core, path->soc).text);
-	if (path->from_pointer)
+	if (!find_pointer(model, path, &pointer)) {
+		if (path->wall == REACH_LANDS)
+			puts("No window leads there now; neuron_translate() would move one.");
 		return;
-	if (reach_find_pointer(model, path->q7, path->soc, &pointer))
+	}
+	if (!path->from_pointer)
 		printf("Q7 %u addresses it as 0x%08x.\n", path->q7, pointer);
-	else
-		printf("No window leads there now; neuron_translate() would move one.\n");
+	if (is_movable(model, pointer))
+		puts("At every third miss, neuron_translate() points that window elsewhere.");
 }
 
 static void print_answer_json(struct ntpb_core *core, const struct reach_core *model,
@@ -90,13 +114,15 @@ static void print_answer_json(struct ntpb_core *core, const struct reach_core *m
 	struct json_object *root = json_object_new_object(), *list;
 	struct reach_step steps[REACH_MAX_STEPS];
 	size_t count = reach_describe(model, path, steps);
-	uint32_t pointer = path->pointer;
+	uint32_t pointer;
 
 	put_bool(root, "lands", path->wall == REACH_LANDS);
 	put_string(root, "wall", reach_wall_name(path->wall));
 	put_string(root, "target", reach_target_name(path->place.target));
-	if (path->from_pointer || reach_find_pointer(model, path->q7, path->soc, &pointer))
+	if (find_pointer(model, path, &pointer)) {
 		put_address(root, "pointer", pointer);
+		put_bool(root, "movable", is_movable(model, pointer));
+	}
 	if (path->window >= 0)
 		put_number(root, "window", path->window);
 	if (path->on_fabric) {
@@ -149,8 +175,9 @@ const struct command explain_commands[] = {
 		.usage = "[CORE] ADDRESS",
 		.summary = "Tell where a Q7's access lands, or which wall stops it",
 		.details = "The hardware never tells which address it denied. This follows one\n"
-"through a model of the MPU and the remappers, with POOL's live windows.\n"
-"A number below 2^32 is a Q7's pointer; any other ADDRESS is\n" ADDRESS_HELP ".",
+			   "through a model of the MPU and the remappers, with POOL's live\n"
+			   "windows. A number below 2^32 is a Q7's pointer. Otherwise\n"
+			   "ADDRESS is " ADDRESS_HELP ".",
 		.examples = "  neuron-tpb explain 0x80001000 --q7 3 --access write\n"
 			    "  neuron-tpb explain tpb0c5 hbm:0+4M",
 		.options = {

@@ -220,30 +220,14 @@ static struct json_object *describe_core(struct ntpb_core *core)
 	return root;
 }
 
-static void print_words(struct json_object *value)
-{
-	if (!json_object_is_type(value, json_type_array)) {
-		printf(" %s", json_object_get_string(value));
-		return;
-	}
-	for (size_t i = 0; i < json_object_array_length(value); i++)
-		printf(" %s", json_object_get_string(json_object_array_get_idx(value, i)));
-}
-
 static int run_info(struct args *args)
 {
 	struct json_object *root = describe_core(get_core(args));
-	struct json_object_iter member;
 
-	if (args->json) {
+	if (args->json)
 		print_json(root);
-		return EXIT_SUCCESS;
-	}
-	json_object_object_foreachC(root, member) {
-		printf("%-20s", member.key);
-		print_words(member.val);
-		putchar('\n');
-	}
+	else
+		print_members(root);
 	return EXIT_SUCCESS;
 }
 

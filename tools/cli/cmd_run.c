@@ -197,7 +197,7 @@ const struct command run_commands[] = {
 		.usage = "ENGINE [ADDR]",
 		.summary = "Start a program on a released engine (privileged)",
 		.details = "ADDR is " ADDRESS_HELP ".\n"
-"Sunda takes none: its firmware chooses.",
+			   "Sunda takes none: its firmware chooses.",
 		.examples = "  neuron-tpb mem write sbuf+0x1000 --input program.bin\n"
 			    "  neuron-tpb start sp sbuf+0x1000",
 		.min_words = 1,

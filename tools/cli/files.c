@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -27,30 +28,30 @@ static const char *input_name(const char *path)
 
 struct bytes read_file(const char *path, size_t max_size)
 {
-	FILE *file = strcmp(path, "-") ? fopen(path, "re") : fdopen(dup(STDIN_FILENO), "r");
+	int fd = strcmp(path, "-") ? open(path, O_RDONLY) : dup(STDIN_FILENO);
 	struct bytes bytes = {};
 	char chunk[1 << 16];
-	size_t got, total = 0;
+	size_t total = 0;
 	FILE *memory;
+	ssize_t got;
 
-	if (!file)
-		die_errno("cannot open %s", path);
+	if (fd < 0)
+		die_errno("cannot open %s", input_name(path));
 	memory = open_memstream(&bytes.data, &bytes.size);
 	if (!memory)
-		die_errno("cannot read %s", input_name(path));
+		die(EXIT_FAILURE, "out of memory");
 
-	do {
-		got = fread(chunk, 1, sizeof(chunk), file);
+	while ((got = read(fd, chunk, sizeof(chunk))) > 0) {
 		total += got;
 		if (total > max_size)
 			die(EXIT_USAGE, "%s is too large: at most %zu bytes fit", input_name(path),
 			    max_size);
-		if (ferror(file) || fwrite(chunk, 1, got, memory) != got)
-			die_errno("cannot read %s", input_name(path));
-	} while (got == sizeof(chunk));
-
-	fclose(memory);
-	fclose(file);
+		if (!fwrite(chunk, got, 1, memory))
+			die(EXIT_FAILURE, "out of memory");
+	}
+	if (got < 0 || fclose(memory))
+		die_errno("cannot read %s", input_name(path));
+	close(fd);
 	return bytes;
 }
 

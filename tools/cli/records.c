@@ -6,6 +6,7 @@
 #include "records.h"
 
 #define TRACK_OF_CORE NEURON_TPB_ENGINES
+#define MAX_DIGITS    20
 
 struct line {
 	char *end;
@@ -34,17 +35,19 @@ static void write_line(const struct line *line, FILE *stream)
 static inline void add_digits(struct line *line, uint64_t value, unsigned int base, int width,
 			      char padding)
 {
-	char digits[20];
-	int count = 0;
+	char digits[2 * MAX_DIGITS], *end = digits + MAX_DIGITS, *first = end;
 
 	do {
-		digits[count++] = "0123456789abcdef"[value % base];
+		unsigned int digit = value % base;
+
+		*--first = base == 10 || digit < 10 ? '0' + digit : 'a' + digit - 10;
 		value /= base;
 	} while (value);
-	for (; width > count; width--)
-		*line->end++ = padding;
-	while (count)
-		*line->end++ = digits[--count];
+	while (end - first < width)
+		*--first = padding;
+	/* A copy of fixed size needs no call. */
+	memcpy(line->end, first, MAX_DIGITS);
+	line->end += end - first;
 }
 
 static void add_decimal(struct line *line, uint64_t value)

@@ -64,3 +64,25 @@ void print_value(bool json, uint32_t value)
 {
 	printf(json ? "{\"value\":%u}\n" : "%u\n", value);
 }
+
+static void print_words(struct json_object *value)
+{
+	if (!json_object_is_type(value, json_type_array)) {
+		printf(" %s", json_object_get_string(value));
+		return;
+	}
+	for (size_t i = 0; i < json_object_array_length(value); i++)
+		printf(" %s", json_object_get_string(json_object_array_get_idx(value, i)));
+}
+
+void print_members(struct json_object *object)
+{
+	struct json_object_iterator member = json_object_iter_begin(object);
+	struct json_object_iterator end = json_object_iter_end(object);
+
+	for (; !json_object_iter_equal(&member, &end); json_object_iter_next(&member)) {
+		printf("%-20s", json_object_iter_peek_name(&member));
+		print_words(json_object_iter_peek_value(&member));
+		putchar('\n');
+	}
+}

@@ -22,6 +22,9 @@ struct json_object *put_array(struct json_object *parent, const char *key);
 void write_json(FILE *stream, struct json_object *root);
 void print_json(struct json_object *root);
 
+/* For people: a line for each key. Values are plain, or arrays of plain ones. */
+void print_members(struct json_object *object);
+
 /* The whole answer of a query for one number */
 void print_value(bool json, uint32_t value);
 

@@ -75,7 +75,7 @@ void read_free_windows(struct ntpb_core *core, unsigned int engine,
 	static const char *const names[] = {
 		"control", "mask_lo", "mask_hi", "match_lo", "match_hi", "replace_lo", "replace_hi",
 	};
-	uint32_t *words[ARRAY_SIZE(names)];
+	uint32_t *words[ARRAY_SIZE(names)] = {};
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		words[i] = read_array(core, engine, "window", names[i]);

@@ -3,7 +3,9 @@
 # The command in a guest whose devices are a sunda, a cayman, a mariana and a cayman that lacks
 # MSI-X and the assumed blocks.
 # shellcheck disable=SC2317,SC2016 source-path=SCRIPTDIR
+# shellcheck source=../rig/tap.sh
 . ./tap.sh
+# shellcheck source=checks.sh
 . ./cli/checks.sh
 
 class=/sys/class/neuron_tpb
@@ -27,13 +29,21 @@ driver_of_function()
 	basename "$(readlink "/sys/bus/pci/devices/$pci/driver")"
 }
 
+the_demo_hears_the_q7s_of_each_generation()
+{
+	sh demo.sh tpb0c0 tpb1c0 tpb2c0 >demo.txt || exit
+	same '24 3 3' "$(grep -c ' sem index' demo.txt) $(grep -c ' deny .*reads=1' demo.txt) $(
+		grep -c 'nx/release_run_stall:0x00000000' demo.txt)"
+}
+
 claim_passes_on_the_status()
 {
 	refuses 42 '' claim 1C0 -- sh -c 'exit 42'
 	prints '-x tpb1c0' claim /dev/tpb1c0 sh -c 'echo "$0" $NEURON_TPB_CORE' -x
 	refuses 127 'cannot run nosuch' claim TPB1C0 -- nosuch
 	refuses 3 'no such core' claim tpb1c8 -- true
-	prints 5 claim tpb1c0 -- sh -c 'exec 3<&- 4<&-; neuron-tpb sem set 1 5; neuron-tpb sem get 1'
+	prints 5 claim tpb1c0 -- \
+		sh -c 'exec 3<&- 4<&-; neuron-tpb sem set 1 5; neuron-tpb sem get 1'
 }
 
 inspect_opens_a_shell_only_after_a_failure()
@@ -58,10 +68,11 @@ a_busy_core_names_its_holder()
 
 a_small_ring_reports_its_loss()
 {
-	yes 'inc 1' | head -n 200 >batch
-	tpb claim tpb1c0 --ring 128 -- sh -c 'read -r before <$0 && neuron-tpb sem batch batch
+	yes 'inc 1' | head -n 200 >batch.txt
+	tpb claim tpb1c0 --ring 128 -- sh -c 'read -r before <$0 && neuron-tpb sem batch batch.txt
 		until grep -qx $((before + 200)) $0; do sleep 0.1; done
-		neuron-tpb events --count 97 --timeout 60 --json' $class/tpb1c0/counters/records >records
+		neuron-tpb events --count 97 --timeout 60 --json' \
+		$class/tpb1c0/counters/records >records
 	contains '"value":96,*{"type":"lost","seq":96,"count":104,"hardware":false' "$(cat records)"
 	cat records >>answers.json
 }
@@ -101,13 +112,13 @@ firmware_comes_from_files_and_in_steps()
 doctor_confirms_what_the_model_has()
 {
 	shows_json '"arch":"sunda"' doctor
-	same 14 "$(echo "$output" | grep -o '"verdict":"confirmed"' | wc -l)"
+	same 15 "$(echo "$output" | grep -o '"verdict":"confirmed"' | wc -l)"
 }
 
 doctor_refutes_what_is_absent()
 {
-	shows 'fence_reason*Refuted:*leaf*no MSI-X*Confirmed:*wrap_around*Could not tell:*threshold' \
-		doctor tpb3c0
+	shows 'fence_reason*Refuted:*leaf*no MSI-X*Confirmed:*wrap_around' doctor tpb3c0
+	contains 'Could not tell:*threshold*deny_trigger' "$output"
 }
 
 a_long_reset_shows_progress()
@@ -129,7 +140,7 @@ see_two_nodes()
 	shows 'tpb1c5   0000:02:00.0  cayman' list
 	prints 0 claim tpb1c0 -- neuron-tpb sem get 1
 	shows 'run_stall=1' csr tpb1c5 sp nx/release_run_stall
-	shows '"name":"tpb1","containerEdits":{"deviceNodes":\[{"path":"/dev/tpb1c0"},{"path":"/dev/tpb1c5"}\]' cdi
+	shows '"name":"tpb1",*\[{"path":"/dev/tpb1c0"},{"path":"/dev/tpb1c5"}\]*"all"' cdi
 	refuses 3 'no such core' claim tpb1c1 -- true
 }
 
@@ -155,7 +166,7 @@ an_outsider_can_list_but_not_claim()
 cdi_names_cores_devices_and_all()
 {
 	tpb cdi --output cdi.json
-	same '31 26' "$(jq -r '"\(.devices | length) \(.devices[-1].containerEdits.deviceNodes | length)"' cdi.json)"
+	same '[31,26]' "$(jq -c '.devices | [length, (last.containerEdits[] | length)]' cdi.json)"
 }
 
 unbind_leaves_a_chip_free_for_later()
@@ -202,7 +213,8 @@ a_failed_hand_over_is_undone()
 unbind_gives_a_chip_back()
 {
 	prints "$pci: neuron" unbind $pci --persist
-	same 'neuron (null)' "$(driver_of_function) $(cat /sys/bus/pci/devices/$pci/driver_override)"
+	same neuron "$(driver_of_function)"
+	same '(null)' "$(cat /sys/bus/pci/devices/$pci/driver_override)"
 	[ ! -e $rule ] || fail "it kept $rule"
 }
 
@@ -225,10 +237,12 @@ failed=0
 for core in tpb0c0 tpb1c0 tpb2c0; do
 	neuron-tpb claim $core -- sh cli/in-claim.sh || failed=1
 done
-run_tests '' claim_passes_on_the_status inspect_opens_a_shell_only_after_a_failure \
+run_tests '' the_demo_hears_the_q7s_of_each_generation claim_passes_on_the_status \
+	inspect_opens_a_shell_only_after_a_failure \
 	a_busy_core_names_its_holder a_small_ring_reports_its_loss an_interrupted_trace_is_whole \
 	firmware_comes_from_files_and_in_steps doctor_confirms_what_the_model_has \
-	doctor_refutes_what_is_absent a_long_reset_shows_progress two_nodes_and_no_sysfs_are_enough \
+	doctor_refutes_what_is_absent a_long_reset_shows_progress \
+	two_nodes_and_no_sysfs_are_enough \
 	an_outsider_can_list_but_not_claim cdi_names_cores_devices_and_all \
 	unbind_leaves_a_chip_free_for_later a_chip_of_the_other_driver_is_pointed_out \
 	bind_refuses_while_the_other_driver_is_in_use bind_takes_a_chip_and_can_persist \

@@ -2,7 +2,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The commands that work inside a claim. The tests share one claim, and build on each other.
 # shellcheck disable=SC2317 source-path=SCRIPTDIR
+# shellcheck source=../rig/tap.sh
 . ./tap.sh
+# shellcheck source=checks.sh
 . ./cli/checks.sh
 
 core=$NEURON_TPB_CORE
@@ -56,11 +58,11 @@ sem index=10 value=14" "$(records --count 2 --timeout 60)"
 
 a_batch_is_all_or_nothing()
 {
-	printf '\357\273\277SET 11 5\r\n\r\n# why\r\nsem inc 0xB  \r\nget 11\r\nevent get 7' >batch
+	printf '\357\273\277SET 11 5\r\n\r\n#\r\nsem inc 0xB \r\nget 11\r\nevent get 7' >batch.txt
 	prints "sem 11 6
-event 7 0" sem batch batch
-	printf 'set 11 9\n\ninc 256\n' >batch
-	refuses 2 "batch:3: index '256' is too large" sem batch batch
+event 7 0" sem batch batch.txt
+	printf 'set 11 9\n\ninc 256\n' >batch.txt
+	refuses 2 "batch.txt:3: index '256' is too large" sem batch batch.txt
 	prints 6 sem get 11
 }
 
@@ -84,12 +86,12 @@ memory_goes_in_and_out()
 windows_are_set_listed_and_cleared()
 {
 	tpb window set pool 8 --at 0x80000000 --size 64MiB --to sbuf
-	printf '1 0x05000000 16M hbm:0\r\n2 0x06000000 16m SBUF+16M\r\n' >batch
-	tpb window batch pool <batch
+	printf '1 0x05000000 16M hbm:0\r\n2 0x06000000 16m SBUF+16M\r\n' >batch.txt
+	tpb window batch pool <batch.txt
 	shows 'window 1   0x05000000-0x05ffffff  16M  for all   to hbm:0*to sbuf+0x1000000' \
 		window list pool
-	printf '1 clear\n# outside\n4 0x08000000 16M 0x100000000000\n' >batch
-	refuses 4 'batch:3:*reach' window batch pool batch
+	printf '1 clear\n# outside\n4 0x08000000 16M 0x100000000000\n' >batch.txt
+	refuses 4 'batch.txt:3:*reach' window batch pool batch.txt
 	shows_json '"index":1,"at":"0x5000000","size":16777216,"for":"all","to":"hbm:0"' \
 		window list pool
 	tpb window clear pool 2
@@ -100,6 +102,8 @@ explain_names_the_target_or_the_wall()
 {
 	shows 'That is sbuf+0x104.' explain 0x80000104
 	shows_json '"lands":true*"at":"hbm:0+0x10"' explain hbm:0+16
+	shows 'every third miss' explain 0x0affff00
+	shows_json '"movable":false' explain 0x0b000000
 	shows_json '"lands":false,"wall":"mpu"' explain 0x20000
 	shows_json '"wall":"user_remapper","target":"hbm"' explain hbm:0+16M --access write
 	tpb fence off
@@ -195,9 +199,9 @@ windows_are_free_and_private()
 csr_knows_every_field()
 {
 	[ "$arch" = cayman ] && fields=84 || fields=88
-	same $fields "$(tpb csr --fields | wc -l)"
+	same "$fields" "$(tpb csr --fields | wc -l)"
 	# The register's name without its index, with each field's name
-	same $fields "$(tpb csr dve | awk '{ sub(/\[.*/, "", $2)
+	same "$fields" "$(tpb csr dve | awk '{ sub(/\[.*/, "", $2)
 		for (i = 3; i <= NF; i++) if (sub(/=.*/, "", $i)) seen[$2, $i] }
 		END { for (field in seen) count++; print count }')"
 }

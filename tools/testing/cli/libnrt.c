@@ -1,23 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A library with blobs under the local symbols that AWS's runtime uses. No two are alike. */
+/*
+ * A library with blobs under the local symbols that AWS's runtime uses. No two are alike. Build it
+ * without optimisation, which would drop them.
+ */
 #include <stdint.h>
 
 #ifndef CAM_WORDS
 #define CAM_WORDS 256
 #endif
 
-#define KEPT static const __attribute__((used))
-
-#define BLOBS(version, engine, mark)                                                            \
-	KEPT uint32_t v##version##_hw_decode_##engine##_cam_bin[CAM_WORDS] = { mark, 0xff, 1 }; \
-	KEPT uint32_t v##version##_hw_decode_##engine##_cam_bin_len = 4 * CAM_WORDS;            \
-	KEPT uint32_t v##version##_hw_decode_##engine##_table_bin[2048] = { version, mark }
-
-BLOBS(3, pe, 0x30);
-BLOBS(3, act, 0x31);
-BLOBS(3, pool, 0x32);
-BLOBS(3, dve, 0x33);
-BLOBS(4, pe, 0x40);
-BLOBS(4, act, 0x41);
-BLOBS(4, pool, 0x42);
-BLOBS(4, dve, 0x43);
+static const uint32_t v3_hw_decode_pe_cam_bin_len = 4 * CAM_WORDS;
+static const uint32_t v3_hw_decode_pe_cam_bin[CAM_WORDS] = { 0x30, 0xff, 1 };
+static const uint32_t v3_hw_decode_pe_table_bin[2048] = { 3, 0x30 };
+static const uint32_t v3_hw_decode_act_cam_bin[CAM_WORDS] = { 0x31, 0xff, 1 };
+static const uint32_t v3_hw_decode_act_table_bin[2048] = { 3, 0x31 };
+static const uint32_t v3_hw_decode_pool_cam_bin[CAM_WORDS] = { 0x32, 0xff, 1 };
+static const uint32_t v3_hw_decode_pool_table_bin[2048] = { 3, 0x32 };
+static const uint32_t v3_hw_decode_dve_cam_bin[CAM_WORDS] = { 0x33, 0xff, 1 };
+static const uint32_t v3_hw_decode_dve_table_bin[2048] = { 3, 0x33 };
+static const uint32_t v4_hw_decode_pe_cam_bin[CAM_WORDS] = { 0x40, 0xff, 1 };
+static const uint32_t v4_hw_decode_pe_table_bin[2048] = { 4, 0x40 };
+static const uint32_t v4_hw_decode_act_cam_bin[CAM_WORDS] = { 0x41, 0xff, 1 };
+static const uint32_t v4_hw_decode_act_table_bin[2048] = { 4, 0x41 };
+static const uint32_t v4_hw_decode_pool_cam_bin[CAM_WORDS] = { 0x42, 0xff, 1 };
+static const uint32_t v4_hw_decode_pool_table_bin[2048] = { 4, 0x42 };
+static const uint32_t v4_hw_decode_dve_cam_bin[CAM_WORDS] = { 0x43, 0xff, 1 };
+static const uint32_t v4_hw_decode_dve_table_bin[2048] = { 4, 0x43 };

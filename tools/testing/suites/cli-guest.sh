@@ -13,4 +13,5 @@ make -s -C "$kernel/build" M="$standin" modules >&2
 
 tools/testing/vm --device sunda --device cayman --device mariana \
 	--device cayman,msix=none,assumed=absent --copy "$standin/neuron.ko" \
-	--copy tools/testing/rig/tap.sh --copy tools/testing/cli -- sh cli/guest.sh </dev/null
+	--copy tools/testing/demo.sh --copy tools/testing/rig/tap.sh --copy tools/testing/cli \
+	-- sh cli/guest.sh </dev/null

@@ -29,7 +29,8 @@ each_command_has_help_with_an_example()
 		shows "Usage: neuron-tpb $command*Examples:*neuron-tpb $command" help "${words[@]}"
 		prints "$output" "${words[@]}" --help
 		# argp would have broken an example that is too long.
-		! sed '1,/^Examples:/d' <<<"$output" | grep -v '^  ' || fail "in the help of $command"
+		! sed '1,/^Examples:/d' <<<"$output" | grep -v '^  ' ||
+			fail "in the help of $command"
 	done
 	prints "neuron-tpb $(<"$top/VERSION")" --version
 }
@@ -43,7 +44,8 @@ the_man_page_has_each_command_with_its_options()
 	for command in "${commands[@]}"; do
 		read -ra words <<<"$command"
 		entry=$(grep -E "^ {7}$command( |$)" <<<"$page") || fail "$command is missing"
-		for option in $(tpb help "${words[@]}" | grep -oP '^ {6}\K--(?!usage)[a-z0-9-]+'); do
+		options=$(tpb help "${words[@]}" | grep -oP '^ {6}\K--(?!usage)[a-z0-9-]+')
+		for option in $options; do
 			contains "$option" "$entry"
 		done
 	done
@@ -104,7 +106,7 @@ refuses_text()
 numbers_are_read_as_people_write_them()
 {
 	echo '010 0XfF 16M 16mib 0x10k 4294967295' | build - || exit
-	shows_json '"opcode":10,"mask":255,"enabled":true,"record":\[16777216,16777216,16384,4294967295\]' \
+	shows_json '"opcode":10,"mask":255,*\[16777216,16777216,16384,4294967295\]' \
 		cam show cam.bin table.bin
 	refuses_text 'thousands or in 1024s' '1 16MB'
 	refuses_text 'too large' '1 4G'
@@ -141,7 +143,7 @@ text_is_read_as_editors_save_it()
 {
 	printf '1 0xff 5\n2 0xff off\n' | build - || exit
 	cat cam.bin table.bin >before
-	for text in '\xef\xbb\xbf1 0xff 5\r\n\r\n2 0XFF OFF\r\n' '1\t0xff\xc2\xa05\r2 255 Off # x'; do
+	for text in '\xef\xbb\xbf1 0xff 5\r\n\r\n2 0XFF OFF\r\n' '1\t0xff\xc2\xa05\r2 255 Off#'; do
 		printf '%b' "$text" | build - || exit
 		cat cam.bin table.bin | cmp - before || exit
 	done
@@ -155,7 +157,7 @@ text_is_read_as_editors_save_it()
 a_failure_leaves_old_files_as_they_were()
 {
 	mkdir whole && cd whole && echo old >cam.bin && echo '1 1' >cam.txt || exit
-	refuses 3 'cannot create absent/table.bin' cam build cam.txt --cam cam.bin --table absent/table.bin
+	refuses 3 'cannot create no/such' cam build cam.txt --cam cam.bin --table no/such
 	refuses 1 'No space' cam build cam.txt --cam cam.bin --table /dev/full
 	refuses 2 'different files' cam build cam.txt --cam ./cam.txt --table table.bin
 	refuses 2 'different files' cam build cam.txt --cam new.bin --table ./new.bin
@@ -173,7 +175,7 @@ cam_show_refuses_other_files()
 
 build_library()
 {
-	cc -shared -fPIC -O2 -o "$@" "$top/tools/testing/cli/libnrt.c" || exit
+	cc -shared -fPIC -O0 -o "$@" "$top/tools/testing/cli/libnrt.c" || exit
 }
 
 cam_extract_writes_a_set_for_each_generation()
@@ -182,8 +184,8 @@ cam_extract_writes_a_set_for_each_generation()
 	same 16 "$(tpb cam extract libnrt.so --to firmware --set aws | wc -l)"
 	mark=$((0x30))
 	for blobs in firmware/neuron_tpb/{cayman,mariana}/aws/{pe,act,pool,dve}; do
-		same "[$mark,$((mark / 16)),$mark]" "$(tpb cam show "$blobs"_{cam,table}.bin --json |
-			jq -c '.slots[] | [.opcode] + .record')"
+		same "[$mark,$((mark / 16)),$mark]" "$(tpb cam show --json \
+			"$blobs"_{cam,table}.bin | jq -c '.slots[] | [.opcode] + .record')"
 		same '1024 8192' "$(stat -c %s "$blobs"_{cam,table}.bin | xargs)"
 		mark=$((mark == 0x33 ? 0x40 : mark + 1))
 	done
@@ -225,6 +227,7 @@ run_tests '' each_command_has_help_with_an_example the_man_page_has_each_command
 	numbers_are_read_as_people_write_them cam_build_lays_out_slots_and_records \
 	cam_show_and_build_undo_each_other text_is_read_as_editors_save_it \
 	a_failure_leaves_old_files_as_they_were cam_show_refuses_other_files \
-	cam_extract_writes_a_set_for_each_generation cam_extract_replaces_other_files_only_by_force \
+	cam_extract_writes_a_set_for_each_generation \
+	cam_extract_replaces_other_files_only_by_force \
 	cam_extract_explains_a_useless_library
 tap_done

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Stands in for AWS's driver in hand-over tests: it has its name and a node, and touches no chip. */
+/* Stands in for AWS's driver in hand-over tests: the same name, a node, and no chip access. */
 #include <linux/fs.h>
 #include <linux/miscdevice.h>
 #include <linux/module.h>
