@@ -9,7 +9,8 @@ O ?= $(top)/build/selftests
 PREFIX ?= /usr/local
 testdir := $(PREFIX)/libexec/neuron-tpb/selftests
 
-CFLAGS ?= -O2
+# The tests themselves compile three times faster unoptimised; their loops are in lib/.
+CFLAGS ?= $(if $(filter lib/%,$<),-O2,-O0)
 override CFLAGS += -std=gnu11 -Wall -Werror -pthread -MMD -MP
 override CPPFLAGS += -D_GNU_SOURCE -I$(top)/include/uapi -I$(top)/tools/testing/firmware \
 	-isystem $(KSRC)/tools/testing/selftests

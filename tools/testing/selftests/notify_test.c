@@ -69,6 +69,7 @@ TEST_F(notify, a_sleeping_reader_is_woken_and_a_hardware_overflow_reported)
 {
 	struct epoll_event event = { .events = EPOLLIN };
 	const struct core *core = self->core;
+	const bool msix = core->info.event_mode == NEURON_TPB_EVENTS_MSIX;
 	int epoll = epoll_create1(0);
 	struct ring *ring;
 	u64 interrupts;
@@ -82,8 +83,7 @@ TEST_F(notify, a_sleeping_reader_is_woken_and_a_hardware_overflow_reported)
 	EXPECT_EQ(NEURON_TPB_RECORD_SEM, ring_next(ring)->type);
 	EXPECT_EQ(12, ring->record.index);
 	EXPECT_EQ(1, ring->record.hw.value);
-	EXPECT_EQ(core->info.event_mode == NEURON_TPB_EVENTS_MSIX,
-		  core_counter(core, "interrupts") > interrupts);
+	EXPECT_TRUE(EVENTUALLY(msix == (core_counter(core, "interrupts") > interrupts)));
 
 	/* Nothing follows the burst, so no later record can carry the hardware's flag. */
 	model_set(self->device, "burst", 2 * HARDWARE_QUEUE_RECORDS);

@@ -123,11 +123,14 @@ TEST_F_TIMEOUT(stream, at_full_speed_has_no_silent_gap, 1800)
 	const u32 posts = rounds() * ROUND;
 
 	start_posting(self->core, posts);
-	while (!is_accounted_for(tally, posts) || q7_status(self->core, Q7S - 1) != Q7_DONE)
-		if (ring_advance(tally->ring, 100 * MSEC) == 0)
-			while (ring_unread(tally->ring))
-				tally_next(tally);
+	while (q7_status(self->core, Q7S - 1) < Q7_DONE) {
+		ring_advance(tally->ring, 100 * MSEC);
+		while (ring_unread(tally->ring))
+			tally_next(tally);
+	}
 	await_q7s(self->core);
+	while (ring_unread(tally->ring) || !is_accounted_for(tally, posts))
+		tally_next(tally);
 	EXPECT_LE(tally->received + tally->lost, (u64)Q7S * posts);
 	TH_LOG("%llu received, %llu dropped by the ring, %s by the hardware", tally->received,
 	       tally->lost, tally->hardware_lost ? "some" : "none");

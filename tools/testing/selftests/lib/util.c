@@ -136,12 +136,19 @@ int reap(pid_t child)
 	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
+static bool has_exited(pid_t child)
+{
+	siginfo_t info = {};
+
+	return !waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) && info.si_pid;
+}
+
 void await_syscall(pid_t pid, long number)
 {
 	const char *path = format("/proc/%d/syscall", pid);
 	const char *prefix = format("%ld ", number);
 
-	MUST(EVENTUALLY(!strncmp(read_text(path), prefix, strlen(prefix))));
+	MUST(EVENTUALLY(has_exited(pid) || !strncmp(read_text(path), prefix, strlen(prefix))));
 }
 
 static void ignore_signal(int number)

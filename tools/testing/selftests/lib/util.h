@@ -79,7 +79,7 @@ size_t first_nonzero(const u32 *words, size_t bytes);
 
 /* A child's exit status, or 128 plus the signal that ended it */
 int reap(pid_t child);
-/* Wait until a process sleeps in a system call, such as SYS_ioctl */
+/* Wait until a process sleeps in a system call, such as SYS_ioctl, or has exited */
 void await_syscall(pid_t pid, long number);
 /* Make a signal interrupt this process's waits every @ns; 0 stops that */
 void interrupt_every(u64 ns);
