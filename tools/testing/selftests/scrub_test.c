@@ -8,7 +8,7 @@
 CORE_FIXTURE(scrub, core_claim);
 ON_EACH_GENERATION(scrub);
 
-/* Every register that an owner can read, as text that names them */
+/* The registers that differ from their reset values, as text */
 static char *dump_registers(const struct core *core)
 {
 	size_t size;
@@ -19,16 +19,13 @@ static char *dump_registers(const struct core *core)
 		struct neuron_tpb_csr_describe about = { .csr = csr };
 
 		DO(CALL(core, CSR_DESCRIBE, &about));
+		if (about.properties & NEURON_TPB_CSR_SIDE_EFFECT)
+			continue;
 		for (int engine = 0; engine < ENGINES; engine++) {
-			struct neuron_tpb_atomic atomic = { .engine = engine, .index = 5 };
 			u32 values[64] = {};
 
-			if (!(about.properties & NEURON_TPB_CSR_SIDE_EFFECT))
-				DO(TRY(core, CSR_READ, csr_read, .engine = engine, .csr = csr,
-				       .count = about.count, .values = address_of(values)));
-			else if (!strcmp(about.name, "atomic_rdwr"))
-				DO(CALL(core, ATOMIC, &atomic));
-			values[0] |= atomic.value;
+			DO(TRY(core, CSR_READ, csr_read, .engine = engine, .csr = csr,
+			       .count = about.count, .values = address_of(values)));
 			for (u32 i = 0; i < about.count; i++)
 				if (values[i] != about.reset)
 					fprintf(dump, "%s/%s/%s[%u]=%#x ", engine_names[engine],
@@ -55,9 +52,6 @@ static void fill_registers(const struct core *core, int engine)
 		       .cam_search = { 9, 9, 9, 9 },
 		       .hdr.flags = NEURON_TPB_CONFIG_Q7_INTERRUPTS |
 				    NEURON_TPB_CONFIG_CAM_SEARCH));
-	if (core->info.features & NEURON_TPB_FEATURE_ATOMICS)
-		DO(TRY(core, ATOMIC, atomic, .hdr.flags = NEURON_TPB_ATOMIC_WRITE, .engine = engine,
-		       .index = 5, .value = SECRET));
 }
 
 /* All that an owner can change without releasing or mapping anything */
@@ -113,6 +107,20 @@ TEST_F(scrub, undoes_the_writes_of_an_owner_that_ran_nothing)
 	core_close(self->core);
 	expect_clean(_metadata, core_claim(self->core), registers);
 	EXPECT_EQ(resets, model_core_count(self->core, "resets"));
+}
+
+CORE_FIXTURE(atomics, core_claim);
+ON_MARIANA(atomics);
+
+TEST_F(atomics, keep_nothing_of_an_owner_that_touched_only_them)
+{
+	struct neuron_tpb_atomic read = { .index = 5 };
+
+	DO(TRY(self->core, ATOMIC, atomic, .hdr.flags = NEURON_TPB_ATOMIC_WRITE, .index = 5,
+	       .value = SECRET));
+	core_close(self->core);
+	DO(CALL(core_claim(self->core), ATOMIC, &read));
+	EXPECT_EQ(0, read.value);
 }
 
 static noreturn void live_and_get_killed(const struct core *core, struct neuron_tpb_hbm buffer)
