@@ -75,7 +75,7 @@ void read_free_windows(struct ntpb_core *core, unsigned int engine,
 	static const char *const names[] = {
 		"control", "mask_lo", "mask_hi", "match_lo", "match_hi", "replace_lo", "replace_hi",
 	};
-	uint32_t *words[ARRAY_SIZE(names)] = {};
+	uint32_t *words[ARRAY_SIZE(names)];
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		words[i] = read_array(core, engine, "window", names[i]);
@@ -153,7 +153,7 @@ static void show_free_windows(struct ntpb_core *core, unsigned int engine, struc
 static void show_fixed_windows(struct ntpb_core *core, unsigned int engine,
 			       struct json_object *json)
 {
-	uint64_t targets[FIXED_WINDOWS];
+	uint64_t targets[FIXED_WINDOWS] = {};
 
 	read_fixed_windows(core, engine, targets);
 	for (unsigned int index = 0; index < FIXED_WINDOWS; index++) {
