@@ -88,7 +88,6 @@ static void make_ready(struct tpb_core *core)
 int fixture_init(struct kunit *test)
 {
 	struct fixture *f = kunit_kzalloc(test, sizeof(*f), GFP_KERNEL);
-	void __iomem *bar0;
 
 	KUNIT_ASSERT_NOT_NULL(test, f);
 	test->priv = f;
@@ -100,9 +99,9 @@ int fixture_init(struct kunit *test)
 				MAP_ANONYMOUS | MAP_PRIVATE, 0);
 	KUNIT_ASSERT_TRUE(test, f->user && !IS_ERR_VALUE(f->user));
 
-	bar0 = recorder_start(test, &f->hooks);
+	recorder_start(test, &f->hooks);
 	chip_stall_cores(f, U32_MAX);
-	f->tdev = tpb_device_create(create_function(f), f->gen->arch, bar0, 0);
+	f->tdev = tpb_device_create(create_function(f), f->gen->arch, recorder_map, 0);
 	KUNIT_ASSERT_NOT_NULL(test, f->tdev);
 	KUNIT_ASSERT_EQ(test, kunit_add_action_or_reset(test, destroy_device, f->tdev), 0);
 	f->tdev->features |= NEURON_TPB_FEATURE_HBM;

@@ -135,17 +135,21 @@ static void __iomem *map_bar0(struct kunit *test)
 	return bar0;
 }
 
-/* Returns BAR0, in which all registers are zero. */
-void __iomem *recorder_start(struct kunit *test, const struct recorder_hooks *hooks)
-{
-	static void __iomem *bar0;
+static void __iomem *whole_bar0;
 
+void __iomem *recorder_map(struct pci_dev *pdev, u32 offset, u32 size)
+{
+	return whole_bar0 + offset;
+}
+
+/* Afterwards all registers are zero. */
+void recorder_start(struct kunit *test, const struct recorder_hooks *hooks)
+{
 	memset(&recorder, 0, sizeof(recorder));
 	recorder.test = test;
 	recorder.hooks = hooks;
-	if (!bar0)
-		bar0 = map_bar0(test);
-	return bar0;
+	if (!whole_bar0)
+		whole_bar0 = map_bar0(test);
 }
 
 u64 recorder_reads(void)

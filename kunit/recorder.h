@@ -23,7 +23,10 @@ struct recorder_hooks {
 	u32 (*write)(struct kunit *test, u64 offset, u32 value);
 };
 
-void __iomem *recorder_start(struct kunit *test, const struct recorder_hooks *hooks);
+struct pci_dev;
+
+void recorder_start(struct kunit *test, const struct recorder_hooks *hooks);
+void __iomem *recorder_map(struct pci_dev *pdev, u32 offset, u32 size);
 
 /* The chip's side, which is not recorded */
 u32 reg_get(u64 offset);

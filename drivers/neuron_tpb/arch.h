@@ -10,6 +10,11 @@
 #define TPB_MAX_CORES  8
 #define TPB_MAX_GUARDS 5
 
+/* In BAR0: a core's slot, any other block of registers, and the distance between two guards */
+#define TPB_SLOT_SIZE	 SZ_64M
+#define TPB_BLOCK_SIZE	 SZ_4K
+#define TPB_GUARD_STRIDE 0x10000
+
 /* Offsets in a core's slot of BAR0 that all generations share */
 #define TPB_SBUF_SIZE SZ_32M
 #define TPB_PSUM      0x2000000

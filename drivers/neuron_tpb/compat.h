@@ -27,15 +27,6 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 }
 #endif
 
-#ifndef TPB_HAVE_PCIM_IOMAP_REGION
-static inline void __iomem *pcim_iomap_region(struct pci_dev *pdev, int bar, const char *name)
-{
-	int err = pcim_iomap_regions(pdev, BIT(bar), name);
-
-	return err ? IOMEM_ERR_PTR(err) : pcim_iomap_table(pdev)[bar];
-}
-#endif
-
 #ifndef TPB_HAVE_VM_FLAGS_SET
 static inline void vm_flags_set(struct vm_area_struct *vma, unsigned long flags)
 {

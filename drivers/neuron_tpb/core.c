@@ -204,13 +204,32 @@ static void tpb_core_release(struct device *dev)
 	kfree(core);
 }
 
+static bool tpb_core_map(struct tpb_core *core, const struct tpb_device *tdev,
+			 const struct tpb_core_layout *layout)
+{
+	u32 last_guard = tdev->arch->guard_offset + (tdev->arch->guards - 1) * TPB_GUARD_STRIDE;
+
+	if (!tpb_device_map(tdev, &core->slot, layout->slot, TPB_SLOT_SIZE) ||
+	    !tpb_device_map(tdev, &core->routes, layout->notific - ROUTES_BELOW_NOTIFIC,
+			    ROUTES_BELOW_NOTIFIC + TPB_BLOCK_SIZE) ||
+	    !tpb_device_map(tdev, &core->leaf, layout->leaf, last_guard + TPB_BLOCK_SIZE) ||
+	    !tpb_device_map(tdev, &core->root, layout->root, TPB_BLOCK_SIZE))
+		return false;
+
+	core->evt_sem = tpb_block_at(&core->slot, TPB_EVT_SEM);
+	core->notific = tpb_block_at(&core->routes, ROUTES_BELOW_NOTIFIC);
+	return true;
+}
+
 struct tpb_core *tpb_core_create(struct tpb_device *tdev, unsigned int index)
 {
 	const struct tpb_core_layout *layout = &tdev->arch->core[index];
 	struct tpb_core *core = kzalloc(sizeof(*core), GFP_KERNEL);
 
-	if (!core)
+	if (!core || !tpb_core_map(core, tdev, layout)) {
+		kfree(core);
 		return NULL;
+	}
 
 	mutex_init(&core->gate);
 	init_waitqueue_head(&core->wait);
@@ -224,12 +243,6 @@ struct tpb_core *tpb_core_create(struct tpb_device *tdev, unsigned int index)
 	core->index = index;
 	core->minor = tdev->number * TPB_MAX_CORES + index;
 	core->soc = layout->soc;
-	core->slot = tpb_block_at(&tdev->bar0, layout->slot);
-	core->evt_sem = tpb_block_at(&core->slot, TPB_EVT_SEM);
-	core->notific = tpb_block_at(&tdev->bar0, layout->notific);
-	core->routes = tpb_block_at(&tdev->bar0, layout->notific - ROUTES_BELOW_NOTIFIC);
-	core->leaf = tpb_block_at(&tdev->bar0, layout->leaf);
-	core->root = tpb_block_at(&tdev->bar0, layout->root);
 
 	for (unsigned int i = 0; i < NEURON_TPB_ENGINES; i++)
 		tpb_engine_init(core, i);

@@ -102,9 +102,26 @@ void tpb_device_destroy(struct tpb_device *tdev)
 	tpb_device_put(tdev);
 }
 
+/* BAR0 is 4 GiB of mostly holes. Mapped whole, it would cost a KASAN kernel 512 MiB of shadow. */
+bool tpb_device_map(const struct tpb_device *tdev, struct tpb_block *block, u32 offset, u32 size)
+{
+	*block = (struct tpb_block){ tdev->map(tdev->pdev, offset, size), offset, tdev->number };
+	return block->base;
+}
+
+static bool tpb_device_populate(struct tpb_device *tdev)
+{
+	for (unsigned int i = 0; i < tdev->arch->cores; i++) {
+		tdev->cores[i] = tpb_core_create(tdev, i);
+		if (!tdev->cores[i])
+			return false;
+	}
+	return tpb_device_map(tdev, &tdev->mailbox, tdev->arch->mailbox, TPB_BLOCK_SIZE);
+}
+
 /* Touches no register. Returns NULL when memory is short. */
 struct tpb_device *tpb_device_create(struct pci_dev *pdev, const struct tpb_arch *arch,
-				     void __iomem *bar0, unsigned int number)
+				     tpb_mapper *map, unsigned int number)
 {
 	struct tpb_device *tdev = kzalloc(sizeof(*tdev), GFP_KERNEL);
 
@@ -116,20 +133,15 @@ struct tpb_device *tpb_device_create(struct pci_dev *pdev, const struct tpb_arch
 	tdev->arch = arch;
 	tdev->number = number;
 	tdev->features = arch->features;
-	tdev->bar0 = (struct tpb_block){ .base = bar0, .device = number };
-	tdev->mailbox = tpb_block_at(&tdev->bar0, arch->mailbox);
+	tdev->map = map;
 	tdev->needs_reset = true;
 	mutex_init(&tdev->root_lock);
 	mutex_init(&tdev->stop_lock);
 	INIT_WORK(&tdev->reset_work, tpb_reset_work);
 	INIT_WORK(&tdev->lost_work, tpb_device_lost_work);
 
-	for (unsigned int i = 0; i < arch->cores; i++) {
-		tdev->cores[i] = tpb_core_create(tdev, i);
-		if (!tdev->cores[i]) {
-			tpb_device_destroy(tdev);
-			return NULL;
-		}
-	}
-	return tdev;
+	if (tpb_device_populate(tdev))
+		return tdev;
+	tpb_device_destroy(tdev);
+	return NULL;
 }

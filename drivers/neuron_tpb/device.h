@@ -10,6 +10,11 @@
 #include "arch.h"
 #include "io.h"
 
+struct pci_dev;
+
+/* Maps a part of BAR0 for as long as the device is bound, or returns NULL */
+typedef void __iomem *tpb_mapper(struct pci_dev *pdev, u32 offset, u32 size);
+
 /**
  * struct tpb_device - a chip
  * @ref: each core holds one reference, and so does the binding
@@ -19,7 +24,7 @@
  * @features: those of @arch, and HBM if BAR4 covers it
  * @vectors: MSI-X vectors granted
  * @serial: its serial number, or 0 while unknown
- * @bar0: all registers
+ * @map: maps parts of BAR0
  * @mailbox: the management firmware's; only @reset_work writes it
  * @cores: its cores
  * @root_lock: protects the words of the root interrupt controllers, which cores share
@@ -38,7 +43,7 @@ struct tpb_device {
 	u32 features;
 	unsigned int vectors;
 	u64 serial;
-	struct tpb_block bar0;
+	tpb_mapper *map;
 	struct tpb_block mailbox;
 	struct tpb_core *cores[TPB_MAX_CORES];
 	struct mutex root_lock; /* see above */
@@ -56,7 +61,8 @@ struct tpb_device {
 extern struct workqueue_struct *tpb_workqueue;
 
 struct tpb_device *tpb_device_create(struct pci_dev *pdev, const struct tpb_arch *arch,
-				     void __iomem *bar0, unsigned int number);
+				     tpb_mapper *map, unsigned int number);
+bool tpb_device_map(const struct tpb_device *tdev, struct tpb_block *block, u32 offset, u32 size);
 void tpb_device_destroy(struct tpb_device *tdev);
 void tpb_device_put(struct tpb_device *tdev);
 void tpb_device_stop(struct tpb_device *tdev, enum neuron_tpb_end cause);

@@ -6,8 +6,6 @@
 #include "intc.h"
 #include "ioctl.h"
 
-#define GUARD_STRIDE 0x10000
-
 #define GUARD_PASS_ON_MISS  0x000
 #define GUARD_ENTRY_WORD(n) (0x130 + 4 * (n)) /* writing word 5 commits the entry */
 #define GUARD_READS_DENIED  0x208
@@ -29,7 +27,7 @@
 
 static struct tpb_block tpb_guard_regs(const struct tpb_core *core, unsigned int guard)
 {
-	return tpb_block_at(&core->leaf, core->arch->guard_offset + guard * GUARD_STRIDE);
+	return tpb_block_at(&core->leaf, core->arch->guard_offset + guard * TPB_GUARD_STRIDE);
 }
 
 /* Only reads, and stops at the first word that is not as after a reset. */

@@ -60,19 +60,27 @@ static int tpb_pci_request_vectors(struct tpb_device *tdev)
 	return err;
 }
 
-static void __iomem *tpb_pci_enable(struct pci_dev *pdev, const struct tpb_arch *arch)
+static void __iomem *tpb_pci_map(struct pci_dev *pdev, u32 offset, u32 size)
 {
+	return devm_ioremap(&pdev->dev, pci_resource_start(pdev, TPB_REGISTER_BAR) + offset, size);
+}
+
+static int tpb_pci_enable(struct pci_dev *pdev, const struct tpb_arch *arch)
+{
+	const struct resource *bar0 = &pdev->resource[TPB_REGISTER_BAR];
 	int err;
 
 	if (pci_resource_len(pdev, TPB_REGISTER_BAR) < arch->bar0_size)
-		return IOMEM_ERR_PTR(-ENXIO);
+		return -ENXIO;
 
 	/* The last driver may have left it on, with queues that point at memory long reused. */
 	pci_clear_master(pdev);
 	err = pcim_enable_device(pdev);
-	if (!err)
-		err = dma_set_mask_and_coherent(&pdev->dev, DMA_BIT_MASK(arch->host_bit));
-	return err ? IOMEM_ERR_PTR(err) : pcim_iomap_region(pdev, TPB_REGISTER_BAR, KBUILD_MODNAME);
+	if (err)
+		return err;
+	if (!devm_request_mem_region(&pdev->dev, bar0->start, resource_size(bar0), KBUILD_MODNAME))
+		return -EBUSY;
+	return dma_set_mask_and_coherent(&pdev->dev, DMA_BIT_MASK(arch->host_bit));
 }
 
 static void tpb_pci_remove(struct pci_dev *pdev)
@@ -91,21 +99,20 @@ static int tpb_pci_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 	struct device *dev = &pdev->dev;
 	const struct tpb_arch *arch;
 	struct tpb_device *tdev;
-	void __iomem *bar0;
 	int number, err;
 
 	if (!known)
 		return -ENODEV;
 	arch = (const struct tpb_arch *)known->driver_data;
 
-	bar0 = tpb_pci_enable(pdev, arch);
-	if (IS_ERR(bar0))
-		return dev_err_probe(dev, PTR_ERR(bar0), "cannot map the registers\n");
+	err = tpb_pci_enable(pdev, arch);
+	if (err)
+		return dev_err_probe(dev, err, "cannot enable the device\n");
 	number = tpb_nodes_number(pdev);
 	if (number < 0)
 		return dev_err_probe(dev, number, "cannot number the device\n");
 
-	tdev = tpb_device_create(pdev, arch, bar0, number);
+	tdev = tpb_device_create(pdev, arch, tpb_pci_map, number);
 	if (!tdev)
 		return -ENOMEM;
 	err = devm_add_action_or_reset(dev, tpb_pci_destroy, tdev);

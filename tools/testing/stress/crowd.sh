@@ -6,4 +6,4 @@ devices=()
 for n in {1..16}; do
 	devices+=(--device "${generations[n % 4]},serial=$n")
 done
-exec tools/testing/selftests/run-robust --memory 2G "${devices[@]}" -- crowd
+exec tools/testing/selftests/run-robust "${devices[@]}" -- crowd
