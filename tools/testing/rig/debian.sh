@@ -19,7 +19,9 @@ write_sources()
 	security=$(awk '$1 == "Debian-Security" { print $2; exit }' <<<"$archives")
 	[[ $main ]] || die "apt knows no Debian mirror; run 'apt-get update' as root"
 	printf "%s $key $main $suite main\n" deb deb-src
-	if [[ $security && $suite != *-backports ]]; then
+	# Debian 12 has Linux 6.12 only there. A root from debootstrap lists no such source.
+	security=${security:-${main%/}-security}
+	if [[ $suite != *-backports ]]; then
 		printf "%s $key $security $suite-security main\n" deb deb-src
 	fi
 }
