@@ -24,6 +24,7 @@ help:
 	@echo 'make stress [SUITES="NAME..."]   run the long tests'
 	@echo 'make bench [JSON=FILE] [SEED=N]  count the cost of each operation'
 	@echo 'make coverage                    measure the lines that the tests run'
+	@echo 'make htmldocs                    build the manual'
 	@echo 'make kunit [FILTER=GLOB]         run the unit tests'
 	@echo 'make kernels                     build for each kernel, compiler and architecture'
 	@echo 'make lint [FILES="PATH..."]      run the linters'
