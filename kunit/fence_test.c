@@ -176,12 +176,17 @@ static void a_claim_counts_from_its_start_and_across_48_bits(struct kunit *test)
 	expect_deny(f, 0, 5, 1, 5);
 }
 
-static void carry_before_the_low_half(struct kunit *test, u64 offset)
+static void carry(struct kunit *test, u64 offset)
 {
-	u32 counter = guard_regs(test->priv, 0) + READS_DENIED;
+	set_counter(guard_regs(test->priv, 0) + READS_DENIED, 0x100000001);
+}
 
-	if (offset == counter)
-		set_counter(counter, 0x100000001);
+static void carry_after_the_low_half(struct kunit *test, u64 offset)
+{
+	struct fixture *f = test->priv;
+
+	if (offset == guard_regs(f, 0) + READS_DENIED)
+		f->hooks.read = carry;
 }
 
 static void a_carry_between_the_halves_is_not_misread(struct kunit *test)
@@ -190,7 +195,7 @@ static void a_carry_between_the_halves_is_not_misread(struct kunit *test)
 
 	set_up_ring(f, 0);
 	deny(f, 0, 0xffffffff, 0);
-	f->hooks.read = carry_before_the_low_half;
+	f->hooks.read = carry_after_the_low_half;
 	poll_denies(f);
 	expect_deny(f, 0, 0x100000001, 0, 0x100000001);
 }

@@ -197,7 +197,7 @@ static void a_queue_that_is_stuck_is_started_afresh(struct kunit *test)
 	f->core->events.progress_ns = 0;
 	while (ktime_get_seconds() < 2)
 		msleep(100);
-	poll_events(f);
+	f->core->events.work.func(&f->core->events.work);
 	EXPECT_RECORD(f, GARBAGE, 0);
 	expect_hardware_loss(f);
 
