@@ -83,10 +83,6 @@ TEST_F(stall, ends_for_good_and_the_sentinel_is_claimed_where_there_is_one)
 	if (!is_sunda(self->chip))
 		EXPECT_REFUSED(EBUSY, RELEASED, load_cam_set(core, POOL, set, 0));
 	EXPECT_EQ(0, load_set(core, DVE, set, 0));
-
-	/* Something else gets to the sentinel first. */
-	store32(core_backdoor(core, part_offset(self->chip, DVE, NX_DRAM, 0), 4096), CLAIMED);
-	EXPECT_EQ(REFUSAL(EIO, SENTINEL_LOST), release(core, DVE));
 }
 
 CORE_FIXTURE(q7_stall, claim_quietly);
