@@ -445,7 +445,7 @@ struct neuron_tpb_info {
  *
  * The ring, the mappings, the HBM buffers with their contents and the fence's setting stay. Other
  * calls wait meanwhile. After ``EAGAIN`` or ``EINTR`` the reset goes on, and the same call again
- * waits for it. A reset that fails ends the claim.
+ * waits for it, unless the core has been used since it finished. A reset that fails ends the claim.
  */
 struct neuron_tpb_reset {
 	struct neuron_tpb_hdr hdr;
@@ -895,7 +895,8 @@ struct neuron_tpb_start {
  * @reserved: zero
  *
  * Returns when the engine has stopped. After a second without that, it counts as hung until it
- * does stop. The request is never withdrawn: firmware would not survive that.
+ * does stop. The request is never withdrawn: firmware would not survive that. So if the program
+ * ends before firmware has seen the request, it halts the next run instead.
  */
 struct neuron_tpb_halt {
 	struct neuron_tpb_hdr hdr;
