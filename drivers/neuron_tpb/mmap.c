@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Pages of the chip are mapped on fault, inside the gate, so that they can be taken away. */
 
+#include <linux/file.h>
 #include <linux/vmalloc.h>
 
 #include "compat.h"
@@ -58,14 +59,37 @@ static vm_fault_t tpb_mmap_insert_around(const struct tpb_core *core, struct vm_
 	return result;
 }
 
+/* A reset can take minutes, and the process's other threads need the lock that a fault holds. */
+static vm_fault_t tpb_mmap_await_reset(struct vm_fault *vmf)
+{
+	bool interruptible = vmf->flags & FAULT_FLAG_INTERRUPTIBLE;
+	struct file *filp = vmf->vma->vm_file;
+	const struct tpb_file *file = filp->private_data;
+
+	if (vmf->flags & FAULT_FLAG_RETRY_NOWAIT)
+		return VM_FAULT_RETRY;
+
+	/* Without the lock, the mapping may go, and its reference to the file with it. */
+	get_file(filp);
+	release_fault_lock(vmf);
+	if (!tpb_gate_enter(file->core, file,
+			    interruptible ? TPB_GATE_INTERRUPTIBLE : TPB_GATE_KILLABLE))
+		tpb_gate_leave(file->core);
+	fput(filp);
+	return VM_FAULT_RETRY;
+}
+
 static vm_fault_t tpb_mmap_fault(struct vm_fault *vmf)
 {
 	const struct tpb_file *file = vmf->vma->vm_file->private_data;
+	bool may_retry = fault_flag_allow_retry_first(vmf->flags);
 	struct tpb_core *core = file->core;
 	vm_fault_t result;
+	int err;
 
-	if (tpb_gate_enter(core, file, TPB_GATE_KILLABLE))
-		return VM_FAULT_SIGBUS;
+	err = tpb_gate_enter(core, file, may_retry ? TPB_GATE_NO_WAIT : TPB_GATE_KILLABLE);
+	if (err)
+		return err == -EAGAIN ? tpb_mmap_await_reset(vmf) : VM_FAULT_SIGBUS;
 
 	/* An HBM buffer is wiped in any case; what the owner does to the others is not seen. */
 	if (vmf->pgoff < PHYS_PFN(TPB_MMAP_HBM))

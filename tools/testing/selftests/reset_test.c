@@ -73,15 +73,20 @@ TEST_F(reset, after_a_close_runs_in_the_background_and_can_be_waited_for)
 	EXPECT_EQ(resets + 1, core_counter(self->core, "resets"));
 }
 
+/* What /proc shows for a thread that sleeps in a fault */
+#define NO_SYSCALL (-1)
+
 struct access {
 	u32 *word;
 	bool done;
+	pid_t thread;
 };
 
 static void *write_word(void *arg)
 {
 	struct access *access = arg;
 
+	__atomic_store_n(&access->thread, gettid(), __ATOMIC_RELEASE);
 	store32(access->word, 77);
 	__atomic_store_n(&access->done, true, __ATOMIC_RELEASE);
 	return NULL;
@@ -119,6 +124,28 @@ TEST_F(slow_reset, holds_the_owners_calls_and_accesses_but_not_a_neighbours)
 	ASSERT_EQ(0, pthread_join(thread, NULL));
 	EXPECT_EQ(77, load32(access.word));
 	EXPECT_EQ(requests + 1, model_resets(self->device));
+}
+
+/* Changing the address space takes a lock that a fault holds. */
+TEST_F(slow_reset, lets_the_process_map_memory_while_an_access_waits)
+{
+	struct access access = { core_map(self->core, NEURON_TPB_MMAP_SBUF, 4096) };
+	struct core *neighbour = core_claim(core_at(self->device, self->core->number ^ 1));
+	pthread_t thread;
+
+	model_switch(self->device, "reset-hangs", true);
+	ASSERT_EQ(0, fcntl(self->core->fd, F_SETFL, O_NONBLOCK));
+	ASSERT_EQ(OUTCOME(EAGAIN, 0), reset_core(self->core));
+	ASSERT_EQ(0, pthread_create(&thread, NULL, write_word, &access));
+	ASSERT_TRUE(EVENTUALLY(__atomic_load_n(&access.thread, __ATOMIC_ACQUIRE)));
+	await_syscall(access.thread, NO_SYSCALL);
+
+	EXPECT_EQ(0, load32(core_map(neighbour, NEURON_TPB_MMAP_SBUF, 4096)));
+	EXPECT_FALSE(__atomic_load_n(&access.done, __ATOMIC_ACQUIRE));
+
+	model_switch(self->device, "reset-hangs", false);
+	ASSERT_EQ(0, pthread_join(thread, NULL));
+	EXPECT_EQ(77, load32(access.word));
 }
 
 TEST_F(slow_reset, is_collected_by_repeating_a_call_that_does_not_block)
