@@ -44,12 +44,13 @@ struct tpb_op {
 	u16 features;
 };
 
+#define NR(cmd)	       _IOC_NR(NEURON_TPB_##cmd)
 #define ARG_SIZE(type) (sizeof(type) + BUILD_BUG_ON_ZERO(sizeof(type) > sizeof(union tpb_arg)))
 #define RESERVED(arg)  .reserved = offsetof(struct neuron_tpb_##arg, reserved)
-#define OP(cmd, name, arg, ...)                                                    \
-	[_IOC_NR(NEURON_TPB_##cmd)] = { .handler = tpb_ioctl_##name,               \
-					.size = ARG_SIZE(struct neuron_tpb_##arg), \
-					.checks = __VA_ARGS__ }
+#define OP(cmd, name, arg, ...)                                  \
+	[NR(cmd)] = { .handler = tpb_ioctl_##name,               \
+		      .size = ARG_SIZE(struct neuron_tpb_##arg), \
+		      .checks = __VA_ARGS__ }
 
 static const struct tpb_op tpb_ops[] = {
 	OP(GET_INFO, get_info, info, REPLIES),
@@ -127,7 +128,8 @@ int tpb_call_needs_privilege(struct tpb_call *call)
 	return 0;
 }
 
-static int tpb_copy_arg(struct tpb_call *call, const struct tpb_op *op, union tpb_arg *arg)
+static __always_inline int tpb_copy_arg(struct tpb_call *call, const struct tpb_op *op,
+					union tpb_arg *arg)
 {
 	u32 size;
 
@@ -140,7 +142,8 @@ static int tpb_copy_arg(struct tpb_call *call, const struct tpb_op *op, union tp
 	return copy_struct_from_user(arg, op->size, call->user, size);
 }
 
-static int tpb_check_arg(struct tpb_call *call, const struct tpb_op *op, const union tpb_arg *arg)
+static __always_inline int tpb_check_arg(struct tpb_call *call, const struct tpb_op *op,
+					 const union tpb_arg *arg)
 {
 	int err;
 
@@ -173,7 +176,8 @@ static bool tpb_arg_writable(const struct tpb_call *call, const struct tpb_op *o
 	return !put_user(arg->words[0], words) && !put_user(arg->words[last], words + last);
 }
 
-static int tpb_run_op(struct tpb_call *call, const struct tpb_op *op, union tpb_arg *arg)
+static __always_inline int tpb_run_op(struct tpb_call *call, const struct tpb_op *op,
+				      union tpb_arg *arg)
 {
 	int err = tpb_copy_arg(call, op, arg) ?: tpb_check_arg(call, op, arg);
 
@@ -187,6 +191,26 @@ static int tpb_run_op(struct tpb_call *call, const struct tpb_op *op, union tpb_
 	if (!err && op->checks & REPLIES && copy_to_user(call->user, arg, op->size))
 		return -EFAULT;
 	return err;
+}
+
+/*
+ * The calls of a runtime's inner loop name their entry by a constant. That lets the compiler drop
+ * the tests of the entry, fix the size of the copies and call the handler directly.
+ */
+static int tpb_dispatch(struct tpb_call *call, unsigned int nr, union tpb_arg *arg)
+{
+	switch (nr) {
+	case NR(SEM):
+		return tpb_run_op(call, &tpb_ops[NR(SEM)], arg);
+	case NR(SEM_BATCH):
+		return tpb_run_op(call, &tpb_ops[NR(SEM_BATCH)], arg);
+	case NR(STATUS):
+		return tpb_run_op(call, &tpb_ops[NR(STATUS)], arg);
+	case NR(WINDOW_SET):
+		return tpb_run_op(call, &tpb_ops[NR(WINDOW_SET)], arg);
+	default:
+		return tpb_run_op(call, &tpb_ops[array_index_nospec(nr, ARRAY_SIZE(tpb_ops))], arg);
+	}
 }
 
 /* The errno stands even if the caller has left no room for the reason. */
@@ -221,8 +245,7 @@ long tpb_ioctl(struct file *filp, unsigned int cmd, unsigned long user)
 	    cmd != NEURON_TPB_RING_ADVANCE)
 		err = -ENODEV;
 	else
-		err = tpb_run_op(&call, &tpb_ops[array_index_nospec(nr, ARRAY_SIZE(tpb_ops))],
-				 &arg);
+		err = tpb_dispatch(&call, nr, &arg);
 
 	trace_tpb_command(call.core->minor, nr, err, call.why.reason);
 	if (err)
