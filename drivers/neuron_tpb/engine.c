@@ -30,6 +30,7 @@ void tpb_engine_init(struct tpb_core *core, enum neuron_tpb_engine id)
 	engine->core = core;
 	engine->id = id;
 	engine->regs = tpb_block_at(&core->slot, layout->block + LOCAL_REG);
+	tpb_windows_forget(&engine->windows);
 	engine->has_parts = TPB_NX_PARTS;
 	if (id == NEURON_TPB_ENGINE_POOL)
 		engine->has_parts |= TPB_Q7_PARTS;
@@ -47,7 +48,7 @@ void tpb_engine_forget(struct tpb_engine *engine)
 	engine->halt_pending = false;
 	engine->breakpoints = 0;
 	engine->break_once = false;
-	engine->windows.valid = 0;
+	tpb_windows_forget(&engine->windows);
 }
 
 u64 tpb_engine_addr(const struct tpb_engine *engine)

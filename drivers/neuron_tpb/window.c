@@ -10,16 +10,25 @@
 
 #define ADDRESS_LIMIT BIT_ULL(40)
 #define MAX_SIZE_MIB  (ADDRESS_LIMIT / SZ_1M / 2)
-#define USER_NX	      BIT(NEURON_TPB_Q7S)
+
+/* An access, as windows tell them apart */
+#define ACCESS_MIB   GENMASK(19, 0)
+#define ACCESS_BY_Q7 BIT(20)
+#define ACCESS_Q7    GENMASK(23, 21)
+
+/* The span of a window that is not in use asks the impossible. */
+#define NO_SPAN ((struct tpb_window_span){ U32_MAX, U32_MAX })
 
 static const struct {
-	u16 users;
-	u16 control;
+	u32 match;
+	u32 mask;
+	u32 control;
 } requesters[] = {
-	[NEURON_TPB_FOR_ALL] = { USER_NX | TPB_ALL_Q7S, 0 },
-	[NEURON_TPB_FOR_NX] = { USER_NX, TPB_WINDOW_NX_ONLY },
-	[NEURON_TPB_FOR_Q7S] = { TPB_ALL_Q7S, TPB_WINDOW_Q7_ONLY },
-	[NEURON_TPB_FOR_ONE_Q7] = { 1, TPB_WINDOW_Q7_ONLY | TPB_WINDOW_ONE_Q7 },
+	[NEURON_TPB_FOR_ALL] = {},
+	[NEURON_TPB_FOR_NX] = { 0, ACCESS_BY_Q7, TPB_WINDOW_NX_ONLY },
+	[NEURON_TPB_FOR_Q7S] = { ACCESS_BY_Q7, ACCESS_BY_Q7, TPB_WINDOW_Q7_ONLY },
+	[NEURON_TPB_FOR_ONE_Q7] = { ACCESS_BY_Q7, ACCESS_BY_Q7 | ACCESS_Q7,
+				    TPB_WINDOW_Q7_ONLY | TPB_WINDOW_ONE_Q7 },
 };
 
 static u64 tpb_window_size(const struct neuron_tpb_window *window)
@@ -29,13 +38,11 @@ static u64 tpb_window_size(const struct neuron_tpb_window *window)
 
 static struct tpb_window_span tpb_window_span(const struct neuron_tpb_window *window)
 {
-	u32 first_mib = window->at / SZ_1M;
+	u32 mask = requesters[window->requester].mask | (ACCESS_MIB & ~(window->size_mib - 1));
+	u32 match = requesters[window->requester].match | window->at / SZ_1M |
+		    FIELD_PREP(ACCESS_Q7, window->q7);
 
-	return (struct tpb_window_span){
-		.first_mib = first_mib,
-		.last_mib = first_mib + window->size_mib - 1,
-		.users = requesters[window->requester].users << window->q7,
-	};
+	return (struct tpb_window_span){ .set = match, .clear = mask & ~match };
 }
 
 static enum neuron_tpb_reason tpb_window_check_target(const struct tpb_core *core, u64 target,
@@ -48,17 +55,29 @@ static enum neuron_tpb_reason tpb_window_check_target(const struct tpb_core *cor
 	return NEURON_TPB_WHY_NONE;
 }
 
-static enum neuron_tpb_reason tpb_window_check_fixed(const struct tpb_core *core,
+static enum neuron_tpb_reason tpb_window_check_fixed(const struct tpb_fixed_window *fixed,
 						     const struct neuron_tpb_window *window)
 {
-	const struct tpb_fixed_window *fixed = &core->arch->fixed_windows[window->index];
-
 	if (window->requester != NEURON_TPB_FOR_ALL)
 		return NEURON_TPB_WHY_GENERATION;
 	if ((window->at || window->size_mib) &&
 	    (window->at != fixed->at || window->size_mib != fixed->size_mib))
 		return NEURON_TPB_WHY_WINDOW_FIXED;
-	return tpb_window_check_target(core, window->target, (u64)fixed->size_mib * SZ_1M);
+	return NEURON_TPB_WHY_NONE;
+}
+
+static enum neuron_tpb_reason tpb_window_check_free(const struct tpb_engine *engine,
+						    const struct neuron_tpb_window *window)
+{
+	if (window->requester >= NEURON_TPB_FOR_Q7S && !tpb_engine_has_q7s(engine))
+		return NEURON_TPB_WHY_NOT_ON_ENGINE;
+	if (!is_power_of_2(window->size_mib) || window->size_mib > MAX_SIZE_MIB)
+		return NEURON_TPB_WHY_WINDOW_SIZE;
+	if (!IS_ALIGNED(window->at, tpb_window_size(window)))
+		return NEURON_TPB_WHY_ALIGNMENT;
+	if (window->at >= ADDRESS_LIMIT)
+		return NEURON_TPB_WHY_RANGE;
+	return NEURON_TPB_WHY_NONE;
 }
 
 /* Checks all that can be told from one window alone. */
@@ -66,7 +85,9 @@ static enum neuron_tpb_reason tpb_window_check(const struct tpb_engine *engine,
 					       const struct neuron_tpb_window *window)
 {
 	const struct tpb_core *core = engine->core;
+	const struct tpb_fixed_window *fixed = core->arch->fixed_windows;
 	u64 size = tpb_window_size(window);
+	enum neuron_tpb_reason reason;
 
 	if (window->index >= core->arch->windows)
 		return NEURON_TPB_WHY_INDEX;
@@ -84,62 +105,75 @@ static enum neuron_tpb_reason tpb_window_check(const struct tpb_engine *engine,
 		return NEURON_TPB_WHY_RESERVED;
 	if (window->q7 >= NEURON_TPB_Q7S)
 		return NEURON_TPB_WHY_INDEX;
-	if (core->arch->fixed_windows)
-		return tpb_window_check_fixed(core, window);
-	if (window->requester >= NEURON_TPB_FOR_Q7S && !tpb_engine_has_q7s(engine))
-		return NEURON_TPB_WHY_NOT_ON_ENGINE;
 
-	if (!is_power_of_2(window->size_mib) || window->size_mib > MAX_SIZE_MIB)
-		return NEURON_TPB_WHY_WINDOW_SIZE;
-	if (!IS_ALIGNED(window->at, size))
-		return NEURON_TPB_WHY_ALIGNMENT;
-	if (window->at >= ADDRESS_LIMIT)
-		return NEURON_TPB_WHY_RANGE;
-	return tpb_window_check_target(core, window->target, size);
+	if (fixed) {
+		reason = tpb_window_check_fixed(&fixed[window->index], window);
+		size = (u64)fixed[window->index].size_mib * SZ_1M;
+	} else {
+		reason = tpb_window_check_free(engine, window);
+	}
+	return reason ?: tpb_window_check_target(core, window->target, size);
 }
 
+/* Some access fits both, unless one needs a bit set that the other needs clear. */
 static bool tpb_spans_collide(const struct tpb_window_span *a, const struct tpb_window_span *b)
 {
-	return a->first_mib <= b->last_mib && b->first_mib <= a->last_mib && a->users & b->users;
+	if (a->set & b->clear)
+		return false;
+	return !(a->clear & b->set);
 }
 
-/* No source says which of two windows wins, so they must not overlap for any one requester. */
-static int tpb_windows_check_overlap(const struct tpb_windows *windows, u64 kept,
-				     const struct neuron_tpb_window *batch, unsigned int count,
-				     struct neuron_tpb_why *why)
+void tpb_windows_forget(struct tpb_windows *windows)
 {
-	struct tpb_window_span added[NEURON_TPB_MAX_WINDOWS] __uninitialized;
+	for (int i = 0; i < NEURON_TPB_MAX_WINDOWS; i++)
+		windows->spans[i] = NO_SPAN;
+}
+
+/* Returns a window that is in the way of @span, or -1. Out of line, a step is two instructions. */
+static noinline int tpb_windows_find(const struct tpb_windows *windows, struct tpb_window_span span)
+{
+#pragma GCC unroll 40
+	for (int i = 0; i < NEURON_TPB_MAX_WINDOWS; i++)
+		if (tpb_spans_collide(&windows->spans[i], &span))
+			return i;
+	return -1;
+}
+
+/*
+ * Notes all of @batch in @windows, or none. No source says which of two windows wins, so they must
+ * not overlap for any one requester.
+ */
+static int tpb_windows_place(struct tpb_windows *windows, const struct neuron_tpb_window *batch,
+			     unsigned int count, struct neuron_tpb_why *why)
+{
+	const struct tpb_windows before = *windows;
+
+	for (unsigned int i = 0; i < count; i++)
+		windows->spans[batch[i].index] = NO_SPAN;
 
 	for (unsigned int i = 0; i < count; i++) {
-		/* A cleared window has no users. */
-		struct tpb_window_span span = { .first_mib = U32_MAX };
+		struct tpb_window_span span;
+		int other;
 
-		if (!batch[i].flags)
-			span = tpb_window_span(&batch[i]);
-		added[i] = span;
-		why->item = i;
-
-		for (u64 rest = kept; rest; rest &= rest - 1) {
-			if (tpb_spans_collide(&windows->spans[__ffs64(rest)], &span)) {
-				why->other = __ffs64(rest);
-				return tpb_refuse(why, NEURON_TPB_WHY_OVERLAP);
-			}
+		if (batch[i].flags & NEURON_TPB_WINDOW_CLEAR)
+			continue;
+		span = tpb_window_span(&batch[i]);
+		other = tpb_windows_find(windows, span);
+		if (other >= 0) {
+			*windows = before;
+			why->item = i;
+			why->other = other;
+			return tpb_refuse(why, NEURON_TPB_WHY_OVERLAP);
 		}
-		for (const struct tpb_window_span *other = added; other < added + i; other++) {
-			if (tpb_spans_collide(other, &span)) {
-				why->other = batch[other - added].index;
-				return tpb_refuse(why, NEURON_TPB_WHY_OVERLAP);
-			}
-		}
+		windows->spans[batch[i].index] = span;
 	}
 	return 0;
 }
 
 /* The window is invalid until the last write. */
-static void tpb_window_program(struct tpb_engine *engine, const struct neuron_tpb_window *window)
+static void tpb_window_program(const struct tpb_block *file, const struct neuron_tpb_window *window)
 {
-	const struct tpb_block regs = tpb_block_at(&engine->regs,
-						   window->index * TPB_WINDOW_STRIDE);
+	const struct tpb_block regs = tpb_block_at(file, window->index * TPB_WINDOW_STRIDE);
 	u64 mask = ADDRESS_LIMIT - tpb_window_size(window);
 
 	tpb_write(&regs, TPB_WINDOW_MASK_LO, lower_32_bits(mask));
@@ -151,9 +185,6 @@ static void tpb_window_program(struct tpb_engine *engine, const struct neuron_tp
 	tpb_write(&regs, TPB_WINDOW_CONTROL,
 		  TPB_WINDOW_VALID | requesters[window->requester].control |
 			  FIELD_PREP(TPB_WINDOW_Q7_SELECT, window->q7));
-
-	engine->windows.spans[window->index] = tpb_window_span(window);
-	engine->windows.valid |= BIT_ULL(window->index);
 }
 
 /* High word first, as the Q7s' own library does it. */
@@ -178,6 +209,7 @@ static void tpb_windows_write(struct tpb_engine *engine, const struct neuron_tpb
 			      unsigned int count)
 {
 	const struct neuron_tpb_window *window, *end = batch + count;
+	const struct tpb_block regs = engine->regs;
 
 	engine->regs_written = true;
 	if (engine->core->arch->fixed_windows) {
@@ -189,17 +221,16 @@ static void tpb_windows_write(struct tpb_engine *engine, const struct neuron_tpb
 
 	/* All go invalid first, so that windows that trade places never overlap. */
 	for (window = batch; window < end; window++)
-		tpb_write(&engine->regs, TPB_WINDOW_CONTROL + window->index * TPB_WINDOW_STRIDE, 0);
+		tpb_write(&regs, TPB_WINDOW_CONTROL + window->index * TPB_WINDOW_STRIDE, 0);
 	for (window = batch; window < end; window++)
 		if (!window->flags)
-			tpb_window_program(engine, window);
+			tpb_window_program(&regs, window);
 }
 
 /* Programs all of @batch, or refuses it and writes nothing. */
 int tpb_windows_set(struct tpb_engine *engine, const struct neuron_tpb_window *batch,
 		    unsigned int count, struct neuron_tpb_why *why)
 {
-	struct tpb_windows *windows = &engine->windows;
 	u64 named = 0;
 
 	for (unsigned int i = 0; i < count; i++) {
@@ -215,14 +246,12 @@ int tpb_windows_set(struct tpb_engine *engine, const struct neuron_tpb_window *b
 	}
 
 	if (!engine->core->arch->fixed_windows) {
-		int err = tpb_windows_check_overlap(windows, windows->valid & ~named, batch, count,
-						    why);
+		int err = tpb_windows_place(&engine->windows, batch, count, why);
 
 		if (err)
 			return err;
 	}
 
-	windows->valid &= ~named;
 	tpb_windows_write(engine, batch, count);
 	return 0;
 }
