@@ -10,15 +10,19 @@
 /* A batch up to this size needs no allocation */
 #define SMALL_BATCH 64
 
-#define READING_CODES (BIT(NEURON_TPB_SEM_GET) | BIT(NEURON_TPB_EVENT_GET))
+#define READS  BIT(0)
+#define WRITES BIT(1)
 
-static const u16 sem_registers[8] = {
-	[NEURON_TPB_SEM_GET] = NEURON_TPB_EVT_SEM_GET,
-	[NEURON_TPB_SEM_SET] = NEURON_TPB_EVT_SEM_SET,
-	[NEURON_TPB_SEM_INC] = NEURON_TPB_EVT_SEM_INC,
-	[NEURON_TPB_SEM_DEC] = NEURON_TPB_EVT_SEM_DEC,
-	[NEURON_TPB_EVENT_GET] = NEURON_TPB_EVT_SEM_EVENT,
-	[NEURON_TPB_EVENT_SET] = NEURON_TPB_EVT_SEM_EVENT,
+static const struct {
+	u16 reg;
+	u8 access;
+} sem_codes[8] = {
+	[NEURON_TPB_SEM_GET] = { NEURON_TPB_EVT_SEM_GET, READS },
+	[NEURON_TPB_SEM_SET] = { NEURON_TPB_EVT_SEM_SET, WRITES },
+	[NEURON_TPB_SEM_INC] = { NEURON_TPB_EVT_SEM_INC, WRITES },
+	[NEURON_TPB_SEM_DEC] = { NEURON_TPB_EVT_SEM_DEC, WRITES },
+	[NEURON_TPB_EVENT_GET] = { NEURON_TPB_EVT_SEM_EVENT, READS },
+	[NEURON_TPB_EVENT_SET] = { NEURON_TPB_EVT_SEM_EVENT, WRITES },
 };
 
 static __always_inline enum neuron_tpb_reason tpb_sem_check(const struct neuron_tpb_sem_op *op)
@@ -30,25 +34,34 @@ static __always_inline enum neuron_tpb_reason tpb_sem_check(const struct neuron_
 	return NEURON_TPB_WHY_NONE;
 }
 
-static bool tpb_sem_reads(const struct neuron_tpb_sem_op *op)
+/* For an operation that has been checked; here and below, the modulo only bounds speculation. */
+static u8 tpb_sem_access(const struct neuron_tpb_sem_op *op)
 {
-	return READING_CODES & BIT(op->code);
+	return sem_codes[op->code % ARRAY_SIZE(sem_codes)].access;
 }
 
-/* The operation has been checked; the masks only bound speculation. */
-static __always_inline int tpb_sem_apply(struct tpb_core *core, struct neuron_tpb_sem_op *op)
+static __always_inline int tpb_sem_apply(struct tpb_core *core, const struct tpb_block *regs,
+					 struct neuron_tpb_sem_op *op)
 {
-	u32 reg = sem_registers[op->code % ARRAY_SIZE(sem_registers)] +
+	u32 reg = sem_codes[op->code % ARRAY_SIZE(sem_codes)].reg +
 		  op->index % NEURON_TPB_SEMAPHORES * sizeof(u32);
 
-	if (tpb_sem_reads(op)) {
-		op->value = tpb_read(&core->evt_sem, reg);
+	if (tpb_sem_access(op) == READS) {
+		op->value = tpb_read(regs, reg);
 		return tpb_core_check_read(core, op->value);
 	}
 
-	core->sems_written = true;
-	tpb_write(&core->evt_sem, reg, op->value);
+	tpb_write(regs, reg, op->value);
 	return 0;
+}
+
+static __always_inline int tpb_sem_enter(struct tpb_call *call, u8 access)
+{
+	int err = tpb_call_enter(call);
+
+	if (!err && access & WRITES)
+		call->core->sems_written = true;
+	return err;
 }
 
 int tpb_ioctl_sem(struct tpb_call *call, void *arg)
@@ -62,15 +75,24 @@ int tpb_ioctl_sem(struct tpb_call *call, void *arg)
 	if (reason)
 		return tpb_refuse(&call->why, reason);
 
-	err = tpb_call_enter(call);
+	err = tpb_sem_enter(call, tpb_sem_access(op));
 	if (err)
 		return err;
-	err = tpb_sem_apply(core, op);
+	err = tpb_sem_apply(core, &core->evt_sem, op);
 	tpb_gate_leave(core);
 
-	if (!err && tpb_sem_reads(op))
+	if (!err && tpb_sem_access(op) == READS)
 		return put_user(op->value, &user->op.value);
 	return err;
+}
+
+/* Writes a byte of each page back, to learn whether all of them can be written. */
+static int tpb_sem_probe_results(u8 __user *user, const u8 *ops, size_t size)
+{
+	for (size_t at = 0; at < size; at += PAGE_SIZE - offset_in_page(user + at))
+		if (put_user(ops[at], user + at))
+			return -EFAULT;
+	return 0;
 }
 
 static int tpb_sem_run_batch(struct tpb_call *call, struct neuron_tpb_sem_op *ops, u32 count,
@@ -78,8 +100,9 @@ static int tpb_sem_run_batch(struct tpb_call *call, struct neuron_tpb_sem_op *op
 {
 	struct neuron_tpb_sem_op *op, *end = ops + count;
 	struct tpb_core *core = call->core;
+	const struct tpb_block regs = core->evt_sem;
 	size_t size = count * sizeof(*ops);
-	u32 codes = 0;
+	u8 access = 0;
 	int err;
 
 	if (!size)
@@ -87,6 +110,7 @@ static int tpb_sem_run_batch(struct tpb_call *call, struct neuron_tpb_sem_op *op
 	if (copy_from_user(ops, user, size))
 		return -EFAULT;
 
+#pragma GCC unroll 4
 	for (op = ops; op < end; op++) {
 		enum neuron_tpb_reason reason = tpb_sem_check(op);
 
@@ -94,20 +118,24 @@ static int tpb_sem_run_batch(struct tpb_call *call, struct neuron_tpb_sem_op *op
 			call->why.item = op - ops;
 			return tpb_refuse(&call->why, reason);
 		}
-		codes |= BIT(op->code);
+		access |= tpb_sem_access(op);
 	}
 	/* Find out before the first write that the results have nowhere to go. */
-	if (codes & READING_CODES && codes & ~READING_CODES && copy_to_user(user, ops, size))
+	if (access & READS && tpb_sem_probe_results(user, (u8 *)ops, size))
 		return -EFAULT;
 
-	err = tpb_call_enter(call);
+	err = tpb_sem_enter(call, access);
 	if (err)
 		return err;
-	for (op = ops; op < end && !err; op++)
-		err = tpb_sem_apply(core, op);
+#pragma GCC unroll 4
+	for (op = ops; op < end; op++) {
+		err = tpb_sem_apply(core, &regs, op);
+		if (unlikely(err))
+			break;
+	}
 	tpb_gate_leave(core);
 
-	if (!err && codes & READING_CODES && copy_to_user(user, ops, size))
+	if (!err && access & READS && copy_to_user(user, ops, size))
 		return -EFAULT;
 	return err;
 }
@@ -136,7 +164,7 @@ static int tpb_sem_reached(struct tpb_call *call, void *arg)
 {
 	struct neuron_tpb_sem_wait *wait = arg;
 	struct neuron_tpb_sem_op get = { .code = NEURON_TPB_SEM_GET, .index = wait->index };
-	int err = tpb_sem_apply(call->core, &get);
+	int err = tpb_sem_apply(call->core, &call->core->evt_sem, &get);
 
 	if (err)
 		return err;
