@@ -5,7 +5,7 @@
 #include <linux/iopoll.h>
 #include <linux/pci.h>
 
-#include "core.h"
+#include "deliver.h"
 #include "record.h"
 #include "regs.h"
 
@@ -137,18 +137,23 @@ void tpb_queue_report_garbage(struct tpb_core *core, const struct tpb_queue *que
 	record.hw.raw[0] = queue->tail;
 	record.hw.raw[1] = queue->head;
 	core->counters.garbage++;
-	tpb_stream_push(core, &record);
+	tpb_deliver(core, &record, TPB_RANK_PLAIN);
+	tpb_count_delivered(core, 1);
 }
 
-/* The tail can run ahead of the data, so only a slot's own contents show that it has landed. */
+/*
+ * Takes slots that lie in a row. The tail can run ahead of the data, so only a slot's own contents
+ * show that it has landed.
+ */
 static unsigned int tpb_queue_consume(struct tpb_core *core, struct tpb_queue *queue,
 				      unsigned int budget)
 {
 	struct neuron_tpb_record record = { .host_ns = ktime_get_ns() };
-	unsigned int count;
+	struct tpb_queue_slot *start = &queue->slots[queue->head / SLOT_SIZE], *slot;
+	unsigned int room = (queue->size - queue->head) / SLOT_SIZE;
+	struct tpb_queue_slot *end = start + min(budget, room);
 
-	for (count = 0; count < budget; count++) {
-		struct tpb_queue_slot *slot = &queue->slots[queue->head / SLOT_SIZE];
+	for (slot = start; slot < end; slot++) {
 		u32 first = le32_to_cpu(READ_ONCE(slot->word[0]));
 
 		if (!first)
@@ -157,16 +162,17 @@ static unsigned int tpb_queue_consume(struct tpb_core *core, struct tpb_queue *q
 		if (unlikely(!tpb_record_decode(&record, first, slot)))
 			core->counters.garbage++;
 		WRITE_ONCE(slot->word[0], 0);
-		queue->head = (queue->head + SLOT_SIZE) & (queue->size - 1);
 
 		if (unlikely(first & TPB_SLOT_LOST_BEFORE))
 			tpb_queue_report_loss(core, queue);
-		tpb_stream_push(core, &record);
+		tpb_deliver(core, &record, TPB_RANK_PLAIN);
 		queue->loss_told = false;
 		if (unlikely(first & TPB_SLOT_LOST_AFTER))
 			tpb_queue_report_loss(core, queue);
 	}
-	return count;
+
+	queue->head = (slot - queue->slots) * SLOT_SIZE & (queue->size - 1);
+	return slot - start;
 }
 
 /*
@@ -197,9 +203,16 @@ static void tpb_queue_check_tail(struct tpb_core *core, struct tpb_queue *queue,
 unsigned int tpb_queue_drain(struct tpb_core *core, struct tpb_queue *queue, unsigned int budget)
 {
 	u32 old_head = queue->head;
-	unsigned int count = tpb_queue_consume(core, queue, budget);
+	unsigned int count = 0, run;
+
+	/* A second run follows one that has reached the queue's end. */
+	do {
+		run = tpb_queue_consume(core, queue, budget - count);
+		count += run;
+	} while (run && !queue->head);
 
 	if (count) {
+		tpb_count_delivered(core, count);
 		tpb_stream_commit(core);
 		tpb_write(&core->notific, QUEUE_HEAD, queue->head);
 	}

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Handing records to the rings, and the calls of those who read them. */
 
+#include "deliver.h"
 #include "ioctl.h"
-#include "ring.h"
 
 void tpb_stream_init(struct tpb_stream *stream)
 {
@@ -25,26 +25,6 @@ void tpb_stream_listen(struct tpb_core *core, struct tpb_ring *ring, bool listen
 		list_del_init(&ring->node);
 	stream->listeners += listen ? 1 : -1;
 	spin_unlock_irq(&stream->lock);
-}
-
-static __always_inline void tpb_stream_push_ranked(struct tpb_core *core,
-						   const struct neuron_tpb_record *record,
-						   enum tpb_rank rank)
-{
-	struct tpb_ring *ring;
-
-	lockdep_assert_held(&core->stream.lock);
-	trace_tpb_record(core->minor, record);
-	WRITE_ONCE(core->counters.records, core->counters.records + 1);
-	list_for_each_entry(ring, &core->stream.rings, node)
-		if (!tpb_ring_push(ring, record, rank))
-			core->counters.dropped++;
-}
-
-/* For the hardware's records. Readers see them after tpb_stream_commit(). */
-void tpb_stream_push(struct tpb_core *core, const struct neuron_tpb_record *record)
-{
-	tpb_stream_push_ranked(core, record, TPB_RANK_PLAIN);
 }
 
 void tpb_stream_note_overflow(struct tpb_core *core)
@@ -76,7 +56,8 @@ void tpb_stream_post(struct tpb_core *core, struct neuron_tpb_record *record)
 	record->host_ns = ktime_get_ns();
 
 	spin_lock_irq(&core->stream.lock);
-	tpb_stream_push_ranked(core, record, rank);
+	tpb_deliver(core, record, rank);
+	tpb_count_delivered(core, 1);
 	tpb_stream_commit(core);
 	spin_unlock_irq(&core->stream.lock);
 	wake_up_all(&core->stream.activity);

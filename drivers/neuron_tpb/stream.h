@@ -38,7 +38,6 @@ void tpb_stream_post(struct tpb_core *core, struct neuron_tpb_record *record);
 void tpb_stream_post_removal(struct tpb_core *core, struct tpb_ring *ring);
 
 /* With the stream's lock held */
-void tpb_stream_push(struct tpb_core *core, const struct neuron_tpb_record *record);
 void tpb_stream_note_overflow(struct tpb_core *core);
 void tpb_stream_commit(struct tpb_core *core);
 
