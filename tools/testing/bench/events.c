@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Notifications on their way to a reader that sleeps, and what its waiting costs. */
+#include <sys/resource.h>
+
+#include "bench.h"
+
+#define PS_PER_NS    1000
+#define PERIOD_NS    NTPB_MILLISECOND
+#define BURST	     1000
+#define PATIENCE_NS  (10 * NTPB_SECOND)
+#define IDLE_SECONDS 20
+/* Two seconds of them, since the cost depends on which of the kernel's timers comes next */
+#define WAKES 2000
+/* Rounds that are left out while QEMU's answer may still arrive */
+#define WARM_UP 8
+
+static struct ntpb_ring *ring;
+
+static void listen(enum neuron_tpb_event_mode mode)
+{
+	claim();
+	if (ntpb_info(core)->event_mode != mode)
+		errx(1, "the core's event mode is not %s", ntpb_name(NTPB_NAMES_EVENT_MODE, mode));
+	if (mode == NEURON_TPB_EVENTS_MSIX && ntpb_info(core)->fence != NEURON_TPB_FENCE_ON)
+		errx(1, "the fence is not up");
+	must(ntpb_ring_map(core, 0, &ring));
+}
+
+/* The span ends as the reader has the record in its hands. */
+static uint64_t receive_one(void)
+{
+	const struct neuron_tpb_record *record;
+	uint64_t cost;
+	int count;
+
+	meter_start();
+	count = ntpb_ring_wait(ring, 0, PATIENCE_NS, &record);
+	cost = count > 0 ? meter_stop_since(&record->device_time, PS_PER_NS) : 0;
+	if (must(count) != 1 || record->type != NEURON_TPB_RECORD_SEM)
+		errx(1, "the reader got something other than one semaphore's record");
+	must(ntpb_ring_advance(ring, 1));
+	return cost;
+}
+
+/* The span ends when the reader has looked at each record and given all back. */
+static uint64_t receive_burst(void)
+{
+	const struct neuron_tpb_record *records;
+	unsigned int received = 0;
+	__u64 sent = 0;
+	int count = 0;
+
+	meter_start();
+	while (received < BURST) {
+		count = must(ntpb_ring_wait(ring, count, PATIENCE_NS, &records));
+		if (!received)
+			sent = records->device_time;
+		for (int i = 0; i < count; i++)
+			if (records[i].type != NEURON_TPB_RECORD_SEM)
+				errx(1, "a burst has a record of type %u", records[i].type);
+		received += count;
+	}
+	must(ntpb_ring_advance(ring, count));
+	return meter_stop_since(&sent, PS_PER_NS);
+}
+
+static void measure_stream(const char *key, uint64_t (*receive)(void), unsigned int size,
+			   unsigned int rounds)
+{
+	struct mmio mmio = model_mmio();
+	double cost = 0;
+
+	if (!row_begin(key))
+		return;
+	if (profiled_key)
+		rounds = 1;
+	model_start_bursts(ring, size, WARM_UP + rounds, PERIOD_NS);
+
+	for (unsigned int i = 0; i < WARM_UP; i++)
+		receive();
+	for (unsigned int i = 0; i < rounds; i++)
+		cost += receive();
+
+	mmio = model_mmio_since(mmio);
+	mmio.reads /= WARM_UP + rounds;
+	mmio.writes /= WARM_UP + rounds;
+	row_end(key, cost / rounds, mmio, size);
+}
+
+static void wait_in_vain(unsigned int n)
+{
+	const struct neuron_tpb_record *records;
+	int result;
+
+	meter_start();
+	result = ntpb_ring_wait(ring, 0, IDLE_SECONDS * NTPB_SECOND, &records);
+	meter_stop();
+	if (result != -ETIMEDOUT)
+		errx(1, "an idle core's reader did not time out");
+}
+
+/* The driver's own, and the reader's but for the one at its time-out */
+static double wakeups_per_second(void)
+{
+	uint64_t before = counter("polls") + counter("interrupts");
+	struct rusage start, end;
+
+	getrusage(RUSAGE_SELF, &start);
+	wait_in_vain(0);
+	getrusage(RUSAGE_SELF, &end);
+	return (counter("polls") + counter("interrupts") - before + end.ru_nvcsw - start.ru_nvcsw -
+		1.0) /
+	       IDLE_SECONDS;
+}
+
+static void floor_wake(unsigned int n)
+{
+	__u64 fired = 0;
+
+	meter_start();
+	ioctl(floor_fd, FLOOR_SLEEP, &fired);
+	meter_stop_since(&fired, 1);
+}
+
+static void floor_idle(unsigned int n)
+{
+	meter_start();
+	sleep(IDLE_SECONDS);
+	meter_stop();
+}
+
+static void advance(unsigned int n)
+{
+	must(ntpb_sem_inc(core, draw(NEURON_TPB_SEMAPHORES), 1));
+	METER(ntpb_ring_advance(ring, 1));
+}
+
+void bench_events(void)
+{
+	listen(NEURON_TPB_EVENTS_MSIX);
+	measure_stream("wake", receive_one, 1, WAKES);
+	measure_stream("burst", receive_burst, BURST, 100);
+	measure("ring_advance", advance, 64, 1);
+	report("idle_wakeups", wakeups_per_second());
+	measure_once("idle_cost", wait_in_vain, IDLE_SECONDS);
+	unclaim();
+
+	measure("floor_wake", floor_wake, 100, 1);
+	measure_once("floor_idle_cost", floor_idle, IDLE_SECONDS);
+}
+
+void bench_polling(void)
+{
+	listen(NEURON_TPB_EVENTS_POLL);
+	measure_stream("poll_wake", receive_one, 1, WAKES);
+	report("poll_idle_wakeups", wakeups_per_second());
+	measure_once("poll_idle_cost", wait_in_vain, IDLE_SECONDS);
+	unclaim();
+}
