@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Starting, halting and watching programs, without the writes that kill firmware. */
 
+#include <linux/delay.h>
+
 #include "ioctl.h"
 #include "regs.h"
 #include "run.h"
 
 /* How long firmware has to take a start or a halt */
 #define ANSWER_LIMIT_NS NSEC_PER_SEC
+#define START_GAP_US	2
 
 static bool tpb_run_active(const struct tpb_engine *engine)
 {
@@ -48,6 +51,8 @@ static int tpb_run_observe(struct tpb_engine *engine)
 			return tpb_core_check_read(core, value);
 		engine->start_pending = false;
 		engine->run = NEURON_TPB_RUN_RUNNING;
+		/* Firmware sets run_state just after it takes the start; that gap is no stop. */
+		udelay(START_GAP_US);
 	}
 
 	value = tpb_read(&engine->regs, core->arch->nx.run_state);

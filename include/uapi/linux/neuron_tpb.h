@@ -198,7 +198,7 @@ enum neuron_tpb_part {
  * @NEURON_TPB_WHY_HBM_FULL: ``ENOSPC``; the core's share of HBM has no such block free
  * @NEURON_TPB_WHY_HBM_BUFFERS: ``ENOSPC``; too many buffers, or more than the fence can describe
  * @NEURON_TPB_WHY_HUNG: ``EIO``; firmware did not answer, and the core needs a reset
- * @NEURON_TPB_WHY_SENTINEL_LOST: ``EIO``; the boot sentinel was gone when the driver claimed it
+ * @NEURON_TPB_WHY_SENTINEL_LOST: ``EIO``; bring-up wrote a boot sentinel and did not read it back
  * @NEURON_TPB_WHY_RESET_FAILED: ``EIO``; the core did not come out of its reset
  * @NEURON_TPB_REASONS: the number of reasons; later drivers may know more
  */
