@@ -45,7 +45,7 @@ bench:
 	@tools/testing/bench/run
 
 coverage:
-	@$(RIG)/coverage
+	@$(RIG)/coverage $(SUITES)
 
 kunit:
 	@$(RIG)/kunit $(if $(FILTER),'$(FILTER)')
