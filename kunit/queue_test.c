@@ -186,10 +186,9 @@ static void a_senseless_tail_is_reported_once_and_never_followed(struct kunit *t
 	EXPECT_NO_WRITES();
 }
 
-static void a_queue_that_is_stuck_is_started_afresh(struct kunit *test)
+/* Its tail counts a record that does not land. */
+static void start_stuck_queue(struct fixture *f)
 {
-	struct fixture *f = test->priv;
-
 	start_queue(f);
 	reg_set(f->at->notific + QUEUE_TAIL, 16);
 	poll_events(f);
@@ -197,6 +196,13 @@ static void a_queue_that_is_stuck_is_started_afresh(struct kunit *test)
 	f->core->events.progress_ns = 0;
 	while (ktime_get_seconds() < 2)
 		msleep(100);
+}
+
+static void a_queue_that_is_stuck_is_started_afresh(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	start_stuck_queue(f);
 	f->core->events.work.func(&f->core->events.work);
 	EXPECT_RECORD(f, GARBAGE, 0);
 	expect_hardware_loss(f);
@@ -204,6 +210,27 @@ static void a_queue_that_is_stuck_is_started_afresh(struct kunit *test)
 	send_numbers(f, 0, 2);
 	drain(f);
 	expect_numbers(f, 0, 2);
+}
+
+static u32 land_as_the_queue_stops(struct kunit *test, u64 offset, u32 value)
+{
+	struct fixture *f = test->priv;
+
+	if (offset == f->at->routes + 0x808 && !value && reg_get(f->at->notific + QUEUE_TAIL))
+		chip_queue_slot(f, 0)[0] = cpu_to_le32(SEM_SET_RECORD(1));
+	return chip_write(test, offset, value);
+}
+
+static void a_fresh_start_is_a_loss_even_if_the_queue_has_caught_up(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	f->hooks.write = land_as_the_queue_stops;
+	start_stuck_queue(f);
+	f->core->events.work.func(&f->core->events.work);
+	EXPECT_RECORD(f, GARBAGE, 0);
+	EXPECT_RECORD(f, SEM, 1);
+	expect_hardware_loss(f);
 }
 
 static void any_contents_keep_the_head_in_bounds(struct kunit *test)
@@ -231,6 +258,7 @@ static struct kunit_case queue_cases[] = {
 	ON_ALL(a_tail_ahead_of_the_data_yields_nothing),
 	ON_ALL(a_senseless_tail_is_reported_once_and_never_followed),
 	ON_ALL(a_queue_that_is_stuck_is_started_afresh),
+	ON_ALL(a_fresh_start_is_a_loss_even_if_the_queue_has_caught_up),
 	ON_ALL(any_contents_keep_the_head_in_bounds),
 	{},
 };

@@ -179,6 +179,20 @@ static void tpb_events_stop_queue(struct tpb_core *core)
 	events->stopped_ns = ktime_get_ns();
 }
 
+/* What is sent while the queue is off is lost, even if it had just caught up. */
+static void tpb_events_restart_queue(struct tpb_core *core)
+{
+	dev_warn_ratelimited(&core->dev, "restarting the stuck notification queue\n");
+	tpb_events_stop_queue(core);
+
+	spin_lock_irq(&core->stream.lock);
+	tpb_queue_report_loss(core, &core->events.queue);
+	tpb_stream_commit(core);
+	spin_unlock_irq(&core->stream.lock);
+
+	tpb_events_start_queue(core);
+}
+
 /* Returns whether the queue needs another look soon. Starts one afresh that has stopped moving. */
 static bool tpb_events_check_queue(struct tpb_core *core, bool progress, u64 now)
 {
@@ -202,11 +216,8 @@ static bool tpb_events_check_queue(struct tpb_core *core, bool progress, u64 now
 		tpb_queue_report_garbage(core, &events->queue);
 	spin_unlock_irq(&core->stream.lock);
 
-	if (!tpb_core_check_read(core, tail) && stuck) {
-		dev_warn_ratelimited(&core->dev, "restarting the stuck notification queue\n");
-		tpb_events_stop_queue(core);
-		tpb_events_start_queue(core);
-	}
+	if (!tpb_core_check_read(core, tail) && stuck)
+		tpb_events_restart_queue(core);
 	return polled || behind;
 }
 
