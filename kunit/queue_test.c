@@ -233,6 +233,18 @@ static void a_fresh_start_is_a_loss_even_if_the_queue_has_caught_up(struct kunit
 	expect_hardware_loss(f);
 }
 
+static void a_lost_device_is_noticed_without_a_queue(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	f->core->proofs[NEURON_TPB_PROOF_QUEUE] = NEURON_TPB_REFUTED;
+	set_up_ring(f, 0);
+	reg_set(regs_of(f, NEURON_TPB_ENGINE_PE) + f->gen->stall, U32_MAX);
+	poll_events(f);
+	flush_work(&f->tdev->lost_work);
+	EXPECT_RECORD(f, END, NEURON_TPB_END_ERROR);
+}
+
 static void any_contents_keep_the_head_in_bounds(struct kunit *test)
 {
 	struct fixture *f = test->priv;
@@ -259,6 +271,7 @@ static struct kunit_case queue_cases[] = {
 	ON_ALL(a_senseless_tail_is_reported_once_and_never_followed),
 	ON_ALL(a_queue_that_is_stuck_is_started_afresh),
 	ON_ALL(a_fresh_start_is_a_loss_even_if_the_queue_has_caught_up),
+	ON_ALL(a_lost_device_is_noticed_without_a_queue),
 	ON_ALL(any_contents_keep_the_head_in_bounds),
 	{},
 };

@@ -200,8 +200,11 @@ static bool tpb_events_check_queue(struct tpb_core *core, bool progress, u64 now
 	bool behind, stuck, polled;
 	u32 tail;
 
-	if (!events->queue_on)
+	if (!events->queue_on) {
+		/* There is no tail that would show it, and readers must hear of a lost device. */
+		tpb_core_check_alive(core);
 		return false;
+	}
 
 	spin_lock_irq(&core->stream.lock);
 	tail = events->queue.tail;
