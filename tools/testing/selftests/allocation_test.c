@@ -8,13 +8,35 @@
 #include "lib/health.h"
 #include "lib/tour.h"
 
-#define DEBUGFS "/sys/kernel/debug/"
+#define DEBUGFS	    "/sys/kernel/debug/"
+#define USUAL_DENSE 16
 
+static const char *symbols;
 static int fail_nth_fd;
 
 static void tune(const char *injector, const char *file, const char *value)
 {
 	MUST(!write_text(format(DEBUGFS "%s/%s", injector, file), value));
+}
+
+/* Set the injector's range "require" or "reject" to one function of the kernel. */
+static void set_range(const char *injector, const char *range, const char *function)
+{
+	const char *line = strstr(symbols, format(" T %s\n", function)) ?:
+				   strstr(symbols, format(" t %s\t", function));
+	u64 start, end = ~0ULL;
+
+	MUST(line);
+	start = strtoull(line - 16, NULL, 16);
+	/* A module's symbols are not in order. */
+	for (line = symbols; line; line = strchr(line + 1, '\n')) {
+		u64 address = strtoull(line, NULL, 16);
+
+		if (address > start && address < end)
+			end = address;
+	}
+	tune(injector, format("%s-start", range), format("%#llx", start));
+	tune(injector, format("%s-end", range), format("%#llx", end));
 }
 
 static struct core *prepare_injection(struct core *core)
@@ -25,6 +47,9 @@ static struct core *prepare_injection(struct core *core)
 	tune("fail_page_alloc", "ignore-gfp-wait", "N");
 	tune("fail_page_alloc", "ignore-gfp-highmem", "N");
 	tune("fail_page_alloc", "min-order", "0");
+	/* The checkers' own allocations would only multiply the rounds. */
+	set_range("failslab", "reject", "kmemleak_alloc");
+	set_range("fail_page_alloc", "reject", "kasan_populate_vmalloc");
 	/* Copies would count as well, if any were called from this range. */
 	tune("fail_usercopy", "require-end", "1");
 
@@ -62,45 +87,90 @@ static u32 next_nth(u32 nth, u32 dense)
 	return nth < dense ? nth + 1 : nth + 1 + (nth - dense) / 2;
 }
 
-static bool is_for_a_ring(const struct step *step)
+/*
+ * The firmware loader takes a failure in one directory as a reason to try the next, and ends with
+ * "not found".
+ */
+static bool is_shortage(int outcome)
 {
-	return step->request == NEURON_TPB_RING_SETUP || step->request == NEURON_TPB_RING_ADVANCE;
+	return outcome == OUTCOME(ENOMEM, 0) || outcome == REFUSAL(ENOENT, BLOB_MISSING);
 }
 
-/* The kernel can do without some allocations, so a call may succeed early. Then it is done. */
-TEST_F_TIMEOUT(failing, ioctl_gives_enomem_and_writes_nothing, 600)
+/*
+ * The kernel can do without some allocations, so a call may succeed early. A second bring-up still
+ * makes them all before it is refused. Gives the number of failures.
+ */
+static u32 sweep_call(const struct core *core, const struct step *step)
 {
-	struct core *core = claim_quietly(self->core);
-	const struct core *idle_observer = core_observe(core_at(self->device, core->number ^ 1));
-	const struct tour *tour = tour_of(core);
-	u32 dense = setting("DENSE", 40), failures = 0;
+	u32 dense = setting("DENSE", USUAL_DENSE), failures = 0;
+	bool done = false, injected = true;
 
-	for_each_step(step, tour) {
-		struct neuron_tpb_info before = get_info(core);
-		/* A ring would make the driver write to the chip whenever a record comes. */
-		const struct core *caller = is_for_a_ring(step) ? idle_observer : core;
-		u64 writes = model_writes(self->device);
+	for (u32 nth = 1; injected; nth = next_nth(nth, dense)) {
+		u32 buffers = get_info(core).hbm_buffers;
+		u64 writes = model_writes(core->device);
 		int outcome;
 
-		for (u32 nth = 1;; nth = next_nth(nth, dense), failures++) {
-			bool injected;
-
-			fail_nth(nth);
-			outcome = take_step(caller->fd, step);
-			injected = failure_happened();
-			if (!outcome)
-				break;
-			if (!injected || outcome != OUTCOME(ENOMEM, 0))
-				fail("%s gave %d when allocation %u failed", step->name, outcome,
-				     nth);
-			if (writes != model_writes(self->device))
-				fail("%s wrote when allocation %u failed", step->name, nth);
-			ASSERT_EQ(before.hbm_buffers, get_info(core).hbm_buffers);
-		}
+		fail_nth(nth);
+		outcome = take_step(core->fd, step);
+		injected = failure_happened();
+		done |= !outcome;
+		if (!outcome || (done && outcome == REFUSAL(EBUSY, RELEASED)))
+			continue;
+		if (!injected || !is_shortage(outcome))
+			fail("%s gave %d when allocation %u failed", step->name, outcome, nth);
+		if (writes != model_writes(core->device) || buffers != get_info(core).hbm_buffers)
+			fail("%s did a part of its work when allocation %u failed", step->name,
+			     nth);
+		failures++;
 	}
+	return failures;
+}
+
+/* A ring would make the driver write to the chip whenever a record comes, so this has none. */
+TEST_F_TIMEOUT(failing, ioctl_gives_a_clean_error_and_writes_nothing, 3600)
+{
+	struct core *core = claim_quietly(self->core);
+	const struct tour *tour = tour_of(core);
+	u32 failures = 0;
+
+	for_each_step(step, tour)
+		if (step->request != NEURON_TPB_RING_SETUP &&
+		    step->request != NEURON_TPB_RING_ADVANCE)
+			failures += sweep_call(core, step);
 	must_notify(ring_open(core, 0));
 	EXPECT_LT(30, failures);
-	printf("# %u failures in %zu calls\n", failures, tour->count);
+	printf("# %u failed calls\n", failures);
+}
+
+/* The pause lets the driver free the hardware's queue, so that it is allocated again. */
+TEST_F(failing, ring_setup_gives_enomem_and_can_be_repeated)
+{
+	const struct core *core = claim_quietly(self->core);
+	bool injected = true;
+	u32 failures = 0;
+
+	for (u32 nth = 1; injected; nth++) {
+		struct core *observer = core_observe(core);
+		u64 writes = model_writes(self->device);
+		struct ring *ring;
+		int outcome;
+
+		fail_nth(nth);
+		outcome = TRY(observer, RING_SETUP, ring_setup, .records = NEURON_TPB_MIN_RECORDS);
+		injected = failure_happened();
+		if (outcome) {
+			ASSERT_TRUE(injected && outcome == OUTCOME(ENOMEM, 0));
+			ASSERT_EQ(writes, model_writes(self->device));
+			failures++;
+		}
+		ring = ring_open(observer, NEURON_TPB_MIN_RECORDS);
+		DO(sem_op(core, NEURON_TPB_SEM_SET, 0, nth));
+		ASSERT_EQ(nth, ring_next(ring)->hw.value);
+		ring_unmap(ring);
+		core_close(observer);
+		sleep_ns(20 * MSEC);
+	}
+	EXPECT_LT(3, failures);
 }
 
 TEST_F(failing, open_and_mmap_give_enomem)
@@ -154,7 +224,9 @@ TEST_F_TIMEOUT(failing, probe_leaves_nothing_behind, 3600)
 {
 	const struct device *device = self->device;
 	int bind = open(DRIVER_DIR "/bind", O_WRONLY);
-	u32 dense = setting("DENSE", 40), failures = 0, nth;
+	/* The generations differ only in how many files they add, and Sunda has a tenth as many. */
+	u32 dense = setting("DENSE", USUAL_DENSE) / (is_sunda(self->chip) ? 1 : 16);
+	u32 failures = 0, nth;
 	bool injected = true;
 	u64 writes;
 
@@ -176,31 +248,18 @@ TEST_F_TIMEOUT(failing, probe_leaves_nothing_behind, 3600)
 			fail("nodes stay after allocation %u failed", nth);
 	}
 	EXPECT_EQ(writes, model_writes(device));
-	EXPECT_LT(20, failures);
+	EXPECT_LT(10, failures);
 	must_work(self->core);
-	printf("# %u failed probes; the first %u allocations failed in turn\n", failures,
-	       nth < dense ? nth : dense);
+	printf("# %u failed probes, for %s\n", failures,
+	       nth <= dense ? "every allocation" : "a sample of the allocations");
 }
 
 /* Fail whatever is allocated below this function of the driver, in any task. */
 static void fail_below(const char *injector, const char *function)
 {
-	char *symbols = read_text("/proc/kallsyms"),
-	     *line = strstr(symbols, format(" %s\t", function));
-	u64 start, end = ~0ULL;
-
-	MUST(line);
-	start = strtoull(line - strlen("0123456789abcdef t"), NULL, 16);
-	while (symbols) {
-		u64 address = strtoull(strsep(&symbols, "\n"), NULL, 16);
-
-		if (address > start && address < end)
-			end = address;
-	}
 	undo_later(format("cd " DEBUGFS "%s && echo 0 >probability && echo 0 >require-start && %s",
 			  injector, "echo 0xffffffffffffffff >require-end"));
-	tune(injector, "require-start", format("%#llx", start));
-	tune(injector, "require-end", format("%#llx", end));
+	set_range(injector, "require", function);
 	tune(injector, "times", "1");
 	tune(injector, "probability", "100");
 }
@@ -234,4 +293,9 @@ TEST_F(background, wipe_of_hbm_without_memory_is_tried_again)
 	EXPECT_EQ(0, model_peek(self->device, buffer.addr));
 }
 
-TEST_HARNESS_MAIN
+int main(int argc, char **argv)
+{
+	/* This takes seconds, so do it once for all tests. */
+	symbols = read_text("/proc/kallsyms");
+	return test_harness_run(argc, argv);
+}

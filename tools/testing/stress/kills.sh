@@ -1,4 +1,5 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 # Owners that are killed at a random point.
-KILLS=${KILLS:-300} exec tools/testing/selftests/run-robust -- kill
+KILLS=${KILLS:-300} exec tools/testing/selftests/run-robust \
+	--device sunda --device cayman --device mariana -- kill
