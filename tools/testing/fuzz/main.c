@@ -197,8 +197,11 @@ int main(void)
 		MUST(!mprotect(worker->read_only, BUFFER_ROOM, PROT_READ));
 	}
 
-	for (u32 claim = 0; claim * claim_calls < calls; claim++)
+	for (u32 claim = 0; claim * claim_calls < calls; claim++) {
+		if (claim && !(claim % 10))
+			printf("# %llu calls at %llu s\n", claim * claim_calls, now_ns() / SEC);
 		fuzz_claim(targets[claim % count], claim, claim_calls);
+	}
 
 	for (size_t i = 0; i < count; i++) {
 		const struct target *target = targets[i];

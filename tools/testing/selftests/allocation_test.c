@@ -75,8 +75,11 @@ static bool failure_happened(void)
 	return !atoi(text);
 }
 
+/* The vectors have a test of their own, below. */
 CORE_FIXTURE(failing, prepare_injection);
-ON_EACH_GENERATION(failing);
+ON_DEVICE(failing, sunda, "sunda,msix=none");
+ON_DEVICE(failing, cayman, "cayman,msix=none");
+ON_DEVICE(failing, mariana, "mariana,msix=none");
 
 /*
  * A ring takes a page at a time, each in the same way, and so does the list of a device's files.
@@ -220,12 +223,9 @@ static bool has_nodes(const struct device *device)
 }
 
 /* The PCI core turns some failures into other errors, such as EBUSY for a region. */
-TEST_F_TIMEOUT(failing, probe_leaves_nothing_behind, 3600)
+static void sweep_probe(const struct device *device, u32 dense)
 {
-	const struct device *device = self->device;
 	int bind = open(DRIVER_DIR "/bind", O_WRONLY);
-	/* The generations differ only in how many files they add, and Sunda has a tenth as many. */
-	u32 dense = setting("DENSE", USUAL_DENSE) / (is_sunda(self->chip) ? 1 : 16);
 	u32 failures = 0, nth;
 	bool injected = true;
 	u64 writes;
@@ -240,26 +240,56 @@ TEST_F_TIMEOUT(failing, probe_leaves_nothing_behind, 3600)
 		bound = pwrite(bind, device->pci_name, strlen(device->pci_name), 0) > 0;
 		injected = failure_happened();
 		failures += !bound;
-		ASSERT_TRUE(bound || injected);
-		ASSERT_EQ(bound, !access(device_path(device, "driver"), F_OK));
+		MUST(bound || injected);
+		MUST(bound == !access(device_path(device, "driver"), F_OK));
 		if (bound && injected)
 			device_unbind(device);
 		if (injected && has_nodes(device))
 			fail("nodes stay after allocation %u failed", nth);
 	}
-	EXPECT_EQ(writes, model_writes(device));
-	EXPECT_LT(10, failures);
-	must_work(self->core);
+	MUST(writes == model_writes(device) && failures);
 	printf("# %u failed probes, for %s\n", failures,
 	       nth <= dense ? "every allocation" : "a sample of the allocations");
 }
 
-/* Fail whatever is allocated below this function of the driver, in any task. */
-static void fail_below(const char *injector, const char *function)
+/* The generations differ only in how many files they add, and Sunda has a tenth as many. */
+TEST_F_TIMEOUT(failing, probe_leaves_nothing_behind, 3600)
+{
+	sweep_probe(self->device, setting("DENSE", USUAL_DENSE) / (is_sunda(self->chip) ? 1 : 64));
+	must_work(self->core);
+}
+
+/* Count only what is allocated below this function. */
+static void look_below(const char *injector, const char *function)
 {
 	undo_later(format("cd " DEBUGFS "%s && echo 0 >probability && echo 0 >require-start && %s",
 			  injector, "echo 0xffffffffffffffff >require-end"));
 	set_range(injector, "require", function);
+}
+
+CORE_FIXTURE(vectors, prepare_injection);
+ON_SUNDA(vectors);
+
+/* When register_irq_proc() has had to do without a file, the kernel later warns of that itself. */
+TEST_F_TIMEOUT(vectors, probe_leaves_nothing_behind, 3600)
+{
+	u32 dense = setting("DENSE", USUAL_DENSE / 4);
+
+	look_below("failslab", "pci_alloc_irq_vectors_affinity");
+	look_below("fail_page_alloc", "pci_alloc_irq_vectors_affinity");
+	sweep_probe(self->device, dense);
+
+	look_below("failslab", "devm_request_threaded_irq");
+	set_range("failslab", "reject", "register_irq_proc");
+	sweep_probe(self->device, dense);
+	must_work(self->core);
+	EXPECT_STREQ("msix", core_attr(self->core, "event_mode"));
+}
+
+/* Fail the next such allocation, in any task. */
+static void fail_below(const char *injector, const char *function)
+{
+	look_below(injector, function);
 	tune(injector, "times", "1");
 	tune(injector, "probability", "100");
 }

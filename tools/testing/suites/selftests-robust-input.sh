@@ -2,4 +2,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Bad arguments, files and records, greedy users, and allocations that fail.
 # needs: gcc-12-multilib
-exec tools/testing/selftests/run-robust -- abi "abi32 -v cayman" blob garbage limits allocation
+exec tools/testing/selftests/run-robust -- abi "abi32 -v cayman" blob garbage limits \
+	"allocation -v sunda"
