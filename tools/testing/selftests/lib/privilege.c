@@ -14,7 +14,7 @@ struct core *ready_for_privileged_calls(struct core *core)
 static bool gave(const char *call, int seen, int expected)
 {
 	if (seen != expected)
-		fprintf(stderr, "# %s gave %d, not %d\n", call, seen, expected);
+		fprintf(stderr, "# %s: outcome %d, not %d\n", call, seen, expected);
 	return seen == expected;
 }
 
