@@ -62,7 +62,7 @@ void model_start_bursts(struct ntpb_ring *ring, unsigned int size, unsigned int 
 			uint64_t period_ns);
 struct mmio model_mmio(void);
 struct mmio model_mmio_since(struct mmio before);
-void monitor(const char *command);
+void model_command(const char *command);
 
 /* support.c */
 

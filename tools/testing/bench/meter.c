@@ -89,8 +89,8 @@ bool row_begin(const char *key)
 	if (profiled_key && strcmp(key, profiled_key))
 		return false;
 	if (profiled_key) {
-		monitor("singlestep on");
-		monitor("log exec,nochain");
+		model_command("singlestep on");
+		model_command("log exec,nochain");
 	}
 	return true;
 }
@@ -99,8 +99,8 @@ void row_end(const char *key, double cost, struct mmio mmio, unsigned int items)
 {
 	printf("%s %.3f %.3f %.3f\n", key, cost / items, mmio.reads / items, mmio.writes / items);
 	if (profiled_key) {
-		monitor("log none");
-		monitor("singlestep off");
+		model_command("log none");
+		model_command("singlestep off");
 		exit(0);
 	}
 }

@@ -113,7 +113,7 @@ struct mmio model_mmio_since(struct mmio before)
 	return (struct mmio){ now.reads - before.reads, now.writes - before.writes };
 }
 
-void monitor(const char *command)
+void model_command(const char *command)
 {
 	send_request("human-monitor-command", "\"command-line\":\"%s\"", command);
 	await_reply();
