@@ -157,6 +157,46 @@ static void a_reset_that_stalls_no_engine_has_failed(struct kunit *test)
 			   { 0x800, 1 });
 }
 
+static void a_suspend_leaves_the_fence_up(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	tpb_device_stop(f->tdev, NEURON_TPB_END_SUSPEND);
+	KUNIT_EXPECT_EQ(test, reg_get(f->at->leaf + (f->gen->sunda ? 0x3000 : 0x5000)), 0);
+	tpb_device_stop(f->tdev, NEURON_TPB_END_REMOVED);
+	KUNIT_EXPECT_EQ(test, reg_get(f->at->leaf + (f->gen->sunda ? 0x3000 : 0x5000)), 0x11);
+}
+
+/* Core 0 asks for the reset, which misses something in core 1. */
+static void reset_device_missing(struct fixture *f, u64 offset, u32 value)
+{
+	start_unclaimed(f);
+	tpb_device_stop(f->tdev, NEURON_TPB_END_SUSPEND);
+	tpb_device_restart(f->tdev);
+	reg_set(offset, value);
+	f->hooks.write = reset_without_effect;
+	reset_cores(f, BIT(0));
+}
+
+static void a_queue_that_outlives_the_reset_is_stopped(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	reset_device_missing(f, f->gen->core[1].notific + 0x14, 0x3ff);
+	KUNIT_EXPECT_EQ(test, reg_get(f->gen->core[1].notific + 0x14), 0);
+	KUNIT_EXPECT_TRUE(test, f->command & PCI_COMMAND_MASTER);
+}
+
+static void an_engine_that_outlives_the_reset_keeps_the_device_off_the_bus(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	reset_device_missing(f, regs_of(f, 0) - f->at->slot + f->gen->core[1].slot + f->gen->stall,
+			     0);
+	KUNIT_EXPECT_EQ(test, f->tdev->cores[0]->state, NEURON_TPB_STATE_FAILED);
+	KUNIT_EXPECT_FALSE(test, f->command & PCI_COMMAND_MASTER);
+}
+
 static struct kunit_case reset_cases[] = {
 	ON_ALL(each_core_is_reset_by_its_own_map),
 	ON_ALL(waiting_resets_are_merged),
@@ -164,6 +204,9 @@ static struct kunit_case reset_cases[] = {
 	ON_ALL(a_silent_or_busy_firmware_is_waited_for),
 	ON_ALL(a_mailbox_of_all_ones_ends_the_other_claims),
 	ON_ALL(a_reset_that_stalls_no_engine_has_failed),
+	ON_ALL(a_suspend_leaves_the_fence_up),
+	ON_ALL(a_queue_that_outlives_the_reset_is_stopped),
+	ON_ALL(an_engine_that_outlives_the_reset_keeps_the_device_off_the_bus),
 	{},
 };
 

@@ -49,8 +49,7 @@ static void all_ones_from_a_device_that_has_gone_is_no_value(struct kunit *test)
 	struct fixture *f = test->priv;
 
 	reg_set(f->at->evt_sem + 0x1000, U32_MAX);
-	for (unsigned int id = 0; id < ENGINES; id++)
-		reg_set(regs_of(f, id) + f->gen->stall, U32_MAX);
+	reg_set(f->at->notific + 0x14, U32_MAX);
 	EXPECT_REFUSED(f, OP(f, SEM_GET, 0), ENODEV, NONE);
 	drain_workqueue(tpb_workqueue);
 	EXPECT_REFUSED(f, OP(f, SEM_SET, 0), ENODEV, NONE);

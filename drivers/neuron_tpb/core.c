@@ -27,9 +27,10 @@ static void tpb_core_set_state(struct tpb_core *core, enum neuron_tpb_state stat
 	tpb_core_notify(core);
 }
 
+/* Asks a register that has few bits, and that no core's firmware can reach. */
 int tpb_core_check_alive(struct tpb_core *core)
 {
-	if (tpb_read(&core->engines[0].regs, core->arch->nx.stall) != U32_MAX)
+	if (tpb_queue_enables(core) != U32_MAX)
 		return 0;
 
 	tpb_device_report_lost(core->tdev);
@@ -172,14 +173,15 @@ void tpb_core_stop(struct tpb_core *core, enum neuron_tpb_end cause)
 	tpb_core_set_state(core, gone ? NEURON_TPB_STATE_GONE : NEURON_TPB_STATE_OFFLINE);
 }
 
-/* Once the device cannot write to the host: leaves the blocks outside the core as they reset. */
+/* Once the device cannot write to the host. */
 void tpb_core_finish_stop(struct tpb_core *core)
 {
 	cancel_work_sync(&core->clean_work);
 	tpb_events_finish_stop(core);
 
-	/* Until the device has been reset, nothing has been written there. */
-	if (!core->tdev->needs_reset && tpb_core_proved(core, NEURON_TPB_PROOF_LEAF)) {
+	/* Engines may run on, so the fence stays; only the next driver needs it as it resets. */
+	if (core->state == NEURON_TPB_STATE_GONE && !core->tdev->in_reset &&
+	    tpb_core_proved(core, NEURON_TPB_PROOF_LEAF)) {
 		tpb_fence_remove(core);
 		tpb_intc_clear_all(core);
 	}

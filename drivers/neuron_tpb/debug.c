@@ -71,10 +71,10 @@ int tpb_ioctl_break_set(struct tpb_call *call, void *arg)
 		}
 		if (set->arm & BREAK_COUNT(n)) {
 			u32 mask = TPB_BREAK_MATCH_MASK(n), opcode = TPB_BREAK_MATCH_OPCODE(n);
+			u32 match = (u32)set->mask[n] << __ffs(mask);
 
-			tpb_update(&engine->regs, TPB_BREAK_MATCH, mask | opcode,
-				   (u32)set->mask[n] << __ffs(mask) | (u32)set->opcode[n]
-									      << __ffs(opcode));
+			match |= (u32)set->opcode[n] << __ffs(opcode);
+			tpb_update(&engine->regs, TPB_BREAK_MATCH, mask | opcode, match);
 			tpb_engine_write(engine, TPB_BREAK_COUNT(n), set->count[n]);
 		}
 	}

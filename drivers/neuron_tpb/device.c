@@ -18,11 +18,11 @@ static void tpb_device_stop_locked(struct tpb_device *tdev, enum neuron_tpb_end 
 		tpb_core_stop(tdev->cores[i], cause);
 	cancel_work_sync(&tdev->reset_work);
 
-	/* Engines may run on, so they lose the host's memory before they lose their fences. */
+	/* Engines may run on, so they lose the host's memory before anything else is undone. */
 	pci_clear_master(tdev->pdev);
+	tdev->needs_reset = true;
 	for (unsigned int i = 0; i < cores; i++)
 		tpb_core_finish_stop(tdev->cores[i]);
-	tdev->needs_reset = true;
 }
 
 static void tpb_device_restart_locked(struct tpb_device *tdev)

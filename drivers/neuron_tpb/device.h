@@ -32,6 +32,7 @@ typedef void __iomem *tpb_mapper(struct pci_dev *pdev, u32 offset, u32 size);
  * @stopped: tells @reset_work to give up
  * @needs_reset: the next reset is of the whole device, and bus mastering is off until then.
  *	Belongs to @reset_work, or to whoever has stopped the device
+ * @in_reset: a reset of the whole device was asked for and not seen to finish; likewise
  * @reset_work: performs the resets that cores wait for
  * @lost_work: ends all claims when the device stops answering
  */
@@ -50,6 +51,7 @@ struct tpb_device {
 	struct mutex stop_lock; /* see above */
 	bool stopped;
 	bool needs_reset;
+	bool in_reset;
 	struct work_struct reset_work;
 	struct work_struct lost_work;
 };

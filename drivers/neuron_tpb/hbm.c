@@ -59,7 +59,7 @@ int tpb_hbm_take_back(struct tpb_core *core)
 		const struct tpb_range *buffer = &hbm->buffers[hbm->count - 1];
 
 		for (u64 offset = 0; offset < buffer->size; offset += ZERO_STEP) {
-			int err = tpb_scrub_may_go_on(core);
+			int err = tpb_scrub_cancelled(core);
 
 			if (!err)
 				err = tpb_hbm_zero_step(core, buffer, offset);

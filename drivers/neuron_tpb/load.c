@@ -126,6 +126,7 @@ static int tpb_check_release(struct tpb_call *call, const struct neuron_tpb_rele
 	bool start = release->hdr.flags & NEURON_TPB_RELEASE_START_Q7;
 	const struct tpb_engine *engine = call->engine;
 	struct neuron_tpb_why *why = &call->why;
+	u32 enough = nx_only ? TPB_NX_PARTS : TPB_NX_PARTS | TPB_Q7_PARTS;
 	u32 mask = release->q7_mask;
 
 	if (mask & ~TPB_ALL_Q7S)
@@ -140,12 +141,12 @@ static int tpb_check_release(struct tpb_call *call, const struct neuron_tpb_rele
 		    (nx_only && tpb_engine_has_q7s(engine)))
 			return tpb_refuse(why, NEURON_TPB_WHY_GENERATION);
 		/* The Q7s leave with the NX, so it cannot stay behind. */
-		nx_only = true;
+		enough = TPB_NX_PARTS;
 	}
 
 	if ((mask || start) && !(engine->loaded & TPB_Q7_PARTS))
 		why->part = NEURON_TPB_PART_Q7_IRAM;
-	else if (!(engine->loaded & (nx_only ? TPB_NX_PARTS : TPB_NX_PARTS | TPB_Q7_PARTS)))
+	else if (!(engine->loaded & enough))
 		why->part = NEURON_TPB_PART_NX_IRAM;
 	else
 		return start ? tpb_call_needs_privilege(call) : 0;

@@ -164,7 +164,7 @@ int tpb_prove(struct tpb_core *core)
 	tpb_queue_free(core, &queue);
 
 	/* A device that was being stopped or had gone has refuted nothing. */
-	err = tpb_scrub_may_go_on(core) ?: tpb_core_check_alive(core);
+	err = tpb_scrub_cancelled(core) ?: tpb_core_check_alive(core);
 	if (err)
 		memset(core->proofs, NEURON_TPB_UNTESTED, sizeof(core->proofs));
 	WRITE_ONCE(core->proved, !err);

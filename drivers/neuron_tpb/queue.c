@@ -117,6 +117,12 @@ void tpb_queue_stop(struct tpb_core *core)
 	tpb_read(&core->notific, QUEUE_SIZE);
 }
 
+/* A bit for each of the core's ten queues that is on; stopping ours turns them all off. */
+u32 tpb_queue_enables(const struct tpb_core *core)
+{
+	return tpb_read(&core->notific, NOTIFIC_ENABLE);
+}
+
 bool tpb_queue_is_full(const struct tpb_core *core)
 {
 	return tpb_read(&core->notific, NOTIFIC_FULL) & BIT(QUEUE);

@@ -6,6 +6,7 @@
 
 #include "core.h"
 #include "reset.h"
+#include "scrub.h"
 
 #define MAILBOX_SERIAL_LO     0x038
 #define MAILBOX_SERIAL_HI     0x03c
@@ -87,6 +88,31 @@ static int tpb_mailbox_reset(struct tpb_device *tdev, u32 map)
 	return err ?: tpb_mailbox_wait(tdev, MAILBOX_STATUS, MAILBOX_STATUS_BUSY, STATUS_WAIT_MS);
 }
 
+/* No source says what a reset covers, so nothing gets at the host's memory on trust. */
+static int tpb_reset_device(struct tpb_device *tdev)
+{
+	int err;
+
+	tdev->in_reset = true;
+	err = tpb_mailbox_reset(tdev, 0);
+	if (err)
+		return err;
+	tdev->in_reset = false;
+
+	for (unsigned int i = 0; i < tdev->arch->cores; i++) {
+		err = tpb_scrub_check_stalled(tdev->cores[i]);
+		if (err)
+			return err;
+		if (tpb_queue_enables(tdev->cores[i]))
+			tpb_queue_stop(tdev->cores[i]);
+	}
+
+	pci_set_master(tdev->pdev);
+	tdev->needs_reset = false;
+	tpb_mailbox_read_serial(tdev);
+	return 0;
+}
+
 /* Closes the gates of the cores to reset, and returns a bit for each. */
 static unsigned long tpb_reset_collect(struct tpb_device *tdev)
 {
@@ -117,20 +143,15 @@ void tpb_reset_work(struct work_struct *work)
 
 	for_each_set_bit(i, &cores, TPB_MAX_CORES)
 		map |= tdev->arch->core[i].reset_map;
-	err = tpb_mailbox_reset(tdev, tdev->needs_reset ? 0 : map);
+	err = tdev->needs_reset ? tpb_reset_device(tdev) : tpb_mailbox_reset(tdev, map);
 	if (err == -ECANCELED)
 		return;
 
 	if (err == -ENODEV) {
 		tpb_device_report_lost(tdev);
-	} else if (err) {
+	} else if (err == -ETIMEDOUT) {
 		dev_err(&tdev->pdev->dev, "firmware did not finish a reset\n");
 		err = -EIO;
-	} else if (tdev->needs_reset) {
-		/* Only now is it certain that no queue of an earlier driver writes to the host. */
-		pci_set_master(tdev->pdev);
-		tdev->needs_reset = false;
-		tpb_mailbox_read_serial(tdev);
 	}
 
 	for_each_set_bit(i, &cores, TPB_MAX_CORES)

@@ -9,7 +9,8 @@
 
 /* How long firmware has to take a start or a halt */
 #define ANSWER_LIMIT_NS NSEC_PER_SEC
-#define START_GAP_US	2
+/* Firmware clears a request first, and sets run_state or saves the PC within, we assume, this */
+#define FOLLOW_UP_US 10
 
 static bool tpb_run_active(const struct tpb_engine *engine)
 {
@@ -51,8 +52,7 @@ static int tpb_run_observe(struct tpb_engine *engine)
 			return tpb_core_check_read(core, value);
 		engine->start_pending = false;
 		engine->run = NEURON_TPB_RUN_RUNNING;
-		/* Firmware sets run_state just after it takes the start; that gap is no stop. */
-		udelay(START_GAP_US);
+		udelay(FOLLOW_UP_US);
 	}
 
 	value = tpb_read(&engine->regs, core->arch->nx.run_state);
@@ -60,6 +60,7 @@ static int tpb_run_observe(struct tpb_engine *engine)
 	if (engine->halt_pending && !(tpb_read(&engine->regs, TPB_NX_HALT_CTRL) & TPB_HALT)) {
 		engine->halt_pending = false;
 		engine->run = NEURON_TPB_RUN_HALTED;
+		udelay(FOLLOW_UP_US);
 		value = tpb_read(&engine->regs, core->arch->nx.run_state);
 	} else if (value & TPB_RUN_STATE_RUNNING) {
 		return tpb_core_check_read(core, value);
@@ -100,8 +101,9 @@ static bool tpb_run_unanswered(const struct tpb_engine *engine)
 
 static int tpb_run_answered(struct tpb_call *call, void *arg)
 {
-	return tpb_run_observe(call->engine) ?:
-					       (tpb_run_unanswered(call->engine) ? TPB_PENDING : 0);
+	int err = tpb_run_observe(call->engine);
+
+	return !err && tpb_run_unanswered(call->engine) ? TPB_PENDING : err;
 }
 
 static int tpb_run_give_up(struct tpb_call *call, void *arg)
@@ -223,8 +225,9 @@ int tpb_ioctl_halt(struct tpb_call *call, void *arg)
 
 static int tpb_run_stopped(struct tpb_call *call, void *arg)
 {
-	return tpb_run_observe(call->engine) ?:
-		       (call->engine->run == NEURON_TPB_RUN_RUNNING ? TPB_PENDING : 0);
+	int err = tpb_run_observe(call->engine);
+
+	return !err && call->engine->run == NEURON_TPB_RUN_RUNNING ? TPB_PENDING : err;
 }
 
 /* For a core as it was found, of which the driver remembers nothing. */

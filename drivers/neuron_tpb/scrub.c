@@ -25,15 +25,14 @@ bool tpb_scrub_needed(const struct tpb_core *core)
 static int tpb_scrub_range(struct tpb_core *core, u32 offset, u32 size)
 {
 	for (u32 done = 0; done < size; done += SCRUB_STEP) {
-		if (tpb_scrub_may_go_on(core))
+		if (tpb_scrub_cancelled(core))
 			return -ECANCELED;
 		tpb_zero_block(&core->slot, offset + done, min_t(u32, size - done, SCRUB_STEP));
 	}
 	return 0;
 }
 
-/* Loading under a running processor would be fatal, and no source says what a reset covers. */
-static int tpb_scrub_check_stalled(struct tpb_core *core, const struct tpb_engine *engine)
+static int tpb_scrub_check_engine(struct tpb_core *core, const struct tpb_engine *engine)
 {
 	u32 stall = tpb_read(&engine->regs, core->arch->nx.stall);
 	u32 q7_stall = TPB_ALL_Q7S;
@@ -49,17 +48,28 @@ static int tpb_scrub_check_stalled(struct tpb_core *core, const struct tpb_engin
 	return -EIO;
 }
 
+/* Loading under a running processor would be fatal, and no source says what a reset covers. */
+int tpb_scrub_check_stalled(struct tpb_core *core)
+{
+	int err = 0;
+
+	for (unsigned int i = 0; i < NEURON_TPB_ENGINES && !err; i++)
+		err = tpb_scrub_check_engine(core, &core->engines[i]);
+	return err;
+}
+
 /* A reset keeps the contents of memories, so afterwards everything counts as written. */
 static int tpb_scrub_after_reset(struct tpb_core *core)
 {
 	const struct tpb_arch *arch = core->arch;
+	int err = tpb_scrub_check_stalled(core);
+
+	if (err)
+		return err;
 
 	for (unsigned int i = 0; i < NEURON_TPB_ENGINES; i++) {
 		struct tpb_engine *engine = &core->engines[i];
-		int err = tpb_scrub_check_stalled(core, engine);
 
-		if (err)
-			return err;
 		engine->regs_written = true;
 		for (unsigned int part = 0; part < NEURON_TPB_PARTS; part++)
 			if (engine->has_parts & BIT(part))

@@ -41,9 +41,15 @@ static ssize_t tpb_state_show(struct kobject *kobj, struct attribute *attr, char
 
 	static_assert(ARRAY_SIZE(names) == NEURON_TPB_RUN_HUNG + 1);
 	guard(mutex)(&engine->core->gate);
-	if (engine->core->state == NEURON_TPB_STATE_UNKNOWN)
+	switch (engine->core->state) {
+	case NEURON_TPB_STATE_UNKNOWN:
+	case NEURON_TPB_STATE_FAILED:
+	case NEURON_TPB_STATE_OFFLINE:
+	case NEURON_TPB_STATE_GONE:
 		return sysfs_emit(buf, "unknown\n");
-	return sysfs_emit(buf, "%s\n", names[engine->run]);
+	default:
+		return sysfs_emit(buf, "%s\n", names[engine->run]);
+	}
 }
 
 static ssize_t tpb_part_show(struct kobject *kobj, struct attribute *attr, char *buf)

@@ -11,6 +11,9 @@ struct tpb_engine;
  * struct tpb_window_span - the accesses that a window takes, by their address and requester
  * @set: the bits that it needs set
  * @clear: those that it needs clear
+ *
+ * A window of 4 MiB at 8 MiB, for anyone, needs bit 3 of the MiB number set and bits 2 and 4 to 19
+ * clear. It says nothing of bits 0 and 1, or of those that name the requester.
  */
 struct tpb_window_span {
 	u32 set;

@@ -481,7 +481,8 @@ struct neuron_tpb_blob {
  *	``NEURON_TPB_FEATURE_REGISTERS``), or 0 for 8192
  * @set: name of the firmware set: letters, digits and ``._+-``, with no dot at the start or after
  *	a dot, ended by NUL. Empty means ``default``; it must be empty with blobs
- * @blobs: with ``NEURON_TPB_FROM_MEMORY``, the four images by &enum neuron_tpb_part
+ * @blobs: with ``NEURON_TPB_FROM_MEMORY``, the four images by &enum neuron_tpb_part; a pair
+ *	that the flags leave out is ignored
  * @loaded: output: bit *n* is set if part *n* was loaded
  * @reserved: zero
  *
