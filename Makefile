@@ -19,6 +19,9 @@ clean:
 help:
 	@echo 'make [KDIR=DIR]                  build the module'
 	@echo 'make -C tools [install]          build the library and the command'
+	@echo 'make install [PREFIX=DIR]        install all three, and the udev rule'
+	@echo 'make uninstall                   remove them'
+	@echo 'make deb | rpm                   build packages in build/packages'
 	@echo 'make demo                        show the driver at work in a guest'
 	@echo 'make check [SUITES="NAME..."]    run the linters and the tests'
 	@echo 'make stress [SUITES="NAME..."]   run the long tests'

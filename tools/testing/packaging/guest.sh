@@ -1,0 +1,130 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0-only
+# Installs the Debian packages under a real udev, and uses the cores as other users.
+# Compiling takes too long here, so the module is the one that DKMS built in the chroot.
+
+enter_debian()
+{
+	mkdir /debian
+	tar -C /debian -xf system.tar
+	for folder in dev proc sys; do
+		mount --rbind /$folder /debian/$folder
+	done
+	mv guest /debian/srv
+	SYSTEMD_IGNORE_CHROOT=1 exec chroot /debian env -C /srv/guest sh guest.sh
+}
+
+if [ ! -e /etc/debian_version ]; then
+	set -e
+	enter_debian
+fi
+
+# shellcheck source=tools/testing/rig/tap.sh
+. ./tap.sh
+
+CAYMAN=0000:01:00.0 SUNDA=0000:02:00.0 MARIANA=0000:03:00.0
+
+settle()
+{
+	udevadm settle --timeout=300
+}
+
+as()
+{
+	user=$1
+	shift
+	setpriv --reuid="$user" --regid="$user" --init-groups "$@"
+}
+
+has_access()
+{
+	stat -c '%n %U:%G %a' "$1" && [ "$(stat -c '%U:%G %a' "$1")" = "$2" ]
+}
+
+# leads_to LINK NODE
+leads_to()
+{
+	ls -l "/dev/tpb/$1" && [ "$(realpath "/dev/tpb/$1")" = "/dev/$2" ]
+}
+
+# links_lead_to CAYMAN-DEVICE SUNDA-DEVICE
+links_lead_to()
+{
+	leads_to "by-path/pci-$CAYMAN-c5" "$1c5" && leads_to by-id/00000000000000a1-c5 "$1c5" &&
+		leads_to "by-path/pci-$SUNDA-c1" "$2c1" && leads_to by-id/00000000000000b2-c1 "$2c1"
+}
+
+load_before_packages()
+{
+	install -D -t "/lib/modules/$(uname -r)/updates/dkms" neuron_tpb.ko* && depmod &&
+		modprobe neuron_tpb && settle && has_access /dev/tpb0c0 'root:root 600'
+}
+
+install_packages()
+{
+	dpkg -i ./*.deb && settle && has_access /dev/tpb0c0 'root:neuron_tpb 660' &&
+		useradd --groups neuron_tpb member && useradd outsider
+}
+
+member_runs_the_job()
+{
+	as member neuron-tpb claim /dev/tpb/by-id/00000000000000a1-c0 -- sh -ec '
+		neuron-tpb load pool --set demo
+		neuron-tpb cam load pool --set demo
+		neuron-tpb window set pool 8 --at 0x80000000 --size 64M --to sbuf
+		neuron-tpb release pool
+		neuron-tpb events --count 9 --timeout 120 --json' >events || return
+	cat events
+	[ "$(grep -c '"type": *"sem"' events)" = 8 ] && grep '"type": *"deny"' events
+}
+
+outsider_is_refused()
+{
+	as outsider env LC_ALL=C head -c 0 /dev/tpb0c0 2>&1 | grep 'Permission denied' &&
+		as outsider neuron-tpb claim tpb0c0 -- true 2>&1 | grep 'join the group'
+}
+
+no_serial_no_link()
+{
+	leads_to "by-path/pci-$MARIANA-c0" tpb2c0 && [ -z "$(find /dev/tpb/by-id -lname '*/tpb2c*')" ]
+}
+
+probe_in_another_order()
+{
+	rmmod neuron_tpb && settle && [ ! -e /dev/tpb ] &&
+		echo none >/sys/bus/pci/devices/$CAYMAN/driver_override &&
+		modprobe neuron_tpb && neuron-tpb bind $CAYMAN && settle && links_lead_to tpb2 tpb0
+}
+
+# At boot, udev hears of each PCI function while the module is not loaded.
+persist_at_boot()
+{
+	neuron-tpb bind $SUNDA --persist && rmmod neuron_tpb && udevadm control --reload &&
+		udevadm trigger --action=add /sys/bus/pci/devices/$SUNDA && settle &&
+		has_access "$(realpath /dev/tpb/by-path/pci-$SUNDA-c0)" 'root:neuron_tpb 660'
+}
+
+remove_packages()
+{
+	dpkg --purge neuron-tpb neuron-tpb-dkms libneuron-tpb1 libneuron-tpb-dev &&
+		udevadm control --reload && rmmod neuron_tpb && insmod neuron_tpb.ko* && settle &&
+		has_access /dev/tpb0c0 'root:root 600' && [ ! -e /dev/tpb ]
+}
+
+/lib/systemd/systemd-udevd --daemon 2>/dev/null
+tap_check "without the packages, the nodes are root's alone" load_before_packages
+
+# The first rule is like that of AWS's package, and the second matches our class too.
+mkdir -p /etc/udev/rules.d
+printf '%s=="neuron*", MODE="0666"\n' KERNEL SUBSYSTEM >/etc/udev/rules.d/99-neuron.rules
+tap_check "installing gives the nodes to the group, despite a rule for neuron*" install_packages
+tap_check "a member runs the main job, through a link" member_runs_the_job
+tap_check "a member runs an example with the shared library" as member ./bring_up tpb0c1
+tap_check "an outsider gets EACCES" outsider_is_refused
+tap_check "links name cores by address and by serial number" links_lead_to tpb0 tpb1
+tap_check "a device with no serial number has links by address only" no_serial_no_link
+tap_check "the links survive another order of probing" probe_in_another_order
+tap_check "the rule of bind --persist loads the module and binds" persist_at_boot
+rm /etc/udev/rules.d/99-neuron.rules
+tap_check "after removal, the nodes are root's alone again" remove_packages
+tap_done

@@ -1,0 +1,43 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# The RPM packages' files and scripts. The system is Debian's, so dependencies go unchecked.
+# needs: ccache mmdebstrap rpm uidmap
+
+. tools/testing/packaging/root.sh
+
+rpm_in_root()
+{
+	CCACHE_DIR=/var/cache/ccache "${CONFINED[@]}" rpm --root "$root" --dbpath /var/lib/rpm \
+		--define '_install_script_path /usr/lib/ccache:/usr/sbin:/usr/bin' --nodeps "$@"
+}
+
+install_all()
+{
+	rpm_in_root --upgrade --replacepkgs "$scratch"/*.{noarch,x86_64}.rpm
+}
+
+waits_for_headers()
+{
+	install_all 2>&1 | grep 'install kernel-devel' && in_root 'dkms status | grep ": added"'
+}
+
+builds_the_module()
+{
+	install_all && module_is_installed
+}
+
+erases()
+{
+	rpm_in_root --erase neuron-tpb{,-dkms,-libs,-devel} && nothing_is_left
+}
+
+new_system
+tap_check "make rpm builds the packages" \
+	make_packages rpm RPMFLAGS="--nodeps --define '_libdir /usr/lib'"
+tap_check "without kernel headers they install, and say what is missing" waits_for_headers
+tap_check "the group exists" in_root 'getent group neuron_tpb'
+tap_check "a program builds with the development package" program_links
+add_kernel_headers
+tap_check "with headers, installing again builds the module" builds_the_module
+tap_check "erasing leaves nothing" erases
+tap_done

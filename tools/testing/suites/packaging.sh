@@ -1,0 +1,65 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# The Debian packages: built, checked, installed and removed in a chroot, and used in a guest.
+# needs: build-essential ccache debhelper dh-dkms lintian mmdebstrap uidmap
+# shellcheck disable=SC2016
+
+. tools/testing/packaging/root.sh
+
+# The guest has no use for the compiler, and would take long to unpack it.
+pack_for_guest()
+{
+	tar -C "$root" --one-file-system -cf "$scratch/system.tar" --exclude=./mnt/* \
+		--exclude=./usr/{include,lib/gcc,libexec/gcc,lib/git-core,lib/udev/hwdb.*} \
+		--exclude=./usr/share/{doc,man,info,perl,zoneinfo}/* --exclude='./usr/bin/x86_64-*' \
+		--exclude=./usr/lib/*/{perl,gconv,'lib*san.*','*.a'} --exclude='./usr/bin/git*' \
+		--exclude=./var/cache/* .
+}
+
+lintian_is_silent()
+{
+	lintian --allow-root --fail-on error,warning "$scratch"/*.deb
+}
+
+dkms_signed_it()
+{
+	in_root 'modinfo -k "$release" -F signer neuron_tpb | grep -x "Test key"'
+}
+
+# AWS's scripts would take such a line for their own driver.
+dkms_status_avoids_neuron()
+{
+	in_root 'dkms status >status; grep ": installed" status; ! grep neuron status'
+}
+
+purge()
+{
+	in_root 'dpkg --purge neuron-tpb neuron-tpb-dkms libneuron-tpb1 libneuron-tpb-dev' &&
+		nothing_is_left
+}
+
+new_system
+pack_for_guest
+add_kernel_headers
+openssl req -x509 -newkey rsa:2048 -nodes -subj '/CN=Test key' -outform DER \
+	-keyout "$root/var/lib/dkms/mok.key" -out "$root/var/lib/dkms/mok.pub" 2>/dev/null
+mkdir "$scratch/guest"
+
+tap_check "make deb builds the packages" make_packages deb
+tap_check "lintian finds no error or warning" lintian_is_silent
+tap_check "they install with no udev, network or device" in_root 'dpkg -i *.deb'
+tap_check "DKMS has built and installed the module" module_is_installed
+tap_check "DKMS has signed it with the machine's key" dkms_signed_it
+tap_check "dkms status does not say neuron" dkms_status_avoids_neuron
+tap_check "the group exists" in_root 'getent group neuron_tpb'
+tap_check "a program builds with the development package" program_links
+tap_check "the module can be copied out" in_root 'cp "$(modinfo -k "$release" -n neuron_tpb)" guest'
+tap_check "purging leaves nothing" purge
+status=0
+tap_done || status=1
+
+cp "$scratch"/{*.deb,bring_up} tools/testing/{packaging/guest.sh,rig/tap.sh} "$scratch/guest"
+tools/testing/vm --no-driver --device cayman,serial=0xa1 --device sunda,serial=0xb2 \
+	--device mariana,serial=0 --copy "$scratch/system.tar" --copy "$scratch/guest" \
+	-- sh guest/guest.sh </dev/null
+exit "$status"
