@@ -7,11 +7,12 @@ enter_debian()
 {
 	mkdir /debian
 	tar -C /debian -xf system.tar
+	rm system.tar
 	for folder in dev proc sys; do
 		mount --rbind /$folder /debian/$folder
 	done
 	mv guest /debian/srv
-	SYSTEMD_IGNORE_CHROOT=1 exec chroot /debian env -C /srv/guest sh guest.sh
+	SYSTEMD_IGNORE_CHROOT=1 exec chroot /debian /usr/bin/env -C /srv/guest sh guest.sh
 }
 
 if [ ! -e /etc/debian_version ]; then

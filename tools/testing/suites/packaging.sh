@@ -9,11 +9,24 @@
 # The guest has no use for the compiler, and would take long to unpack it.
 pack_for_guest()
 {
-	tar -C "$root" --one-file-system -cf "$scratch/system.tar" --exclude=./mnt/* \
-		--exclude=./usr/{include,lib/gcc,libexec/gcc,lib/git-core,lib/udev/hwdb.*} \
-		--exclude=./usr/share/{doc,man,info,perl,zoneinfo}/* --exclude='./usr/bin/x86_64-*' \
-		--exclude=./usr/lib/*/{perl,gconv,'lib*san.*','*.a'} --exclude='./usr/bin/git*' \
-		--exclude=./var/cache/* .
+	tar -C "$root" --one-file-system -cf "$scratch/system.tar" --exclude-from=- . <<-'END'
+		./mnt/*
+		./usr/bin/git*
+		./usr/bin/x86_64-*
+		./usr/include
+		./usr/lib*/gcc
+		./usr/lib/git-core
+		./usr/lib/udev/hwdb.*
+		./usr/lib/x86_64-linux-gnu/*.a
+		./usr/lib/x86_64-linux-gnu/gconv
+		./usr/lib/x86_64-linux-gnu/lib*san.*
+		./usr/lib/x86_64-linux-gnu/libperl*
+		./usr/lib/x86_64-linux-gnu/perl
+		./usr/share/doc/*
+		./usr/share/man/*
+		./usr/share/perl
+		./var/cache/*
+	END
 }
 
 lintian_is_silent()
@@ -23,7 +36,8 @@ lintian_is_silent()
 
 dkms_signed_it()
 {
-	in_root 'modinfo -k "$release" -F signer neuron_tpb | grep -x "Test key"'
+	in_root 'modinfo -k "$release" -F signer neuron_tpb | grep -x "Test key"
+		cp "$(modinfo -k "$release" -n neuron_tpb)" guest'
 }
 
 # AWS's scripts would take such a line for their own driver.
@@ -53,7 +67,6 @@ tap_check "DKMS has signed it with the machine's key" dkms_signed_it
 tap_check "dkms status does not say neuron" dkms_status_avoids_neuron
 tap_check "the group exists" in_root 'getent group neuron_tpb'
 tap_check "a program builds with the development package" program_links
-tap_check "the module can be copied out" in_root 'cp "$(modinfo -k "$release" -n neuron_tpb)" guest'
 tap_check "purging leaves nothing" purge
 status=0
 tap_done || status=1
