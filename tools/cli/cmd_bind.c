@@ -196,7 +196,8 @@ static void stage_rule(const struct pci_function *function)
 	fprintf(rule,
 		"ACTION==\"add\", SUBSYSTEM==\"pci\", KERNEL==\"%s\", ATTR{vendor}==\"0x1d0f\", \\\n",
 		function->address);
-	fprintf(rule, "  RUN{builtin}+=\"kmod load " AWS_DRIVER "\", RUN+=\"%s bind %s\"\n",
+	fprintf(rule,
+		"  RUN{builtin}+=\"kmod load " AWS_DRIVER " " DRIVER "\", RUN+=\"%s bind %s\"\n",
 		program, function->address);
 	free(program);
 }
