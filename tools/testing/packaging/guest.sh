@@ -90,6 +90,14 @@ no_serial_no_link()
 	leads_to "by-path/pci-$MARIANA-c0" tpb2c0 && [ -z "$(find /dev/tpb/by-id -lname '*/tpb2c*')" ]
 }
 
+give_cores_to_a_team()
+{
+	echo "SUBSYSTEM==\"neuron_tpb\", KERNELS==\"$CAYMAN\", ATTR{core}==\"[0-3]\", GROUP=\"users\"" \
+		>/etc/udev/rules.d/70-team.rules
+	udevadm control --reload && udevadm trigger /dev/tpb0c3 /dev/tpb0c4 && settle &&
+		has_access /dev/tpb0c3 'root:users 660' && has_access /dev/tpb0c4 'root:neuron_tpb 660'
+}
+
 probe_in_another_order()
 {
 	rmmod neuron_tpb && settle && [ ! -e /dev/tpb ] &&
@@ -124,8 +132,9 @@ tap_check "a member runs an example with the shared library" as member ./bring_u
 tap_check "an outsider gets EACCES" outsider_is_refused
 tap_check "links name cores by address and by serial number" links_lead_to tpb0 tpb1
 tap_check "a device with no serial number has links by address only" no_serial_no_link
+tap_check "a later rule can choose another group" give_cores_to_a_team
 tap_check "the links survive another order of probing" probe_in_another_order
 tap_check "the rule of bind --persist loads the module and binds" persist_at_boot
-rm /etc/udev/rules.d/99-neuron.rules
+rm /etc/udev/rules.d/99-neuron.rules /etc/udev/rules.d/70-team.rules
 tap_check "after removal, the nodes are root's alone again" remove_packages
 tap_done

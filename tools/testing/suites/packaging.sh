@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The Debian packages: built, checked, installed and removed in a chroot, and used in a guest.
 # needs: build-essential ccache debhelper dh-dkms lintian mmdebstrap uidmap
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2317,SC2329 # the chroot expands, and tap_check calls
 
 . tools/testing/packaging/root.sh
 
