@@ -94,6 +94,8 @@ add_kernel_headers()
 	mkdir -p "$modules"
 	cp "$kernel/lib/modules/$release"/modules.{order,builtin,builtin.modinfo} "$modules"
 	ln -s "/usr/src/linux-headers-$release" "$modules/build"
+	# Without this file, DKMS takes the kernel for absent and runs no depmod.
+	touch "$modules/modules.dep"
 }
 
 # in_root SCRIPT: run it with "sh -e".
