@@ -88,6 +88,15 @@ static int tpb_mailbox_reset(struct tpb_device *tdev, u32 map)
 	return err ?: tpb_mailbox_wait(tdev, MAILBOX_STATUS, MAILBOX_STATUS_BUSY, STATUS_WAIT_MS);
 }
 
+/* Firmware was not ready to tell it at binding. udev names links after it. */
+static void tpb_reset_learn_serial(struct tpb_device *tdev)
+{
+	tpb_mailbox_read_serial(tdev);
+	for (unsigned int i = 0; tdev->serial && i < tdev->arch->cores; i++)
+		if (device_is_registered(&tdev->cores[i]->dev))
+			kobject_uevent(&tdev->cores[i]->dev.kobj, KOBJ_CHANGE);
+}
+
 /* No source says what a reset covers, so nothing gets at the host's memory on trust. */
 static int tpb_reset_device(struct tpb_device *tdev)
 {
@@ -109,7 +118,8 @@ static int tpb_reset_device(struct tpb_device *tdev)
 
 	pci_set_master(tdev->pdev);
 	tdev->needs_reset = false;
-	tpb_mailbox_read_serial(tdev);
+	if (!tdev->serial)
+		tpb_reset_learn_serial(tdev);
 	return 0;
 }
 
