@@ -203,8 +203,11 @@ static void close_old_files(struct round *round)
 		return;
 
 	MUST(sem_op(round->owner, NEURON_TPB_SEM_INC, 0, 1) == GONE);
-	if (round->sbuf)
+	if (round->sbuf) {
+		/* A page that touch() has had, and one that nobody has */
+		MUST(try_load32(&round->sbuf[MIB / 4], &word) == SIGBUS);
 		MUST(try_load32(round->sbuf, &word) == SIGBUS && !munmap(round->sbuf, SBUF_SIZE));
+	}
 	if (round->evt_sem)
 		MUST(!munmap(round->evt_sem, NEURON_TPB_EVT_SEM_SIZE));
 	core_close(round->owner);
