@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The manual builds without a warning, and the commands that it shows work.
 # needs: python3-sphinx
-# shellcheck disable=SC2317,SC2329 # tap_check calls
+# shellcheck disable=SC2016,SC2317,SC2329 # Markdown has backquotes, and tap_check calls
 . tools/testing/rig/tap.sh
 
 scratch=$(mktemp -d)
