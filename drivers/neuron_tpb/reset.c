@@ -67,11 +67,19 @@ static int tpb_mailbox_reset(struct tpb_device *tdev, u32 map)
 	ktime_t limit = ktime_add(ktime_get(), ktime_set(tdev->arch->reset_limit_s, 0));
 	unsigned int repeat_ms = map ? CORES_REPEAT_MS : DEVICE_REPEAT_MS;
 	const struct tpb_block *mailbox = &tdev->mailbox;
+	bool starting;
 	int err;
 
-	/* Firmware may be starting, or be busy with a request of the driver before us. */
-	err = tpb_mailbox_wait(tdev, MAILBOX_RESET_REQUEST, U32_MAX, repeat_ms);
-	if (err && err != -ETIMEDOUT)
+	/*
+	 * Firmware may be starting, or be busy with a request of the driver before us. One that it
+	 * missed while it started would later read as done, so that wait is never cut short.
+	 */
+	do {
+		err = tpb_mailbox_wait(tdev, MAILBOX_RESET_REQUEST, U32_MAX, repeat_ms);
+		starting = err == -ETIMEDOUT &&
+			   tpb_read(mailbox, MAILBOX_RESET_REQUEST) == TPB_NO_ANSWER;
+	} while (starting && ktime_before(ktime_get(), limit));
+	if (starting || (err && err != -ETIMEDOUT))
 		return err;
 
 	do {
