@@ -54,6 +54,8 @@ TEST_F(firmware, that_is_starting_holds_up_claims_but_not_modprobe)
 	for_each_device(device, self->devices)
 		model_fault(device, "busy-ms", ONE_HOUR_MS);
 	ASSERT_EQ(0, system("modprobe neuron_tpb"));
+	/* A new module numbers the devices afresh, and one that was replugged comes last. */
+	self->devices = all_devices();
 
 	for_each_device(device, self->devices) {
 		const struct core *core = core_at(device, 1);
