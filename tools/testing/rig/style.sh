@@ -28,12 +28,17 @@ clang_format()
 	local dir
 
 	need libedit2 libxml2 libz3-4
-	dir=$(cached clang-format-14 "fetching clang-format 14" fill_clang_format)
-	echo "$dir/usr/lib/llvm-14/bin/clang-format"
+	dir=$(cached clang-format-14-wrapped "fetching clang-format 14" fill_clang_format)
+	echo "$dir/clang-format"
 }
 
 fill_clang_format()
 {
 	unpack_packages "$1" bookworm clang-format-14 libclang-cpp14 libllvm14
-	ln -sf "$1"/usr/lib/x86_64-linux-gnu/libLLVM-14.so.1 "$1/usr/lib/llvm-14/lib"
+	# The program has no run path, and the host need not have these libraries.
+	cat >"$1/clang-format" <<-EOF
+		#!/bin/sh
+		LD_LIBRARY_PATH="$1/usr/lib/x86_64-linux-gnu" exec "$1/usr/lib/llvm-14/bin/clang-format" "\$@"
+	EOF
+	chmod +x "$1/clang-format"
 }
