@@ -60,7 +60,7 @@ struct chip_config {
 struct chip_knobs {
 	uint64_t lenient, busy_ms, lose_resets, reset_hangs, reset_us, all_ones;
 	uint64_t garbage_records, garbage_tail, dma_delay_us, hold_interrupts;
-	uint64_t ring_crosses_sprot, hung_engines;
+	uint64_t mute_leaves, ring_crosses_sprot, hung_engines;
 	uint64_t tpb, inject_error, fill, peek_address, peek_offset;
 	uint64_t burst, burst_sem, burst_delay_ns, burst_repeat, burst_time_ns;
 };

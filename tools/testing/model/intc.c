@@ -125,6 +125,8 @@ static void update(struct chip *chip, struct intc *intc, unsigned int group, uin
 	if (vectors && intc->tpb >= 0) {
 		struct intc *root = &chip->root[layout_die(intc->tpb)];
 
+		if (chip->knobs.mute_leaves >> intc->tpb & 1)
+			return;
 		vectors = change_group(root, 0, AT(root->reg, CAUSE) | vectors,
 				       AT(root->reg, MASK));
 	}

@@ -155,6 +155,7 @@ const struct chip_property chip_properties[] = {
 	KNOB("garbage-tail", garbage_tail, 1),
 	KNOB("dma-delay-us", dma_delay_us, UINT32_MAX),
 	KNOB("hold-interrupts", hold_interrupts, 1, .changed = intc_send_held),
+	KNOB("mute-leaves", mute_leaves, (1 << MAX_TPBS) - 1),
 	KNOB("ring-crosses-sprot", ring_crosses_sprot, 1),
 	KNOB("hung-engines", hung_engines, UINT64_MAX, .changed = look_again),
 

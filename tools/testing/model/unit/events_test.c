@@ -170,6 +170,21 @@ TEST(dead_vectors_never_fire)
 	}
 }
 
+TEST(a_mute_leaf_latches_but_its_messages_are_lost)
+{
+	while (next_chip()) {
+		route_interrupts(67, 0);
+		set_property("mute-leaves", 1u << at->tpb);
+		put(at->leaf + 0x88, 0x8);
+		EXPECT_EQ(0x8, get(at->leaf + 0x80));
+		set_property("mute-leaves", 0xff ^ 1u << at->tpb);
+		EXPECT_EQ(0, board.interrupts[0]);
+		put(at->leaf + 0x80, ~0x8u);
+		put(at->leaf + 0x88, 0x8);
+		EXPECT_EQ(1, board.interrupts[0]);
+	}
+}
+
 TEST(an_interrupt_can_overtake_its_record)
 {
 	while (next_chip()) {

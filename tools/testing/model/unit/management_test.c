@@ -65,6 +65,20 @@ TEST(firmware_can_be_busy_lose_a_request_or_hang)
 	}
 }
 
+TEST(busy_firmware_can_be_told_to_get_on)
+{
+	while (next_chip()) {
+		set_property("busy-ms", UINT32_MAX);
+		request_reset(2);
+		run_for(3600000000000);
+		EXPECT_EQ(0xdeadbeef, get(REQUEST));
+		set_property("busy-ms", 0);
+		run_until_idle();
+		EXPECT_EQ(0, get(REQUEST));
+		EXPECT_EQ(1, property("tpb-resets"));
+	}
+}
+
 TEST(a_lost_device_reads_all_ones_and_ignores_writes)
 {
 	while (next_chip()) {
