@@ -1,78 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/pci_regs.h>
 #include <stdarg.h>
-#include <unistd.h>
 
 #include "assumptions.h"
-#include "core.h"
+#include "pci.h"
 #include "report.h"
-#include "system.h"
 
-#define RECORD_TIMEOUT_NS (5 * NTPB_SECOND)
-#define UPDATE_GAP_US	  40000
-#define CLOCK_TOLERANCE	  0.05
-
-static const struct {
-	struct neuron_tpb_sem_op op;
-	uint8_t mode; /* that its record is assumed to show */
-} updates[UPDATES] = {
-	{ { NEURON_TPB_SEM_DEC, 0, 1 }, 0x17 },	  { { NEURON_TPB_SEM_INC, 0, 1 }, 0x15 },
-	{ { NEURON_TPB_SEM_SET, 0, 7 }, 0x19 },	  { { NEURON_TPB_EVENT_SET, 0, 1 }, 0x11 },
-	{ { NEURON_TPB_EVENT_SET, 0, 0 }, 0x12 },
-};
-
-/* Negative without /sys */
-static long long read_counter(struct ntpb_core *core, const char *name)
-{
-	char *text = core_attribute(ntpb_core_name(core), name);
-	long long count = text ? strtoll(text, NULL, 10) : -1;
-
-	free(text);
-	return count;
-}
-
-/* Skips others, such as the error that a semaphore's underflow may raise. */
-static bool await_update(struct ntpb_ring *ring, struct neuron_tpb_record *record)
-{
-	do {
-		int result = ntpb_ring_read(ring, record, 1, RECORD_TIMEOUT_NS);
-
-		if (result == -ETIMEDOUT)
-			return false;
-		check(result);
-	} while (record->type != NEURON_TPB_RECORD_SEM && record->type != NEURON_TPB_RECORD_EVENT);
-	return true;
-}
-
-void run_experiment(struct ntpb_core *core, struct experiment *experiment)
-{
-	bool listening = ntpb_info(core)->event_mode != NEURON_TPB_EVENTS_UNAVAILABLE;
-	struct ntpb_ring *ring;
-	long long interrupts;
-
-	*experiment = (struct experiment){ .core = core };
-	/* Puts the hardware's queue on its first lap. */
-	reset_core(core);
-	check(ntpb_ring_map(core, 0, &ring));
-	interrupts = read_counter(core, "counters/interrupts");
-
-	for (unsigned int i = 0; i < UPDATES; i++) {
-		struct neuron_tpb_sem_op op = updates[i].op;
-
-		usleep(UPDATE_GAP_US);
-		experiment->before_ns[i] = monotonic_ns();
-		check(ntpb_sem_batch(core, &op, 1));
-		if (i < 2)
-			check(ntpb_sem_get(core, 0,
-					   i ? &experiment->back_up : &experiment->below_zero));
-		listening = listening && await_update(ring, &experiment->record[i]);
-		experiment->after_ns[i] = monotonic_ns();
-		experiment->records += listening;
-	}
-	experiment->interrupts = interrupts < 0 ?
-					 -1 :
-					 read_counter(core, "counters/interrupts") - interrupts;
-}
+#define CLOCK_TOLERANCE 0.05
 
 static PRINTF_LIKE(3, 4) void conclude(struct finding *finding, bool holds, const char *evidence,
 				       ...)
@@ -125,16 +59,14 @@ static void test_phase(const struct experiment *experiment, struct finding *find
 
 static void test_modes(const struct experiment *experiment, struct finding *finding)
 {
+	static const uint8_t assumed[UPDATES] = { 0x17, 0x15, 0x19, 0x11, 0x12 };
 	uint8_t modes[UPDATES];
-	bool holds = true;
 
 	if (!has_records(experiment, finding))
 		return;
-	for (unsigned int i = 0; i < UPDATES; i++) {
+	for (unsigned int i = 0; i < UPDATES; i++)
 		modes[i] = experiment->record[i].hw.raw[0] >> 16;
-		holds &= modes[i] == updates[i].mode;
-	}
-	conclude(finding, holds,
+	conclude(finding, !memcmp(modes, assumed, sizeof(modes)),
 		 "dec 0x%02x, inc 0x%02x, set 0x%02x, event set 0x%02x, clear 0x%02x", modes[0],
 		 modes[1], modes[2], modes[3], modes[4]);
 }

@@ -3,21 +3,7 @@
 #ifndef CLI_ASSUMPTIONS_H
 #define CLI_ASSUMPTIONS_H
 
-#include <stdbool.h>
-
-#include <neuron-tpb.h>
-
-#define UPDATES 5
-
-/* What a few updates of a semaphore and an event showed on a fresh core */
-struct experiment {
-	struct ntpb_core *core;
-	uint32_t below_zero, back_up; /* the semaphore after 0 - 1, and after adding 1 again */
-	unsigned int records; /* how many of the updates gave one; it stops at the first miss */
-	struct neuron_tpb_record record[UPDATES];
-	uint64_t before_ns[UPDATES], after_ns[UPDATES];
-	long long interrupts; /* negative without /sys */
-};
+#include "experiment.h"
 
 struct finding {
 	enum neuron_tpb_verdict verdict;
@@ -36,8 +22,6 @@ struct assumption {
 /* Ends with an empty entry. */
 extern const struct assumption assumptions[];
 
-/* Resets @core, which must be claimed. */
-void run_experiment(struct ntpb_core *core, struct experiment *experiment);
 struct finding judge(const struct assumption *assumption, const struct experiment *experiment);
 
 #endif

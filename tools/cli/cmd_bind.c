@@ -1,27 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* bind and unbind: hand a PCI function over from AWS's driver, and back */
-#include <fcntl.h>
 #include <glob.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "command.h"
-#include "files.h"
+#include "output.h"
 #include "parse.h"
+#include "pci.h"
+#include "processes.h"
 #include "report.h"
-#include "system.h"
+#include "sysfs.h"
 
-#define PCI_DRIVERS "/sys/bus/pci/drivers"
-#define RULES	    "/etc/udev/rules.d"
-
-static bool is_loaded(const char *driver)
-{
-	char path[sizeof(PCI_DRIVERS) + NAME_MAX];
-
-	snprintf(path, sizeof(path), PCI_DRIVERS "/%s", driver);
-	return !access(path, F_OK);
-}
+#define RULES "/etc/udev/rules.d"
 
 /* Takes a PCI address with or without its domain, or a device's name such as tpb0. */
 static char *parse_device(const char *text)
@@ -67,51 +59,6 @@ static struct pci_function *choose_functions(const struct args *args)
 		free(address);
 	}
 	return chosen;
-}
-
-static bool store(const char *directory, const char *entry, const char *file, const char *text)
-{
-	char path[PATH_MAX];
-	bool stored;
-	int fd;
-
-	snprintf(path, sizeof(path), "%s/%s/%s", directory, entry, file);
-	fd = open(path, O_WRONLY | O_CLOEXEC);
-	if (fd < 0)
-		return false;
-	stored = write(fd, text, strlen(text)) >= 0;
-	close(fd);
-	return stored;
-}
-
-static bool attach(const char *address, const char *driver)
-{
-	return store(PCI_DEVICES, address, "driver_override", driver) &&
-	       store(PCI_DRIVERS, driver, "bind", address);
-}
-
-static void clear_override(const char *address)
-{
-	store(PCI_DEVICES, address, "driver_override", "\n");
-}
-
-/* To @driver, or to none. If that does not take the function, the old one gets it back. */
-static void hand_over(const struct pci_function *function, const char *driver)
-{
-	const char *address = function->address;
-	int error;
-
-	if (function->driver && !store(PCI_DRIVERS, function->driver, "unbind", address))
-		die_errno("cannot take %s from %s", address, function->driver);
-	if (!driver || attach(address, driver))
-		return;
-
-	error = errno;
-	if (function->driver && attach(address, function->driver))
-		note("%s is back with %s", address, function->driver);
-	clear_override(address);
-	die(EXIT_HARDWARE, "%s did not take %s: %s; the kernel log may tell why", driver, address,
-	    strerror(error));
 }
 
 static void require_root(const struct pci_function *function)
@@ -170,9 +117,10 @@ static void load_module(void)
 	char *const command[] = { "modprobe", DRIVER, NULL };
 	pid_t child;
 
-	if (!is_loaded(DRIVER) && !posix_spawnp(&child, command[0], NULL, NULL, command, environ))
+	if (!driver_is_loaded(DRIVER) &&
+	    !posix_spawnp(&child, command[0], NULL, NULL, command, environ))
 		waitpid(child, NULL, 0);
-	if (!is_loaded(DRIVER))
+	if (!driver_is_loaded(DRIVER))
 		die(EXIT_NOT_FOUND,
 		    "the module " DRIVER " did not load; install it, or use insmod");
 }
@@ -240,7 +188,7 @@ static void drop_rule(const struct pci_function *function, bool persist)
 
 static int run_unbind(struct args *args)
 {
-	const char *heir = is_loaded(AWS_DRIVER) ? AWS_DRIVER : NULL;
+	const char *heir = driver_is_loaded(AWS_DRIVER) ? AWS_DRIVER : NULL;
 	struct pci_function *functions = choose_functions(args);
 
 	require_root(functions);

@@ -4,7 +4,8 @@
 #include <sys/param.h>
 
 #include "command.h"
-#include "files.h"
+#include "input.h"
+#include "output.h"
 #include "parse.h"
 #include "report.h"
 #include "to_json.h"

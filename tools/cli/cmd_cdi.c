@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* cdi: a Container Device Interface spec for the cores in /dev */
 #include "core.h"
-#include "files.h"
+#include "output.h"
 #include "report.h"
 #include "to_json.h"
 

@@ -5,7 +5,7 @@
 #include "assumptions.h"
 #include "core.h"
 #include "report.h"
-#include "system.h"
+#include "sysfs.h"
 #include "to_json.h"
 
 static const char *first_free_core(void)

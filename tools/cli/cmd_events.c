@@ -6,10 +6,11 @@
 #include <unistd.h>
 
 #include "core.h"
-#include "files.h"
+#include "output.h"
 #include "parse.h"
 #include "records.h"
 #include "report.h"
+#include "trace.h"
 
 /* The driver gets slots back this often even while the ring is far behind. */
 #define BATCH_RECORDS 1024

@@ -6,7 +6,8 @@
 #include <unistd.h>
 
 #include "core.h"
-#include "files.h"
+#include "input.h"
+#include "output.h"
 #include "report.h"
 
 #define CAM_ARCHS   2

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "core.h"
-#include "files.h"
+#include "input.h"
 #include "parse.h"
 #include "report.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* sem and event: the core's semaphores and event bits */
 #include "core.h"
-#include "files.h"
+#include "input.h"
 #include "parse.h"
 #include "report.h"
 #include "to_json.h"

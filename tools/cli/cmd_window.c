@@ -4,7 +4,7 @@
 
 #include "address.h"
 #include "core.h"
-#include "files.h"
+#include "input.h"
 #include "parse.h"
 #include "report.h"
 #include "windows.h"

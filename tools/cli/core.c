@@ -5,8 +5,10 @@
 
 #include "core.h"
 #include "parse.h"
+#include "pci.h"
+#include "processes.h"
 #include "report.h"
-#include "system.h"
+#include "sysfs.h"
 
 /* Longer than the driver's wait for a busy core, which each interruption starts anew */
 #define FIRST_PROGRESS_SECONDS 3

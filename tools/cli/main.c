@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "command.h"
-#include "files.h"
+#include "output.h"
 #include "report.h"
 
 static const struct group {
@@ -11,10 +11,12 @@ static const struct group {
 	const struct command *commands;
 } groups[] = {
 	{ "Cores", list_commands },
+	{ NULL, info_commands },
 	{ NULL, claim_commands },
 	{ "Firmware", firmware_commands },
 	{ "Windows and memory", window_commands },
 	{ NULL, memory_commands },
+	{ NULL, hbm_commands },
 	{ NULL, explain_commands },
 	{ "Semaphores and events", sem_commands },
 	{ NULL, events_commands },

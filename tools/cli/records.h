@@ -1,25 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Ring records as text, as JSON lines, and as a trace for Perfetto */
+/* Ring records as lines of text or JSON */
 #ifndef CLI_RECORDS_H
 #define CLI_RECORDS_H
 
-#include <stdbool.h>
-#include <stdio.h>
-
 #include <neuron-tpb.h>
+
+#include "line.h"
+
+static inline const char *record_type_name(const struct neuron_tpb_record *record)
+{
+	return ntpb_name(NTPB_NAMES_RECORD, record->type);
+}
+
+/* The engine, and the fields that go by the record's type */
+void add_record_fields(struct line *line, const struct neuron_tpb_record *record);
 
 void write_record_text(FILE *stream, const struct neuron_tpb_record *record);
 void write_record_json(FILE *stream, const struct neuron_tpb_record *record);
-
-struct trace {
-	FILE *stream;
-	bool device_clock;
-	uint64_t now_ns;
-	bool in_instruction[NEURON_TPB_ENGINES];
-};
-
-void trace_begin(struct trace *trace, const char *core);
-void trace_record(struct trace *trace, const struct neuron_tpb_record *record);
-void trace_end(struct trace *trace);
 
 #endif

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Users' files. The path "-" is standard input or output. A failure ends the program. */
-#ifndef CLI_FILES_H
-#define CLI_FILES_H
+/* Reading users' files. The path "-" is standard input. A failure ends the program. */
+#ifndef CLI_INPUT_H
+#define CLI_INPUT_H
 
 #include <stdbool.h>
-#include <stdio.h>
+#include <stddef.h>
 
 #define MAX_LINE_WORDS 40
 
@@ -27,12 +27,5 @@ struct bytes read_file(const char *path, size_t max_size);
 void text_open(struct text *text, const char *path);
 /* Until the next call, messages name the line. */
 bool text_next_line(struct text *text);
-
-/* No output gets its name before commit_outputs(), so a failure leaves the old files. */
-FILE *create_output(const char *path);
-void commit_outputs(void);
-void flush_output(FILE *stream);
-void make_directories(const char *path);
-bool same_file(const char *one, const char *other);
 
 #endif

@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "records.h"
+#include "trace.h"
+
+#define TRACK_OF_CORE NEURON_TPB_ENGINES
+
+/* The trace is in Chrome's Trace Event format: the core is a process, each engine a thread. */
+void trace_begin(struct trace *trace, const char *core)
+{
+	fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n", trace->stream);
+	fprintf(trace->stream,
+		"{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"%s\"}}",
+		core);
+	for (unsigned int track = 0; track <= TRACK_OF_CORE; track++)
+		fprintf(trace->stream,
+			",\n{\"ph\":\"M\",\"pid\":1,\"tid\":%u,\"name\":\"thread_name\",\"args\":{\"name\":\"%s\"}}",
+			track + 2,
+			track == TRACK_OF_CORE ? "core" : ntpb_name(NTPB_NAMES_ENGINE, track));
+}
+
+/* Up to the opening quote of the event's name */
+static void start_event(struct line *line, const struct trace *trace, const char *phase,
+			unsigned int track)
+{
+	start_line(line, true, ",\n{\"ph\":\"");
+	add(line, phase);
+	add(line, "\",\"pid\":1");
+	add_number(line, "tid", track + 2);
+	add_number(line, "ts", trace->now_ns / 1000);
+	add(line, ".");
+	add_digits(line, trace->now_ns % 1000, 10, 3, '0');
+	add(line, ",\"name\":\"");
+}
+
+static void trace_counter(struct trace *trace, const struct neuron_tpb_record *record)
+{
+	struct line line;
+
+	start_event(&line, trace, "C", TRACK_OF_CORE);
+	add(&line, record_type_name(record));
+	add(&line, " ");
+	add_decimal(&line, record->index);
+	add(&line, "\",\"args\":{\"value\":");
+	add_decimal(&line, record->hw.value);
+	add(&line, "}}");
+	write_line(&line, trace->stream);
+}
+
+static void trace_mark(struct trace *trace, const char *phase, unsigned int track, const char *name,
+		       const struct neuron_tpb_record *record)
+{
+	struct line line;
+
+	start_event(&line, trace, phase, track);
+	add(&line, name);
+	add(&line, "\",\"args\":{\"seq\":");
+	add_decimal(&line, record->seq);
+	add_record_fields(&line, record);
+	add(&line, "}}");
+	write_line(&line, trace->stream);
+}
+
+/* An instruction may report only its start or only its end; slices must still pair up. */
+static void trace_instruction(struct trace *trace, const struct neuron_tpb_record *record)
+{
+	bool starts = record->type == NEURON_TPB_RECORD_INSTRUCTION_START;
+	bool *open = &trace->in_instruction[record->engine];
+
+	if (*open)
+		trace_mark(trace, "E", record->engine, "instruction", record);
+	if (starts)
+		trace_mark(trace, "B", record->engine, "instruction", record);
+	else if (!*open)
+		trace_mark(trace, "i", record->engine, record_type_name(record), record);
+	*open = starts;
+}
+
+void trace_record(struct trace *trace, const struct neuron_tpb_record *record)
+{
+	unsigned int track = record->engine < NEURON_TPB_ENGINES ? record->engine : TRACK_OF_CORE;
+	bool counts = record->type == NEURON_TPB_RECORD_SEM ||
+		      record->type == NEURON_TPB_RECORD_EVENT;
+	bool spans = record->type == NEURON_TPB_RECORD_INSTRUCTION_START ||
+		     record->type == NEURON_TPB_RECORD_INSTRUCTION_END;
+
+	if (!trace->device_clock)
+		trace->now_ns = record->host_ns;
+	else if (record->device_time)
+		trace->now_ns = record->device_time / 1000;
+
+	if (counts)
+		trace_counter(trace, record);
+	if (spans && track != TRACK_OF_CORE)
+		trace_instruction(trace, record);
+	else if (!counts || track != TRACK_OF_CORE)
+		trace_mark(trace, "i", track, record_type_name(record), record);
+}
+
+void trace_end(struct trace *trace)
+{
+	fputs("\n]}\n", trace->stream);
+}
