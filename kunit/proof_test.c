@@ -216,6 +216,39 @@ static void a_vector_that_does_not_fire_is_masked_again(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, reg_get(f->at->root + 0x10), BIT(f->gen->usual_core));
 }
 
+static u32 neighbour_reaches_root(struct kunit *test, u64 offset, u32 value)
+{
+	const struct fixture *f = test->priv;
+
+	if (offset == f->at->leaf + 0x88)
+		reg_set(f->at->root, BIT(f->gen->usual_core ^ 1));
+	return whole_chip(test, offset, value);
+}
+
+static u32 leaf_reaches_root(struct kunit *test, u64 offset, u32 value)
+{
+	const struct fixture *f = test->priv;
+
+	if (offset == f->at->leaf + 0x88)
+		reg_set(f->at->root, BIT(f->gen->usual_core));
+	return whole_chip(test, offset, value);
+}
+
+static void a_neighbours_interrupt_does_not_prove_a_shared_vector(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	show_signatures(f);
+	f->tdev->vectors = 1;
+	f->hooks.write = neighbour_reaches_root;
+	EXPECT_VERDICTS(f, "++++-++", POLL, ON);
+
+	show_signatures(f);
+	f->tdev->vectors = 1;
+	f->hooks.write = leaf_reaches_root;
+	EXPECT_VERDICTS(f, "+++++++", MSIX, ON);
+}
+
 static u32 records_cross_a_guard(struct kunit *test, u64 offset, u32 value)
 {
 	struct fixture *f = test->priv;
@@ -246,6 +279,7 @@ static struct kunit_case proof_cases[] = {
 	ON_ALL(routes_without_their_signature_are_never_written),
 	ON_ALL(the_root_and_the_guards_are_judged_apart),
 	ON_ALL(a_vector_that_does_not_fire_is_masked_again),
+	ON_ALL(a_neighbours_interrupt_does_not_prove_a_shared_vector),
 	ON_ALL(a_fence_that_stops_the_records_comes_down),
 	{},
 };

@@ -68,16 +68,21 @@ bool tpb_intc_root_shows_signature(const struct tpb_core *core)
 }
 
 /* A block that does not answer has no causes, whatever bits it seems to show. */
-static u32 tpb_leaf_causes(const struct tpb_core *core, u32 group)
+static u32 tpb_group_causes(const struct tpb_block *intc, u32 group)
 {
-	u32 causes = tpb_read(&core->leaf, group + INTC_CAUSE);
+	u32 causes = tpb_read(intc, group + INTC_CAUSE);
 
 	return causes == TPB_NO_ANSWER || causes == U32_MAX ? 0 : causes;
 }
 
 bool tpb_intc_latched(const struct tpb_core *core, unsigned int trigger)
 {
-	return tpb_leaf_causes(core, tpb_trigger_group(trigger)) & tpb_trigger_bit(trigger);
+	return tpb_group_causes(&core->leaf, tpb_trigger_group(trigger)) & tpb_trigger_bit(trigger);
+}
+
+bool tpb_intc_root_latched(const struct tpb_core *core)
+{
+	return tpb_group_causes(&core->root, 0) & tpb_trigger_bit(core->index);
 }
 
 /* Returns a bit for each guard whose deny is latched, and reads each cause word only once. */
@@ -90,7 +95,7 @@ u32 tpb_intc_denies(const struct tpb_core *core)
 
 		if (group != tpb_trigger_group(trigger)) {
 			group = tpb_trigger_group(trigger);
-			causes = tpb_leaf_causes(core, group);
+			causes = tpb_group_causes(&core->leaf, group);
 		}
 		if (causes & tpb_trigger_bit(trigger))
 			guards |= BIT(guard);
@@ -154,14 +159,19 @@ void tpb_intc_arm(const struct tpb_core *core)
 		tpb_intc_route(&core->leaf, tpb_deny_trigger(core, guard), core->index);
 }
 
-void tpb_intc_disarm(const struct tpb_core *core)
+/* Masks and clears the core's bit. What the leaf sends afterwards stays latched there. */
+void tpb_intc_hold_at_root(const struct tpb_core *core)
 {
 	u32 bit = tpb_trigger_bit(core->index);
-
-	tpb_leaf_write_groups(core, INTC_MASK, U32_MAX);
-	tpb_intc_clear(core, TPB_TRIGGER_THRESHOLD);
 
 	guard(mutex)(&core->tdev->root_lock);
 	tpb_update(&core->root, INTC_MASK, bit, bit);
 	tpb_write(&core->root, INTC_CAUSE, ~bit);
+}
+
+void tpb_intc_disarm(const struct tpb_core *core)
+{
+	tpb_leaf_write_groups(core, INTC_MASK, U32_MAX);
+	tpb_intc_clear(core, TPB_TRIGGER_THRESHOLD);
+	tpb_intc_hold_at_root(core);
 }

@@ -15,6 +15,7 @@ struct tpb_core;
 bool tpb_intc_leaf_shows_signature(const struct tpb_core *core);
 bool tpb_intc_root_shows_signature(const struct tpb_core *core);
 bool tpb_intc_latched(const struct tpb_core *core, unsigned int trigger);
+bool tpb_intc_root_latched(const struct tpb_core *core);
 u32 tpb_intc_denies(const struct tpb_core *core);
 
 void tpb_intc_raise(const struct tpb_core *core, unsigned int trigger);
@@ -22,6 +23,7 @@ void tpb_intc_clear(const struct tpb_core *core, unsigned int trigger);
 void tpb_intc_clear_denies(const struct tpb_core *core, unsigned long guards);
 void tpb_intc_clear_all(const struct tpb_core *core);
 void tpb_intc_arm(const struct tpb_core *core);
+void tpb_intc_hold_at_root(const struct tpb_core *core);
 void tpb_intc_disarm(const struct tpb_core *core);
 
 #endif

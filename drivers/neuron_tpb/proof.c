@@ -116,17 +116,40 @@ static void tpb_set_proving(struct tpb_core *core, bool proving)
 	spin_unlock_irq(&core->stream.lock);
 }
 
-static void tpb_prove_vector(struct tpb_core *core)
+static bool tpb_trigger_reaches_root(struct tpb_core *core)
 {
+	bool met;
+
+	tpb_intc_arm(core);
+	tpb_intc_hold_at_root(core);
+	tpb_intc_raise(core, TPB_TRIGGER_THRESHOLD);
+	met = COMES_TRUE(met, LATCH_LIMIT_US, tpb_intc_root_latched, core);
+	tpb_intc_disarm(core);
+	return met;
+}
+
+static bool tpb_trigger_interrupts(struct tpb_core *core)
+{
+	bool fired;
+
 	reinit_completion(&core->events.fired);
 	tpb_intc_arm(core);
 	tpb_set_proving(core, true);
 	tpb_intc_raise(core, TPB_TRIGGER_THRESHOLD);
-	tpb_judge(core, NEURON_TPB_PROOF_VECTOR,
-		  wait_for_completion_timeout(&core->events.fired,
-					      usecs_to_jiffies(ARRIVAL_LIMIT_US)));
+	fired = wait_for_completion_timeout(&core->events.fired,
+					    usecs_to_jiffies(ARRIVAL_LIMIT_US));
 	tpb_intc_disarm(core);
 	tpb_set_proving(core, false);
+	return fired;
+}
+
+/* On a shared vector the interrupt may be a neighbour's, so the core's own part is seen first. */
+static void tpb_prove_vector(struct tpb_core *core)
+{
+	bool shared = core->tdev->vectors < core->arch->cores;
+
+	tpb_judge(core, NEURON_TPB_PROOF_VECTOR,
+		  (!shared || tpb_trigger_reaches_root(core)) && tpb_trigger_interrupts(core));
 }
 
 static void tpb_prove_behind_leaf(struct tpb_core *core, struct tpb_queue *queue)
