@@ -202,6 +202,26 @@ static void the_calls_check_sizes_and_positions(struct kunit *test)
 		       NONE);
 }
 
+static int observe_with_ring(struct fixture *f, uid_t uid)
+{
+	KUNIT_ASSERT_EQ(f->test, open_core(f, f->core->index, false), 0);
+	f->file->uid = KUIDT_INIT(uid);
+	f->file->rawio = false;
+	return CALL(f, RING_SETUP, ARG(ring_setup, .records = SLOTS));
+}
+
+static void a_stranger_cannot_use_up_the_rings_of_the_owners_observers(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	const uid_t owner = 0, stranger = 1000;
+
+	for (unsigned int i = 0; i < NEURON_TPB_MAX_OBSERVER_RINGS; i++)
+		EXPECT_DONE(f, observe_with_ring(f, stranger));
+	EXPECT_REFUSED(f, observe_with_ring(f, stranger), ENOSPC, OBSERVERS);
+	EXPECT_DONE(f, observe_with_ring(f, owner));
+	KUNIT_EXPECT_EQ(test, f->core->stream.listeners, 1);
+}
+
 static struct kunit_case ring_cases[] = {
 	ON_ALL(a_reader_that_keeps_up_loses_nothing),
 	ON_ALL(a_loss_is_reported_even_if_nothing_follows),
@@ -209,6 +229,7 @@ static struct kunit_case ring_cases[] = {
 	ON_ALL(the_shared_header_cannot_steer_the_writer),
 	ON_ALL(in_any_history_received_plus_lost_equals_sent),
 	ON_ALL(the_calls_check_sizes_and_positions),
+	ON_ALL(a_stranger_cannot_use_up_the_rings_of_the_owners_observers),
 	{},
 };
 

@@ -39,6 +39,20 @@ void tpb_claim_choose_listeners(struct tpb_core *core)
 		tpb_events_stop(core);
 }
 
+/* Counted for each user, so that nobody can use up the rings of another. */
+bool tpb_file_may_have_ring(const struct tpb_file *file)
+{
+	const struct tpb_file *other;
+	unsigned int rings = 0;
+
+	list_for_each_entry(other, &file->core->files, node) {
+		if (!other->ring)
+			break;
+		rings += !other->claims && uid_eq(other->uid, file->uid);
+	}
+	return file->claims || rings < NEURON_TPB_MAX_OBSERVER_RINGS;
+}
+
 int tpb_claim_attach_ring(struct tpb_file *file, struct tpb_ring *ring)
 {
 	struct tpb_core *core = file->core;
@@ -47,7 +61,6 @@ int tpb_claim_attach_ring(struct tpb_file *file, struct tpb_ring *ring)
 	if (err)
 		return err;
 
-	core->stream.observers += !file->claims;
 	smp_store_release(&file->ring, ring); /* pairs with tpb_file_ring() */
 	list_move(&file->node, &core->files);
 	tpb_claim_choose_listeners(core);
@@ -59,7 +72,6 @@ static void tpb_claim_detach_ring(struct tpb_file *file)
 	struct tpb_core *core = file->core;
 
 	tpb_stream_listen(core, file->ring, false);
-	core->stream.observers -= !file->claims;
 	tpb_claim_choose_listeners(core);
 	tpb_events_put(core);
 }

@@ -64,6 +64,7 @@ void tpb_claim_close(struct tpb_file *file);
 
 /* With the gate held */
 bool tpb_file_may_inspect(const struct tpb_file *file);
+bool tpb_file_may_have_ring(const struct tpb_file *file);
 int tpb_claim_attach_ring(struct tpb_file *file, struct tpb_ring *ring);
 void tpb_claim_choose_listeners(struct tpb_core *core);
 void tpb_claim_begin(struct tpb_core *core);

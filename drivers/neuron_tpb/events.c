@@ -33,9 +33,9 @@ enum neuron_tpb_event_mode tpb_events_mode(const struct tpb_core *core)
 static unsigned int tpb_events_drain(struct tpb_core *core)
 {
 	struct tpb_stream *stream = &core->stream;
-	unsigned int count;
+	unsigned int most = DIV_ROUND_UP(BATCH_COPIES, stream->listeners ?: 1);
+	unsigned int count = tpb_queue_drain(core, &core->events.queue, most);
 
-	count = tpb_queue_drain(core, &core->events.queue, BATCH_COPIES / (stream->listeners ?: 1));
 	if (count && wq_has_sleeper(&stream->activity))
 		wake_up_all(&stream->activity);
 	return count;
@@ -193,11 +193,25 @@ static void tpb_events_restart_queue(struct tpb_core *core)
 	tpb_events_start_queue(core);
 }
 
+/* Whether it is the work item that drains the queue, and not the interrupt */
+static bool tpb_events_polled(const struct tpb_events *events)
+{
+	return !events->armed || events->throttled;
+}
+
+/* Whether records have long been due and the work item has found none. With the stream's lock. */
+static bool tpb_events_queue_stuck(struct tpb_events *events, bool progress, u64 now)
+{
+	if (progress || !tpb_events_polled(events) || !tpb_queue_behind(&events->queue))
+		events->progress_ns = now;
+	return now > events->progress_ns + STUCK_NS;
+}
+
 /* Returns whether the queue needs another look soon. Starts one afresh that has stopped moving. */
 static bool tpb_events_check_queue(struct tpb_core *core, bool progress, u64 now)
 {
 	struct tpb_events *events = &core->events;
-	bool behind, stuck, polled;
+	bool stuck, polled;
 	u32 tail;
 
 	if (!events->queue_on) {
@@ -207,21 +221,19 @@ static bool tpb_events_check_queue(struct tpb_core *core, bool progress, u64 now
 	}
 
 	spin_lock_irq(&core->stream.lock);
-	tail = events->queue.tail;
-	behind = tpb_queue_behind(&events->queue);
-	polled = !events->armed || events->throttled;
-	if (progress || !behind || !polled)
-		events->progress_ns = now;
-	/* From here on progress is the work item's alone, so that it can tell if there is none. */
-	events->throttled |= events->armed && behind;
-	stuck = now > events->progress_ns + STUCK_NS;
+	stuck = tpb_events_queue_stuck(events, progress, now);
 	if (stuck && !events->queue.bad_tail)
 		tpb_queue_report_garbage(core, &events->queue);
+	/* From here on progress is the work item's alone, so that it can tell if there is none. */
+	if (events->armed && tpb_queue_behind(&events->queue))
+		events->throttled = true;
+	polled = tpb_events_polled(events);
+	tail = events->queue.tail;
 	spin_unlock_irq(&core->stream.lock);
 
 	if (!tpb_core_check_read(core, tail) && stuck)
 		tpb_events_restart_queue(core);
-	return polled || behind;
+	return polled;
 }
 
 /* Returns how soon it wants to run again. */

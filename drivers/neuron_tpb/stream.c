@@ -77,10 +77,9 @@ void tpb_stream_post_removal(struct tpb_core *core, struct tpb_ring *ring)
 
 static int tpb_stream_check_room(struct tpb_call *call)
 {
-	if (READ_ONCE(call->file->ended))
+	if (call->file->ended)
 		return -ENODEV;
-	if (!call->file->claims &&
-	    READ_ONCE(call->core->stream.observers) >= NEURON_TPB_MAX_OBSERVER_RINGS)
+	if (!tpb_file_may_have_ring(call->file))
 		return tpb_refuse(&call->why, NEURON_TPB_WHY_OBSERVERS);
 	return 0;
 }
@@ -89,9 +88,13 @@ static int tpb_stream_check_room(struct tpb_call *call)
 static int tpb_stream_add_ring(struct tpb_call *call, u32 records)
 {
 	struct tpb_file *file = call->file;
-	int err = tpb_stream_check_room(call);
 	struct tpb_ring *ring;
+	int err;
 
+	/* Also before the allocation, so that a refusal is quick. */
+	mutex_lock(&call->core->gate);
+	err = tpb_stream_check_room(call);
+	mutex_unlock(&call->core->gate);
 	if (err)
 		return err;
 	ring = tpb_ring_create(records, &file->wait);

@@ -19,14 +19,12 @@ struct tpb_ring;
  *	of records; taken by the interrupt handler
  * @rings: the rings that listen; changed under the gate as well
  * @listeners: their number
- * @observers: observers that have a ring, listening or not; under the gate
  * @activity: woken after each batch of records
  */
 struct tpb_stream {
 	spinlock_t lock; /* see above */
 	struct list_head rings;
 	unsigned int listeners;
-	unsigned int observers;
 	wait_queue_head_t activity;
 };
 

@@ -64,7 +64,7 @@
 #define NEURON_TPB_MAX_SEM_OPS	      4096
 #define NEURON_TPB_MAX_HBM_BUFFERS    256
 #define NEURON_TPB_MAX_HBM_BYTES      (1ULL << 32) /* of one buffer */
-#define NEURON_TPB_MAX_OBSERVER_RINGS 32
+#define NEURON_TPB_MAX_OBSERVER_RINGS 32 /* for each user of a core */
 #define NEURON_TPB_MIN_RECORDS	      128
 #define NEURON_TPB_DEFAULT_RECORDS    4096
 #define NEURON_TPB_MAX_RECORDS	      (1U << 20)
@@ -194,7 +194,7 @@ enum neuron_tpb_part {
  * @NEURON_TPB_WHY_RELEASED: ``EBUSY``; the processor has been released, and only a reset undoes it
  * @NEURON_TPB_WHY_RUNNING: ``EBUSY``; the engine is running a program
  * @NEURON_TPB_WHY_RING_EXISTS: ``EEXIST``; the file has a ring of another size
- * @NEURON_TPB_WHY_OBSERVERS: ``ENOSPC``; the core has all the observers' rings that it can have
+ * @NEURON_TPB_WHY_OBSERVERS: ``ENOSPC``; this user has the most observers' rings that a core allows
  * @NEURON_TPB_WHY_HBM_FULL: ``ENOSPC``; the core's share of HBM has no such block free
  * @NEURON_TPB_WHY_HBM_BUFFERS: ``ENOSPC``; too many buffers, or more than the fence can describe
  * @NEURON_TPB_WHY_HUNG: ``EIO``; firmware did not answer, and the core needs a reset
