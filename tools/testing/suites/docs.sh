@@ -1,25 +1,41 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# The manual builds without a warning, and the commands that it shows work.
+# The manual builds without a warning, and the commands that it shows work. The slow ones are in
+# stress/docs.sh, and those for an instance in the packaging tests.
 # needs: python3-sphinx
 # shellcheck disable=SC2016,SC2317,SC2329 # Markdown has backquotes, and tap_check calls
 . tools/testing/rig/tap.sh
+. tools/testing/rig/pages.sh
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# shown PAGE PATTERN: the lines of its examples that start with one of these commands
-shown()
-{
-	sed -En "s/^    (($2) .*)/\1/p" "$1"
-}
-
-# in_guest PAGE: runs its guest commands in order.
+# in_guest PAGE PATTERN [VM-OPTION...]: runs the commands that start like this, in order.
 in_guest()
 {
-	shown "$1" 'neuron-tpb|qmp' >"$scratch/page.sh"
-	[[ -s $scratch/page.sh ]] &&
-		tools/testing/vm --copy "$scratch/page.sh" -- sh -ex page.sh </dev/null
+	examples "Documentation/$1.rst" | grep -E "^($2) " >"$scratch/page.sh" &&
+		tools/testing/vm "${@:3}" --copy "$scratch/page.sh" -- sh -ex page.sh </dev/null
+}
+
+# In a folder of its own, since they read and write files there.
+ways_to_run_a_guest_work()
+{
+	examples Documentation/testing.rst "Running a guest" >"$scratch/guests.sh" &&
+		ln -s "$PWD/tools" "$scratch" && cd "$scratch" &&
+		printf '#!/bin/sh\nneuron-tpb claim tpb0c0 -- true\n' >my-test && chmod +x my-test &&
+		bash -ex guests.sh </dev/null && grep -q '^W ' accesses.txt
+}
+
+example_suite_passes()
+{
+	sed -n '/^\.\. code-block:: sh/,/^[^ .]/ s/^    //p' Documentation/testing.rst |
+		sh -s | grep '^ok 1 '
+}
+
+example_of_q7_operations_assembles()
+{
+	examples Documentation/model.rst Q7s | tools/testing/vm -- q7asm >"$scratch/image" &&
+		[[ -s $scratch/image ]]
 }
 
 man_page_example_works()
@@ -51,6 +67,11 @@ tap_check "the manual builds" make -s htmldocs
 tap_check "the README's output is the demo's" readme_shows_real_output
 tap_check "the man page's example works" man_page_example_works
 for page in events firmware model; do
-	tap_check "the commands in $page.rst work" in_guest "Documentation/$page.rst"
+	tap_check "the commands in $page.rst work" in_guest "$page" 'neuron-tpb|qmp'
 done
+tap_check "the Q7 operations in model.rst assemble" example_of_q7_operations_assembles
+tap_check "the guests in testing.rst run" ways_to_run_a_guest_work
+tap_check "the faults in testing.rst can be injected" in_guest testing 'qmp|until'
+tap_check "the suspend in testing.rst works" in_guest testing echo --kernel debug
+tap_check "the suite in testing.rst passes" example_suite_passes
 tap_done
