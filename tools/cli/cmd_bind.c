@@ -23,7 +23,8 @@ static char *parse_device(const char *text)
 	if (strchr(text, ':'))
 		return format("%s%s", strchr(text, ':') == strrchr(text, ':') ? "0000:" : "", text);
 	if (strncasecmp(text, "tpb", 3) != 0 || sscanf(text + 3, "%5[0-9]%c", device, &extra) != 1)
-		die(EXIT_USAGE, "'%s' is not a device; write it like 0000:10:1c.0 or tpb0, or all",
+		die(EXIT_USAGE,
+		    "'%s' is not a device; write it like 0000:10:1c.0 or tpb0, or only 'all'",
 		    text);
 	address = read_link_name(CORE_CLASS, format("tpb%sc0/device", device));
 	if (!address)
@@ -223,6 +224,7 @@ const struct command bind_commands[] = {
 		.options = { { "persist", NULL, "do it at each boot too, by a udev rule" } },
 		.min_words = 1,
 		.max_words = ANY_NUMBER,
+		.standalone = true,
 		.run = run_bind,
 	},
 	{
@@ -235,6 +237,7 @@ const struct command bind_commands[] = {
 		.options = { { "persist", NULL, "also remove the rule of 'bind --persist'" } },
 		.min_words = 1,
 		.max_words = ANY_NUMBER,
+		.standalone = true,
 		.run = run_unbind,
 	},
 	{},

@@ -54,6 +54,17 @@ static unsigned int choose_slot(const struct args *args, struct ntpb_core *core,
 	    names[first], names[first + 1]);
 }
 
+/* The driver takes any address, but an offset that lacks its sbuf+ would never be reached. */
+static uint64_t parse_stop(struct ntpb_core *core, const char *text)
+{
+	uint64_t address = parse_address(core, text);
+	struct region region;
+
+	if (!find_region(core, address, &region))
+		note("warning: %s is outside the core's memory; did you mean sbuf+OFFSET?", text);
+	return address;
+}
+
 static int run_break(struct args *args)
 {
 	uint32_t count = number_option(args, "count", UINT32_MAX, 1);
@@ -65,12 +76,13 @@ static int run_break(struct args *args)
 
 	if (address ? option(args, "opcode") || option(args, "mask") || option(args, "count") :
 		      !option(args, "opcode"))
-		die(EXIT_USAGE, "give either an address, or --opcode with --mask and --count");
+		die(EXIT_USAGE,
+		    "give either an address, or --opcode with an optional --mask and --count");
 
 	core = get_core(args);
 	if (address)
 		check(ntpb_break_at(core, engine, choose_slot(args, core, engine, 0),
-				    parse_address(core, address)));
+				    parse_stop(core, address)));
 	else
 		check(ntpb_break_on_opcode(core, engine, choose_slot(args, core, engine, SLOTS),
 					   opcode, mask, count));

@@ -3,6 +3,7 @@
 #include <endian.h>
 #include <sys/param.h>
 
+#include "blobs.h"
 #include "command.h"
 #include "input.h"
 #include "output.h"
@@ -10,8 +11,6 @@
 #include "report.h"
 #include "to_json.h"
 
-#define MAX_SLOTS    256
-#define RECORDS	     64 /* and as many slots in AWS's blobs */
 #define RECORD_WORDS (NEURON_TPB_TABLE_RECORD_SIZE / 4)
 
 /* Both are little-endian, as in the blobs. */
@@ -20,17 +19,15 @@ struct slot {
 };
 
 struct cam {
-	struct slot slots[MAX_SLOTS];
-	uint32_t records[RECORDS][RECORD_WORDS];
+	struct slot slots[CAM_SLOTS];
+	uint32_t records[TABLE_RECORDS][RECORD_WORDS];
 };
 
-static void read_blob(const char *path, void *memory, size_t size, size_t unit, const char *what)
+static void read_blob(const char *path, unsigned int part, void *memory)
 {
-	struct bytes bytes = read_file(path, size);
+	struct bytes bytes = read_file(path, MAX_BLOB_SIZE);
 
-	if (!bytes.size || bytes.size % unit)
-		die(EXIT_USAGE, "%s has %zu bytes, but a %s is made of entries of %zu bytes", path,
-		    bytes.size, what, unit);
+	check_cam_size(path, part, bytes.size);
 	memcpy(memory, bytes.data, bytes.size);
 	free(bytes.data);
 }
@@ -38,7 +35,7 @@ static void read_blob(const char *path, void *memory, size_t size, size_t unit, 
 /* Without the zeros at its end */
 static unsigned int record_length(const struct cam *cam, unsigned int index)
 {
-	unsigned int length = index < RECORDS ? RECORD_WORDS : 0;
+	unsigned int length = index < TABLE_RECORDS ? RECORD_WORDS : 0;
 
 	while (length && !cam->records[index][length - 1])
 		length--;
@@ -48,7 +45,7 @@ static unsigned int record_length(const struct cam *cam, unsigned int index)
 static unsigned int used_slots(const struct cam *cam)
 {
 	static const struct slot empty;
-	unsigned int count = MAX_SLOTS;
+	unsigned int count = CAM_SLOTS;
 
 	while (count && !memcmp(&cam->slots[count - 1], &empty, sizeof(empty)) &&
 	       !record_length(cam, count - 1))
@@ -87,10 +84,9 @@ static int run_show(struct args *args)
 	static struct cam cam;
 	unsigned int count;
 
-	read_blob(args->words[0], cam.slots, sizeof(cam.slots), sizeof(struct slot), "CAM");
+	read_blob(args->words[0], NEURON_TPB_PART_CAM, cam.slots);
 	if (args->words[1])
-		read_blob(args->words[1], cam.records, sizeof(cam.records),
-			  NEURON_TPB_TABLE_RECORD_SIZE, "profile table");
+		read_blob(args->words[1], NEURON_TPB_PART_TABLE, cam.records);
 	count = used_slots(&cam);
 	for (unsigned int i = 0; i < count; i++)
 		if (le32toh(cam.slots[i].enable) > 1 || cam.slots[i].reserved)
@@ -100,6 +96,8 @@ static int run_show(struct args *args)
 
 	if (!args->json)
 		puts("# OPCODE MASK [off] [RECORD WORD...]");
+	if (!args->json && !args->words[1])
+		puts("# No TABLE was given, so the records are left out.");
 	for (unsigned int i = 0; i < count; i++) {
 		if (args->json)
 			put_slot(put_object(list, NULL), &cam, i);
@@ -130,8 +128,8 @@ static void parse_slot(struct cam *cam, unsigned int index, const struct text *t
 	slot->enable = htole32(!off);
 
 	word += off;
-	if (*word && index >= RECORDS)
-		die(EXIT_USAGE, "only the first %d slots have a record", RECORDS);
+	if (*word && index >= TABLE_RECORDS)
+		die(EXIT_USAGE, "only the first %d slots have a record", TABLE_RECORDS);
 	for (unsigned int i = 0; word[i]; i++) {
 		if (i == RECORD_WORDS)
 			die(EXIT_USAGE, "a record has at most %d words", RECORD_WORDS);
@@ -149,8 +147,8 @@ static int run_build(struct args *args)
 
 	text_open(&text, args->words[0]);
 	while (text_next_line(&text)) {
-		if (count == MAX_SLOTS)
-			die(EXIT_USAGE, "a CAM has at most %d slots", MAX_SLOTS);
+		if (count == CAM_SLOTS)
+			die(EXIT_USAGE, "a CAM has at most %d slots", CAM_SLOTS);
 		parse_slot(&cam, count++, &text);
 	}
 	if (!count)
@@ -159,7 +157,7 @@ static int run_build(struct args *args)
 	    same_file(table_path, args->words[0]))
 		die(EXIT_USAGE, "the text, --cam and --table must be three different files");
 
-	fwrite(cam.slots, sizeof(struct slot), MAX(count, RECORDS), create_output(cam_path));
+	fwrite(cam.slots, sizeof(struct slot), MAX(count, TABLE_RECORDS), create_output(cam_path));
 	fwrite(cam.records, sizeof(cam.records), 1, create_output(table_path));
 	commit_outputs();
 	return EXIT_SUCCESS;
@@ -170,11 +168,12 @@ const struct command cam_commands[] = {
 		.name = "cam show",
 		.usage = "CAM [TABLE]",
 		.summary = "Print a CAM blob and its profile table as text",
-		.details = "'cam build' turns the text back into the same blobs.",
+		.details = "With TABLE, 'cam build' turns the text back into the same blobs.",
 		.examples = "  neuron-tpb cam show pool_cam.bin pool_table.bin >pool.txt",
 		.min_words = 1,
 		.max_words = 2,
 		.json = true,
+		.standalone = true,
 		.run = run_show,
 	},
 	{
@@ -182,8 +181,8 @@ const struct command cam_commands[] = {
 		.usage = "TEXT --cam FILE --table FILE",
 		.summary = "Make a CAM blob and its profile table from text",
 		.details = "Each line of TEXT is the next slot: 'OPCODE MASK [off] [WORD...]',\n"
-			   "where the words start its record in the table. AWS's CAMs end with '0\n"
-			   "0', which matches everything.",
+			   "where the words start its record in the table. AWS's CAMs end with\n"
+			   "'0 0', which matches everything.",
 		.examples = "  neuron-tpb cam build pool.txt --cam cam.bin --table table.bin",
 		.options = {
 			{ "cam", "FILE", "write the CAM here" },
@@ -191,6 +190,7 @@ const struct command cam_commands[] = {
 		},
 		.min_words = 1,
 		.max_words = 1,
+		.standalone = true,
 		.run = run_build,
 	},
 	{},

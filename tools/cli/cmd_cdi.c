@@ -62,6 +62,7 @@ const struct command cdi_commands[] = {
 			    "  podman run --device " KIND "=tpb0c5 IMAGE",
 		.options = { { "output", "FILE", "write it here instead of standard output" } },
 		.json = true,
+		.standalone = true,
 		.run = run_cdi,
 	},
 	{},

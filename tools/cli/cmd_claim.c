@@ -27,7 +27,10 @@ static void export_claim(struct ntpb_core *core)
 static _Noreturn void become(char *const *command)
 {
 	execvp(command[0], command);
-	die(errno == ENOENT ? EXIT_NO_COMMAND : EXIT_CANNOT_RUN, "cannot run %s: %m", command[0]);
+	if (errno != ENOENT)
+		die(EXIT_CANNOT_RUN, "cannot run %s: %m", command[0]);
+	die(EXIT_NO_COMMAND, "cannot run %s: %m; name a program, as in -- sh -c 'neuron-tpb up'",
+	    command[0]);
 }
 
 /* Gives the status as a shell would. The terminal's signals are left to the child. */
@@ -55,6 +58,15 @@ static int run_and_wait(char *const *command)
 	become(command);
 }
 
+/* Redirected input was the failed command's, and may hold the rest of its script. */
+static void listen_to_terminal(void)
+{
+	int terminal = isatty(STDIN_FILENO) ? -1 : open("/dev/tty", O_RDWR | O_CLOEXEC);
+
+	if (terminal >= 0)
+		dup2(terminal, STDIN_FILENO);
+}
+
 static int run_claim(struct args *args)
 {
 	unsigned int records = ring_option(args);
@@ -76,6 +88,7 @@ static int run_claim(struct args *args)
 	if (status) {
 		note("%s ended with status %d; %s stays as it is until this shell exits",
 		     command[0], status, ntpb_core_name(core));
+		listen_to_terminal();
 		run_and_wait(shell);
 	}
 	return status;
@@ -121,6 +134,7 @@ const struct command claim_commands[] = {
 		.min_words = 1,
 		.max_words = ANY_NUMBER,
 		.wraps = true,
+		.standalone = true,
 		.run = run_claim,
 	},
 	{

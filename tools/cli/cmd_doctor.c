@@ -121,10 +121,11 @@ const struct command doctor_commands[] = {
 		.usage = "[CORE]",
 		.summary = "Test what the driver assumes about the chip, for a bug report",
 		.details =
-			"Claims and resets CORE, or the first free one. Each assumption comes out as confirmed, refuted or not told; the exit status is 0 either way.",
+			"Claims and resets CORE, or the first free one. Each assumption comes out as confirmed, refuted or untested; the exit status is 0 either way.",
 		.examples = "  neuron-tpb doctor >report.txt",
 		.max_words = 1,
 		.json = true,
+		.standalone = true,
 		.run = run_doctor,
 	},
 	{},

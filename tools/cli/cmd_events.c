@@ -42,8 +42,10 @@ static void catch_interruptions(void)
 
 	sigaction(SIGINT, &action, NULL);
 	sigaction(SIGTERM, &action, NULL);
-	sigaction(SIGHUP, &action, NULL);
 	sigaction(SIGALRM, &action, NULL);
+	/* Unless nohup asks us to go on */
+	if (signal(SIGHUP, SIG_IGN) != SIG_IGN)
+		sigaction(SIGHUP, &action, NULL);
 }
 
 /* Returns how many it took. They have left the process, so their slots may be given back. */
@@ -124,10 +126,16 @@ static int run_events(struct args *args)
 	struct ntpb_core *core;
 	int result;
 
-	if (trace_path ? args->json : !!option(args, "clock"))
-		die(EXIT_USAGE, "give either --json, or --trace with an optional --clock");
+	if (trace_path && args->json)
+		die(EXIT_USAGE, "give --json or --trace, not both");
+	if (!trace_path && option(args, "clock"))
+		die(EXIT_USAGE, "--clock needs --trace too; --json prints both times");
 	core = get_core(args);
-	check(ntpb_call(core, NEURON_TPB_RING_SETUP, &setup.hdr));
+	result = ntpb_call(core, NEURON_TPB_RING_SETUP, &setup.hdr);
+	if (result && ntpb_error_why()->reason == NEURON_TPB_WHY_RING_EXISTS)
+		die(exit_status_of(-result),
+		    "the claim has its ring; give --ring to 'neuron-tpb claim'");
+	check(result);
 	check(ntpb_ring_map(core, 0, &reader.ring));
 	reader.slots = setup.records;
 	warn_of_silence(core);

@@ -182,7 +182,7 @@ const struct command explain_commands[] = {
 			    "  neuron-tpb explain tpb0c5 hbm:0+4M",
 		.options = {
 			{ "q7", "N", "which Q7 (default 0)" },
-			{ "access", "KIND", "read (default), write or execute" },
+			{ "access", "read|write|execute", "what the Q7 does (default read)" },
 			{ "soc", NULL, "take a low number as a SoC address too" },
 		},
 		.min_words = 1,

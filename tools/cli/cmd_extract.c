@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* cam extract: the CAM blobs in the user's own copy of AWS's runtime library */
+/*
+ * cam extract: the CAM blobs in the user's own copy of AWS's runtime library. Public analysis of
+ * its release 2.31 shows them as arrays in .rodata, named in .symtab. We have had no copy to try.
+ */
 #include <fcntl.h>
 #include <gelf.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "blobs.h"
 #include "core.h"
 #include "input.h"
 #include "output.h"
@@ -31,15 +35,15 @@ static void name_blobs(struct library *library, const char *root, const char *se
 {
 	for (unsigned int i = 0; i < BLOBS; i++) {
 		struct blob *blob = &library->blobs[i];
-		const char *engine = engine_name(i / 2 % CAM_ENGINES), *part;
+		unsigned int engine = i / 2 % CAM_ENGINES;
 
 		blob->arch = NEURON_TPB_ARCH_CAYMAN + i / (2 * CAM_ENGINES);
 		blob->part = NEURON_TPB_PART_CAM + i % 2;
-		part = ntpb_name(NTPB_NAMES_PART, blob->part);
-		blob->symbol = format("v%u_hw_decode_%s_%s_bin", blob->arch, engine, part);
+		blob->symbol = format("v%u_hw_decode_%s_%s_bin", blob->arch, engine_name(engine),
+				      ntpb_name(NTPB_NAMES_PART, blob->part));
 		blob->directory = format("%s/neuron_tpb/%s/%s", root,
 					 ntpb_name(NTPB_NAMES_ARCH, blob->arch), set);
-		blob->path = format("%s/%s_%s.bin", blob->directory, engine, part);
+		blob->path = blob_path(blob->directory, engine, blob->part);
 	}
 }
 
@@ -67,16 +71,11 @@ static void open_library(struct library *library)
 
 static void take_blob(const struct library *library, struct blob *blob, const GElf_Sym *symbol)
 {
-	bool is_cam = blob->part == NEURON_TPB_PART_CAM;
-	size_t unit = is_cam ? NEURON_TPB_CAM_SLOT_SIZE : NEURON_TPB_TABLE_RECORD_SIZE;
-	size_t limit = is_cam ? 0x1000 : 0x2000;
 	GElf_Shdr section;
 	uint64_t offset;
 	Elf_Data *data;
 
-	if (!symbol->st_size || symbol->st_size % unit || symbol->st_size > limit)
-		die(EXIT_USAGE, "%s: %s has %llu bytes, not a multiple of %zu up to %zu",
-		    library->path, blob->symbol, (unsigned long long)symbol->st_size, unit, limit);
+	check_cam_size(blob->symbol, blob->part, symbol->st_size);
 	if (!gelf_getshdr(elf_getscn(library->elf, symbol->st_shndx), &section))
 		reject_library(library);
 	if (section.sh_type == SHT_NOBITS)
@@ -221,6 +220,7 @@ const struct command extract_commands[] = {
 		},
 		.min_words = 1,
 		.max_words = 1,
+		.standalone = true,
 		.run = run_extract,
 	},
 	{},

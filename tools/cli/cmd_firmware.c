@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* up, load, cam load and release: from a stalled engine to a running one */
+#include <dirent.h>
 #include <unistd.h>
 
+#include "blobs.h"
 #include "core.h"
 #include "input.h"
 #include "parse.h"
 #include "report.h"
-
-/* Above every memory's size, so that the driver judges each file that might be meant */
-#define MAX_BLOB_SIZE MIB
 
 #define SET_HELP	 "the firmware set: neuron_tpb/ARCH/NAME/ in the firmware path"
 #define CACHE_BLOCK_HELP "NX cache block size, 1K to 16K (default 8K; privileged)"
@@ -51,17 +50,14 @@ static bool add_pair(struct source *source, const struct args *args, unsigned in
 	return true;
 }
 
-static char *blob_path(const char *directory, unsigned int engine, unsigned int part)
-{
-	return format("%s/%s_%s.bin", directory, engine_name(engine),
-		      ntpb_name(NTPB_NAMES_PART, part));
-}
-
 /* The driver says which of the absent files it would have needed. */
 static void add_directory(struct source *source, const char *directory, unsigned int engines)
 {
-	if (access(directory, X_OK))
-		die_errno("cannot read %s", directory);
+	DIR *probe = opendir(directory);
+
+	if (!probe)
+		die_errno("cannot read the directory %s", directory);
+	closedir(probe);
 	source->flags |= NEURON_TPB_FROM_MEMORY;
 	for_each_engine(engine, engines) {
 		for (unsigned int part = 0; part < NEURON_TPB_PARTS; part++) {
@@ -83,7 +79,8 @@ static int check_source(const struct source *source, int result)
 	if (result < 0 && why->engine < NEURON_TPB_ENGINES && why->part < NEURON_TPB_PARTS)
 		path = source->paths[why->engine][why->part];
 	if (path && !source->firmware.blobs[why->engine][why->part].data)
-		die(EXIT_NOT_FOUND, "%s is missing", path);
+		die(EXIT_NOT_FOUND, "%s is missing; add it, or leave that engine or part out",
+		    path);
 	if (path)
 		die(exit_status_of(-result), "%s (the file is %s)", ntpb_error(), path);
 	check(result);
@@ -118,6 +115,9 @@ static int run_up(struct args *args)
 		.firmware.cache_block_size = number_option(args, "cache-block", UINT32_MAX, 0),
 	};
 
+	if (hw_decode & ~engines)
+		die(EXIT_USAGE, "--hw-decode names %s, which is not among the engines to bring up",
+		    engine_name(next_engine(hw_decode & ~engines, 0)));
 	exclusive_options(args, "set", "from");
 	if (option(args, "from"))
 		add_directory(&source, option(args, "from"), engines);

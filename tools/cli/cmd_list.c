@@ -203,6 +203,7 @@ const struct command list_commands[] = {
 		.examples = "  neuron-tpb list\n"
 			    "  neuron-tpb list --json | jq -r '.devices[].cores[].name'",
 		.json = true,
+		.standalone = true,
 		.run = run_list,
 	},
 	{},

@@ -3,7 +3,8 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <sys/param.h>
-#include <unistd.h>
+
+#include <reach.h>
 
 #include "address.h"
 #include "core.h"
@@ -20,25 +21,24 @@
 #define PLACE_HELP                                                                  \
 	"PLACE is sbuf, hbm:N or a SoC address in them, or an ENGINE or q7:N for\n" \
 	"that processor's DRAM; each takes +OFFSET. Offsets and lengths are\n"      \
-	"multiples of 4."
+	"in bytes, and multiples of 4."
 
 /* A position in SBUF or an HBM buffer, which are mapped, or else in a processor's DRAM */
 struct place {
 	struct ntpb_core *core;
 	const char *name;
 	char *mapping;
+	bool in_sbuf;
 	unsigned int engine;
 	int processor;
 	uint64_t offset, size;
 };
 
+/* Only the copy loops raise this signal, so no other function is left half done. */
 static void claim_ended(int signal_number)
 {
-	static const char message[] = "neuron-tpb: the claim ended during the copy\n";
-
 	(void)signal_number;
-	_exit(write(STDERR_FILENO, message, sizeof(message) - 1) < 0 ? EXIT_FAILURE :
-								       EXIT_HARDWARE);
+	die(EXIT_HARDWARE, "the claim ended during the copy; claim the core again");
 }
 
 static void map_place(struct place *place)
@@ -50,13 +50,16 @@ static void map_place(struct place *place)
 	void *mapping;
 
 	if (!find_region(place->core, address - offset, &region) || region.kind == REGION_EVT_SEM)
-		die(EXIT_DENIED, "%s is not in the core's SBUF or HBM buffers", base);
+		die(EXIT_DENIED,
+		    "%s is not in the core's SBUF or HBM buffers; give sbuf, hbm:N, an ENGINE or q7:N",
+		    base);
 	free(base);
 	if (region.kind == REGION_SBUF)
 		check(ntpb_sbuf_map(place->core, &mapping));
 	else
 		check(ntpb_hbm_map(place->core, region.index, &mapping));
-	signal(SIGBUS, claim_ended);
+	sigaction(SIGBUS, &(struct sigaction){ .sa_handler = claim_ended }, NULL);
+	place->in_sbuf = region.kind == REGION_SBUF;
 	place->mapping = mapping;
 	place->offset = address - region.base;
 	place->size = region.size;
@@ -95,13 +98,27 @@ static uint64_t room(const struct place *place)
 	return place->size - place->offset;
 }
 
+/* The model has memory in the gaps, so nothing else would show the mistake before silicon does. */
+static void warn_of_gap(const struct place *place, uint64_t length)
+{
+	uint32_t usable = ntpb_info(place->core)->sbuf_partition_size;
+
+	if (usable < REACH_SBUF_PITCH && place->offset % REACH_SBUF_PITCH + length > usable)
+		note("warning: this range runs into a gap; %s has only %s in each %s of SBUF",
+		     arch_name(place->core), size_label(usable).text,
+		     size_label(REACH_SBUF_PITCH).text);
+}
+
 static void check_length(const struct place *place, uint64_t length)
 {
 	if (!length || length % WORD)
-		die(EXIT_USAGE, "%" PRIu64 " bytes are not one or more whole 32-bit words", length);
+		die(EXIT_USAGE, "%" PRIu64 " bytes are not whole words; give 4, 8, 12 or so on",
+		    length);
 	if (length > room(place))
 		die(EXIT_USAGE, "%" PRIu64 " bytes do not fit: %" PRIu64 " are left from %s",
 		    length, room(place), place->name);
+	if (place->in_sbuf)
+		warn_of_gap(place, length);
 }
 
 static void read_place(const struct place *place, void *data, size_t size)
@@ -195,7 +212,7 @@ const struct command memory_commands[] = {
 		.name = "mem read",
 		.usage = "[CORE] PLACE [LENGTH]",
 		.summary = "Read SBUF, an HBM buffer or a processor's DRAM",
-		.details = PLACE_HELP "\nAn observer can read DRAM only.",
+		.details = PLACE_HELP "\nLENGTH is 4 by default. An observer can read DRAM only.",
 		.examples = "  neuron-tpb mem read q7:3+0x80 64\n"
 			    "  neuron-tpb mem read hbm:0 1M --output result.bin",
 		.options = { { "output", "FILE", "write the bytes here instead of words in hex" } },

@@ -101,7 +101,9 @@ static int report_stop(const struct args *args, struct ntpb_core *core, unsigned
 
 	check(ntpb_status(core, engine, timeout_ns, &status));
 	if (status.run == NEURON_TPB_RUN_RUNNING)
-		die(EXIT_TIMEOUT, "%s is still running", engine_name(engine));
+		die(EXIT_TIMEOUT,
+		    "%s is still running; wait again, or stop it with 'halt' or 'reset'",
+		    engine_name(engine));
 	if (status.run == NEURON_TPB_RUN_HUNG)
 		die(EXIT_HARDWARE, "%s does not answer; 'neuron-tpb reset' recovers the core",
 		    engine_name(engine));

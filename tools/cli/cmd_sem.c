@@ -141,8 +141,13 @@ static int run_wait(struct args *args)
 	uint32_t value = parse_number(args->words[1] ?: "1", "value", UINT32_MAX), seen;
 	unsigned int index = parse_index(args->words[0]);
 	uint64_t timeout_ns = timeout_option(args);
+	struct ntpb_core *core = get_core(args);
+	int result = ntpb_sem_wait(core, index, value, timeout_ns, &seen);
 
-	check(ntpb_sem_wait(get_core(args), index, value, timeout_ns, &seen));
+	if (result == -ETIMEDOUT && !ntpb_sem_get(core, index, &seen))
+		die(EXIT_TIMEOUT, "timed out waiting for semaphore %u to reach %u; it is %u", index,
+		    value, seen);
+	check(result);
 	if (args->json)
 		print_value(true, seen);
 	return EXIT_SUCCESS;

@@ -174,19 +174,19 @@ static int run_list(struct args *args)
 const struct command window_commands[] = {
 	{
 		.name = "window set",
-		.usage = "ENGINE INDEX --at ADDR --size SIZE --to TARGET",
+		.usage = "ENGINE INDEX --at START --size SIZE --to TARGET",
 		.summary = "Point a range of an engine's addresses at the core's memory",
-		.details = "ADDR and TARGET are aligned to SIZE. Sunda's windows have fixed\n"
+		.details = "START and TARGET are aligned to SIZE. Sunda's windows have fixed\n"
 			   "places, so --at and --size may be left out there: 0 to 7 are 16M\n"
 			   "each from 0x04000000, 8 and 9 are 64M at 0x80000000 and 0x84000000,\n"
 			   "and 10 is 16M at 0, for instruction fetch.",
 		.examples = "  neuron-tpb window set pool 8 --at 0x80000000 --size 64M --to sbuf\n"
 			    "  neuron-tpb window set pool 1 --at 1G --size 1M --to hbm:0+3M --for q7:3",
 		.options = {
-			{ "at", "ADDR", "the processor's address" },
+			{ "at", "START", "the processor's address" },
 			{ "size", "SIZE", "a power of two from 1M" },
 			{ "to", "TARGET", ADDRESS_HELP },
-			{ "for", "nx|q7|q7:N", "whose accesses it translates (default all)" },
+			{ "for", "all|nx|q7|q7:N", "whose accesses it translates (default all)" },
 		},
 		.min_words = 2,
 		.max_words = 2,

@@ -15,18 +15,29 @@ enum {
 	KEY_FIRST
 };
 
+static _Noreturn void reject_words(const struct command *command, const char *problem)
+{
+	die(EXIT_USAGE, "%s; usage: %s%s%s", problem, command->name, *command->usage ? " " : "",
+	    command->usage);
+}
+
 static void add_word(struct argp_state *state, char *word)
 {
 	struct args *args = state->input;
 	const struct command *command = args->command;
+	struct core_name core;
 
-	if (command->observes && !args->core && !args->count && looks_like_core(word)) {
+	if (command->observes && !args->core && looks_like_core(word)) {
 		args->core = word;
 		return;
 	}
+	if (!command->observes && !command->standalone && !args->count &&
+	    parse_core_name(word, &core))
+		die(EXIT_USAGE,
+		    "%s takes no CORE, but acts on a claim: neuron-tpb claim %s -- neuron-tpb %s ...",
+		    command->name, word, command->name);
 	if (args->count == command->max_words)
-		argp_error(state, "'%s' is one argument too many; usage: %s %s", word,
-			   command->name, command->usage);
+		reject_words(command, format("'%s' is one argument too many", word));
 
 	args->words[args->count++] = word;
 	while (command->wraps && args->count > 1 && state->next < state->argc)
@@ -42,16 +53,17 @@ static error_t parse_key(int key, char *value, struct argp_state *state)
 		const char **slot = &args->values[key - KEY_FIRST];
 
 		if (value && *slot && strcmp(*slot, value) != 0)
-			argp_error(state, "--%s is given twice, as '%s' and '%s'",
-				   command->options[key - KEY_FIRST].name, *slot, value);
+			die(EXIT_USAGE, "--%s is given twice, as '%s' and '%s'",
+			    command->options[key - KEY_FIRST].name, *slot, value);
 		*slot = value ?: "";
 	} else if (key == KEY_JSON) {
 		args->json = true;
+	} else if (key == 'h') {
+		argp_state_help(state, stdout, ARGP_HELP_STD_HELP);
 	} else if (key == ARGP_KEY_ARG) {
 		add_word(state, value);
 	} else if (key == ARGP_KEY_END && args->count < command->min_words) {
-		argp_error(state, "an argument is missing; usage: %s %s", command->name,
-			   command->usage);
+		reject_words(command, "an argument is missing");
 	} else {
 		return ARGP_ERR_UNKNOWN;
 	}
@@ -60,7 +72,7 @@ static error_t parse_key(int key, char *value, struct argp_state *state)
 
 void parse_args(const struct command *command, int argc, char **argv, struct args *args)
 {
-	struct argp_option options[MAX_OPTIONS + 2] = {};
+	struct argp_option options[MAX_OPTIONS + 3] = {};
 	char *doc = format("%s.\v%s%sExamples:\n%s", command->summary, command->details ?: "",
 			   command->details ? "\n\n" : "", command->examples);
 	struct argp argp = {
@@ -77,11 +89,9 @@ void parse_args(const struct command *command, int argc, char **argv, struct arg
 		options[i].arg = command->options[i].value;
 		options[i].doc = command->options[i].help;
 	}
-	if (command->json) {
-		options[i].name = "json";
-		options[i].key = KEY_JSON;
-		options[i].doc = "print JSON";
-	}
+	if (command->json)
+		options[i++] = (struct argp_option){ "json", KEY_JSON, .doc = "print JSON" };
+	options[i] = (struct argp_option){ .key = 'h', .flags = OPTION_HIDDEN };
 
 	*args = (struct args){ .command = command, .words = allocate(argc, sizeof(char *)) };
 	argv[0] = format("neuron-tpb %s", command->name);

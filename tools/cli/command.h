@@ -28,7 +28,8 @@ struct command {
 	int min_words;
 	int max_words;
 	bool json; /* has --json */
-	bool observes; /* a CORE may come before the words */
+	bool observes; /* takes a CORE beside its words, in place of the claim */
+	bool standalone; /* has no use for a claim that it runs in */
 	bool wraps; /* all from the second word on belongs to another program */
 	int (*run)(struct args *args);
 };

@@ -11,7 +11,8 @@ _neuron_tpb_values() {
 	local node
 
 	[[ $1 == *ENGINE* ]] && echo pe act pool dve sp
-	[[ $1 == *@(TARGET|PLACE|ADDR)* ]] && echo sbuf hbm:
+	[[ $1 == *@(TARGET|ADDR)* ]] && echo sbuf evt_sem hbm:0
+	[[ $1 == *PLACE* ]] && echo sbuf hbm:0 pe act pool dve sp q7:{0..7}
 	[[ $1 == *ARRAY* ]] && echo rdwr inc dec add_if_zero
 	grep -oE '[a-z][a-z0-9]*(\|[a-z][a-z0-9]*)+' <<<"$1" | tr '|' ' '
 	if [[ $1 == *CORE* ]]; then
@@ -25,9 +26,15 @@ _neuron_tpb_values() {
 }
 
 _neuron_tpb() {
-	local program=$1 current=$2 previous=$3
-	local -a typed=("${COMP_WORDS[@]:1:COMP_CWORD-1}") command
-	local commands words="" help value
+	local program=$1 line=${COMP_LINE:0:COMP_POINT}
+	local current=${line##*[[:space:]]} previous commands words="" help value
+	local -a typed command
+
+	# Bash also ends a word at : and =, which PCI addresses, hbm:0 and --for=nx contain.
+	read -ra typed <<<"${line%"$current"}"
+	[[ $current == --*=* ]] && typed+=("${current%%=*}") current=${current#*=}
+	previous=${typed[-1]}
+	typed=("${typed[@]:1}")
 
 	COMPREPLY=()
 	if [[ $previous == -- ]]; then
@@ -59,6 +66,7 @@ _neuron_tpb() {
 		fi
 	fi
 	mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current" | sort -u)
+	COMPREPLY=("${COMPREPLY[@]#"${current%"$2"}"}")
 }
 
 complete -o default -F _neuron_tpb neuron-tpb

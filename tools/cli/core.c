@@ -135,10 +135,13 @@ struct ntpb_core *get_core(const struct args *args)
 
 	if (args->core)
 		return observe_core(args->core);
-	if (!getenv(NTPB_FD_VARIABLE))
+	if (!getenv(NTPB_FD_VARIABLE)) {
+		if (getenv("SUDO_USER"))
+			note("sudo does not pass a claim on; put it before 'neuron-tpb claim'");
 		die(EXIT_USAGE,
 		    "%srun it inside a claim: neuron-tpb claim CORE -- neuron-tpb %s ...",
 		    args->command->observes ? "name a CORE to observe, or " : "", command);
+	}
 	check(ntpb_inherit(&core));
 	return core;
 }

@@ -33,8 +33,8 @@ struct bytes read_file(const char *path, size_t max_size)
 	while ((got = read(fd, chunk, sizeof(chunk))) > 0) {
 		total += got;
 		if (total > max_size)
-			die(EXIT_USAGE, "%s is too large: at most %zu bytes fit", input_name(path),
-			    max_size);
+			die(EXIT_USAGE, "%s is too large for this: it has over %zu bytes",
+			    input_name(path), max_size);
 		if (!fwrite(chunk, got, 1, memory))
 			die(EXIT_FAILURE, "out of memory");
 	}

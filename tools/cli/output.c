@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -23,6 +24,35 @@ static void discard_outputs(void)
 			unlink(output->temporary);
 }
 
+static void discard_and_end(int signal_number)
+{
+	discard_outputs();
+	raise(signal_number);
+}
+
+/* Whoever ignores or handles one of these signals goes on doing so. */
+static void discard_outputs_at_end(void)
+{
+	static const int signals[] = { SIGHUP, SIGINT, SIGTERM };
+	struct sigaction action = { .sa_handler = discard_and_end, .sa_flags = SA_RESETHAND }, old;
+
+	atexit(discard_outputs);
+	for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
+		if (!sigaction(signals[i], NULL, &old) && old.sa_handler == SIG_DFL)
+			sigaction(signals[i], &action, NULL);
+}
+
+static _Noreturn void cannot_create(const char *path)
+{
+	const char *advice = "";
+
+	if (errno == ENOENT)
+		advice = "; make its directory first";
+	else if (errno == EACCES)
+		advice = "; run this as a user who may write there";
+	die(exit_status_of(errno), "cannot create %s: %m%s", path, advice);
+}
+
 static mode_t new_file_mode(void)
 {
 	mode_t mask = umask(0);
@@ -37,7 +67,7 @@ static FILE *create_temporary(struct output *output, mode_t mode)
 	int fd = mkstemp(temporary);
 
 	if (fd < 0)
-		die_errno("cannot create %s", output->path);
+		cannot_create(output->path);
 	output->temporary = temporary;
 	return fchmod(fd, mode) ? NULL : fdopen(fd, "w");
 }
@@ -55,7 +85,7 @@ FILE *create_output(const char *path)
 	/* Replace what a symbolic link points to, not the link. */
 	output->path = realpath(path, NULL) ?: format("%s", path);
 	if (!outputs)
-		atexit(discard_outputs);
+		discard_outputs_at_end();
 	output->next = outputs;
 	outputs = output;
 
@@ -66,7 +96,7 @@ FILE *create_output(const char *path)
 		output->stream = create_temporary(output,
 						  exists ? old.st_mode & 0777 : new_file_mode());
 	if (!output->stream)
-		die_errno("cannot write %s", path);
+		cannot_create(path);
 	return output->stream;
 }
 
@@ -108,7 +138,7 @@ void make_directories(const char *path)
 	for (char *slash = partial + 1; (slash = strchr(slash, '/')); *slash++ = '/') {
 		*slash = '\0';
 		if (mkdir(partial, 0777) && errno != EEXIST)
-			die_errno("cannot create %s", partial);
+			cannot_create(partial);
 	}
 	free(partial);
 }

@@ -127,5 +127,7 @@ bool looks_like_core(const char *text)
 {
 	struct core_name name;
 
+	if (!strncasecmp(text, "tpb", 3))
+		return isdigit((unsigned char)text[3]);
 	return *text == '/' || !strncmp(text, "./", 2) || parse_core_name(text, &name);
 }

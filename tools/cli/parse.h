@@ -31,7 +31,7 @@ unsigned int parse_engines(char *const *words);
 
 /* tpb0c5 or 0c5 */
 bool parse_core_name(const char *text, struct core_name *name);
-/* That, or the path of a node */
+/* That, a near miss such as tpb0, or the path of a node */
 bool looks_like_core(const char *text);
 
 #endif

@@ -1,11 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <ctype.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <string.h>
 
 #include <neuron-tpb.h>
 
 #include "report.h"
+
+#define MAX_MESSAGE (2 * PATH_MAX)
 
 static const char *place_file;
 static unsigned int place_line;
@@ -18,6 +23,7 @@ int exit_status_of(int error)
 	case EFBIG:
 	case ENOEXEC:
 	case EISDIR:
+	case ENOTDIR:
 		return EXIT_USAGE;
 	case ENOENT:
 	case ENXIO:
@@ -51,18 +57,35 @@ void report_place(const char *file, unsigned int line)
 	place_line = line;
 }
 
+/* As cat -v does: a DOS script's carriage return shows, and nothing steers the terminal. */
+static void print_visibly(const char *text)
+{
+	char line[2 * MAX_MESSAGE], *end = line;
+
+	for (; *text; text++) {
+		bool control = iscntrl((unsigned char)*text);
+
+		if (control)
+			*end++ = '^';
+		*end++ = (char)(control ? *text ^ 0x40 : *text);
+	}
+	fflush(stdout);
+	fprintf(stderr, "neuron-tpb: %.*s\n", (int)(end - line), line);
+}
+
 static PRINTF_LIKE(1, 0) void report(const char *message, va_list values, const char *cause)
 {
-	char text[2048];
+	char text[MAX_MESSAGE] = "";
+	size_t length;
 
-	vsnprintf(text, sizeof(text), message, values);
-	fflush(stdout);
 	if (place_file)
-		fprintf(stderr, "neuron-tpb: %s:%u: %s\n", place_file, place_line, text);
-	else if (cause)
-		fprintf(stderr, "neuron-tpb: %s: %s\n", text, cause);
-	else
-		fprintf(stderr, "neuron-tpb: %s\n", text);
+		snprintf(text, sizeof(text), "%s:%u: ", place_file, place_line);
+	length = strlen(text);
+	vsnprintf(text + length, sizeof(text) - length, message, values);
+	length = strlen(text);
+	if (cause)
+		snprintf(text + length, sizeof(text) - length, ": %s", cause);
+	print_visibly(text);
 }
 
 void note(const char *message, ...)

@@ -55,6 +55,20 @@ inspect_opens_a_shell_only_after_a_failure()
 	same '3 9' "$? $output"
 }
 
+fail_in_a_script_on_standard_input()
+{
+	echo 'neuron-tpb sem set 1 9; exit 3' | neuron-tpb claim tpb1c0 --inspect -- sh
+}
+
+inspect_reads_the_terminal_after_a_piped_script()
+{
+	mkfifo typed || exit
+	# script gives up at the end of its input, so the FIFO stays open.
+	exec 7<>typed
+	echo 'echo "seen $(neuron-tpb sem get 1)"; exit' >&7
+	contains 'seen 9' "$(./script -qc "sh $0 fail_in_a_script_on_standard_input" /dev/null <&7)"
+}
+
 a_busy_core_names_its_holder()
 {
 	hold tpb0c0
@@ -86,6 +100,16 @@ an_interrupted_trace_is_whole()
 	wait $! || exit
 	same ']}' "$(tail -n 1 stopped.json)"
 	cat stopped.json >>answers.json
+}
+
+a_trace_under_nohup_outlasts_a_hang_up()
+{
+	(trap '' HUP && exec neuron-tpb events tpb1c1 --count 1 --timeout 60 --trace kept.json) &
+	eventually sh -c 'ls kept.json.* >/dev/null 2>&1'
+	kill -HUP $!
+	tpb claim tpb1c1 -- neuron-tpb sem set 4 2
+	wait $! || exit
+	contains '"name":"sem 4"' "$(cat kept.json)"
 }
 
 load_in_steps()
@@ -238,8 +262,9 @@ for core in tpb0c0 tpb1c0 tpb2c0; do
 	neuron-tpb claim $core -- sh cli/in-claim.sh || failed=1
 done
 run_tests '' the_demo_hears_the_q7s_of_each_generation claim_passes_on_the_status \
-	inspect_opens_a_shell_only_after_a_failure \
+	inspect_opens_a_shell_only_after_a_failure inspect_reads_the_terminal_after_a_piped_script \
 	a_busy_core_names_its_holder a_small_ring_reports_its_loss an_interrupted_trace_is_whole \
+	a_trace_under_nohup_outlasts_a_hang_up \
 	firmware_comes_from_files_and_in_steps doctor_confirms_what_the_model_has \
 	doctor_refutes_what_is_absent a_long_reset_shows_progress \
 	two_nodes_and_no_sysfs_are_enough \

@@ -40,7 +40,7 @@ semaphores_and_events_take_each_operation()
 event 7 1" sem list
 	tpb event clear 7
 	shows_json '{"value":14}' sem wait 10 14
-	refuses 6 'timed out' sem wait 10 15 --timeout 10ms
+	refuses 6 'timed out*reach 15; it is 14' sem wait 10 15 --timeout 10ms
 }
 
 events_goes_on_after_the_last_record_printed()
@@ -53,6 +53,7 @@ sem index=10 value=14" "$(records --count 2 --timeout 60)"
 	shows_json '"type":"event","seq":3,"index":7,"value":1*"seq":4,"index":7,"value":0' \
 		events --count 2 --timeout 60
 	prints '' events --timeout 0
+	refuses 5 "give --ring to 'neuron-tpb claim'" events --ring 128
 	refuses 6 'only 0 of 1 records' events --count 1 --timeout 0.01
 }
 
@@ -81,6 +82,19 @@ memory_goes_in_and_out()
 	refuses 2 'do not fit: 4 are left' mem write hbm:0+0xfffffc 1 2
 	refuses 2 'past the end' mem read sbuf+32M
 	refuses 2 'no buffer hbm:1' mem read hbm:1
+}
+
+the_gaps_between_partitions_of_sbuf_get_a_warning()
+{
+	case $arch in
+	sunda) end=0x30000 warnings=1 ;;
+	cayman) end=0x38000 warnings=1 ;;
+	mariana) end=0x40000 warnings=0 ;;
+	esac
+	tpb mem write sbuf+$((0x40000 + end - 4)) 1 2>stderr
+	same '' "$(cat stderr)"
+	tpb mem write sbuf+$((0x40000 + end - 4)) 1 2 2>stderr
+	same "$warnings" "$(grep -c 'warning: .* in each 256K of SBUF' stderr)"
 }
 
 windows_are_set_listed_and_cleared()
@@ -150,7 +164,7 @@ csr_shows_what_differs_from_reset()
 	prints '' csr act nx --changed
 	shows 'window 8   0x80000000-0x83ffffff  64M  for all   to sbuf' csr pool '*window/*'
 	shows_json '"register":"release_run_stall","engine":"act"*"value":1,"fields":{"*":1}' \
-		csr "$core" act nx/release_run_stall
+		csr act "$core" nx/release_run_stall
 	refuses 2 "'nosuch' is no engine and no register" csr nosuch
 }
 
@@ -240,6 +254,7 @@ addr0   after sbuf+0x1040
 counters_pause_and_halt_stop_a_program()
 {
 	prints 'pe stopped at sbuf+0x1040' pause pe --from sbuf+0x1000 --timeout 60
+	contains 'warning: 0x1000 is outside' "$(tpb break pool 0x1000 2>&1)"
 	tpb break act --opcode 0xa0 --count 3
 	tpb break act --opcode 0x11
 	refuses 5 'both armed' break act --opcode 0x12
@@ -268,7 +283,8 @@ a_trace_has_tracks_slices_and_counters()
 : >records
 run_tests "$arch: " semaphores_and_events_take_each_operation \
 	events_goes_on_after_the_last_record_printed a_batch_is_all_or_nothing \
-	memory_goes_in_and_out windows_are_set_listed_and_cleared \
+	memory_goes_in_and_out the_gaps_between_partitions_of_sbuf_get_a_warning \
+	windows_are_set_listed_and_cleared \
 	explain_names_the_target_or_the_wall bad_firmware_is_named
 if [ "$arch" = sunda ]; then
 	run_tests '' sunda_names_its_fixed_places sunda_lacks_cams_and_breakpoints

@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 # The command against the driver, on each generation.
+# needs: bsdutils
 
 set -euo pipefail
 unset MAKEFLAGS MFLAGS MAKELEVEL
@@ -14,4 +15,4 @@ make -s -C "$kernel/build" M="$standin" modules >&2
 tools/testing/vm --device sunda --device cayman --device mariana \
 	--device cayman,msix=none,assumed=absent --copy "$standin/neuron.ko" \
 	--copy tools/testing/demo.sh --copy tools/testing/rig/tap.sh --copy tools/testing/cli \
-	-- sh cli/guest.sh </dev/null
+	--copy "$(command -v script)" -- sh cli/guest.sh </dev/null

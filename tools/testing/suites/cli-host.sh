@@ -28,6 +28,7 @@ each_command_has_help_with_an_example()
 		read -ra words <<<"$command"
 		shows "Usage: neuron-tpb $command*Examples:*neuron-tpb $command" help "${words[@]}"
 		prints "$output" "${words[@]}" --help
+		prints "$output" "${words[@]}" -h
 		# argp would have broken an example that is too long.
 		! sed '1,/^Examples:/d' <<<"$output" | grep -v '^  ' ||
 			fail "in the help of $command"
@@ -43,19 +44,17 @@ the_man_page_has_each_command_with_its_options()
 	same '' "$(<warnings)"
 	for command in "${commands[@]}"; do
 		read -ra words <<<"$command"
-		entry=$(grep -E "^ {7}$command( |$)" <<<"$page") || fail "$command is missing"
-		options=$(tpb help "${words[@]}" | grep -oP '^ {6}\K--(?!usage)[a-z0-9-]+')
-		for option in $options; do
-			contains "$option" "$entry"
-		done
+		entry=$(grep -m1 -E "^ {7}$command( |$)" <<<"$page") || fail "$command is missing"
+		same "$(tpb help "${words[@]}" | grep -oP '^ {6}\K--(?!usage)[a-z0-9-]+' | sort)" \
+			"$(grep -oP -- '--[a-z0-9-]+' <<<"$entry" | sort)"
 	done
 }
 
 completes()
 {
-	COMP_WORDS=(neuron-tpb "${@:2}")
-	COMP_CWORD=$(($# - 1))
-	_neuron_tpb neuron-tpb "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+	COMP_LINE="neuron-tpb ${*:2}"
+	COMP_POINT=${#COMP_LINE}
+	_neuron_tpb neuron-tpb "${COMP_LINE##*[ :=]}"
 	same "$1" "${COMPREPLY[*]}"
 }
 
@@ -69,6 +68,9 @@ bash_completes_commands_options_and_values()
 	completes '' load pool --iram p
 	completes 'clear' break c
 	completes 'doctor' help doc
+	completes '0 1 2 3 4 5 6 7' mem write q7:
+	completes 'execute' explain --access=e
+	completes '' window set pool 1 --at s
 }
 
 wrong_command_lines_say_what_to_do()
@@ -85,8 +87,14 @@ wrong_command_lines_say_what_to_do()
 	refuses 2 'not both' cam load pool --set a --cam b --table c
 	refuses 2 '--to is missing' window set pool 0 --at 0 --size 1M
 	refuses 2 'inside a claim' sem get 0
+	SUDO_USER=me refuses 2 'sudo does not pass a claim on' up
 	refuses 2 'name a CORE' status
+	refuses 2 'takes no CORE*claim tpb0c5 -- neuron-tpb reset' reset tpb0c5
+	refuses 2 "'up^M' is not a command" $'up\r'
+	refuses 2 'Not a directory' up --from "$manual"
 	refuses 2 'write it like tpb0c5' claim neuron0
+	refuses 2 "'tpb0' is not a core" info tpb0
+	refuses 2 'names pe, which is not among' up pool --hw-decode pool,pe
 	refuses 2 'power of two' claim tpb0c0 --ring 1000
 	refuses 2 'not a time' events --timeout nan
 	NEURON_TPB_FD=0 refuses 7 'not a core' sem get 0 </dev/null
@@ -157,7 +165,7 @@ text_is_read_as_editors_save_it()
 a_failure_leaves_old_files_as_they_were()
 {
 	mkdir whole && cd whole && echo old >cam.bin && echo '1 1' >cam.txt || exit
-	refuses 3 'cannot create no/such' cam build cam.txt --cam cam.bin --table no/such
+	refuses 3 'cannot create no/such*make its directory' cam build cam.txt --cam cam.bin --table no/such
 	refuses 1 'No space' cam build cam.txt --cam cam.bin --table /dev/full
 	refuses 2 'different files' cam build cam.txt --cam ./cam.txt --table table.bin
 	refuses 2 'different files' cam build cam.txt --cam new.bin --table ./new.bin
@@ -165,10 +173,23 @@ a_failure_leaves_old_files_as_they_were()
 	! neuron-tpb help >/dev/full
 }
 
+# Opening a FIFO that nobody reads holds the command up after it has begun the other file.
+a_signal_leaves_no_unfinished_file()
+{
+	mkdir killed && cd killed && mkfifo fifo && echo '1 1' >cam.txt || exit
+	neuron-tpb cam build cam.txt --cam cam.bin --table fifo &
+	eventually compgen -G 'cam.bin.*'
+	eventually grep -q '^State:.S' /proc/$!/status
+	kill $!
+	wait $!
+	same '143 cam.txt fifo' "$? $(echo *)"
+}
+
 cam_show_refuses_other_files()
 {
 	head -c 20 /dev/zero >ragged.bin
 	refuses 2 'ragged.bin has 20 bytes' cam show ragged.bin
+	refuses 2 'table.bin has 8192 bytes, but a CAM is' cam show table.bin cam.bin
 	printf '%032d' 0 >text.bin
 	refuses 2 'not a CAM' cam show text.bin
 }
@@ -226,8 +247,8 @@ run_tests '' each_command_has_help_with_an_example the_man_page_has_each_command
 	bash_completes_commands_options_and_values wrong_command_lines_say_what_to_do \
 	numbers_are_read_as_people_write_them cam_build_lays_out_slots_and_records \
 	cam_show_and_build_undo_each_other text_is_read_as_editors_save_it \
-	a_failure_leaves_old_files_as_they_were cam_show_refuses_other_files \
-	cam_extract_writes_a_set_for_each_generation \
+	a_failure_leaves_old_files_as_they_were a_signal_leaves_no_unfinished_file \
+	cam_show_refuses_other_files cam_extract_writes_a_set_for_each_generation \
 	cam_extract_replaces_other_files_only_by_force \
 	cam_extract_explains_a_useless_library
 tap_done
