@@ -107,12 +107,14 @@ static void print_row(const struct row *row)
 	printf("%-8s %-13s %-8s %-11s %-12s %-12s ", row->name, row->pci ?: "?", row->arch ?: "?",
 	       row->state ?: "?", row->event_mode ?: "?", row->fence ?: "?");
 	if (row->owner_uid == NO_OWNER)
-		puts(row->state ? "-" : "?");
+		putchar(row->state ? '-' : '?');
 	else if (row->owner_pid)
-		printf("%u (%s), uid %u\n", row->owner_pid,
+		printf("%u (%s), uid %u", row->owner_pid,
 		       process_name((pid_t)row->owner_pid) ?: "ended", row->owner_uid);
 	else
-		printf("uid %u\n", row->owner_uid);
+		printf("uid %u", row->owner_uid);
+	/* A container's /sys also shows the cores that it was not given. */
+	puts(row->node ? "" : " (no node in /dev)");
 }
 
 static void print_table(const struct row *rows, const struct pci_function *functions)

@@ -159,7 +159,9 @@ a_long_reset_shows_progress()
 see_two_nodes()
 {
 	mkdir nodes && cp -a /dev/tpb1c0 /dev/tpb1c5 /dev/null nodes || exit
-	mount --bind nodes /dev && mount -t tmpfs none /sys || exit
+	mount --bind nodes /dev || exit
+	same 'CORE tpb1c0 tpb1c5' "$(tpb list | grep -v 'no node' | cut -d' ' -f1 | xargs)"
+	mount -t tmpfs none /sys || exit
 	same 'CORE tpb1c0 tpb1c5' "$(tpb list | cut -d' ' -f1 | xargs)"
 	shows 'tpb1c5   0000:02:00.0  cayman' list
 	prints 0 claim tpb1c0 -- neuron-tpb sem get 1
