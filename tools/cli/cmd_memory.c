@@ -98,15 +98,20 @@ static uint64_t room(const struct place *place)
 	return place->size - place->offset;
 }
 
-/* The model has memory in the gaps, so nothing else would show the mistake before silicon does. */
-static void warn_of_gap(const struct place *place, uint64_t length)
+/*
+ * Says what is wrong with a range that runs past the usable part of a partition, or returns NULL.
+ * The model has memory there, so nothing else would show the mistake before silicon does.
+ */
+static const char *gap_in_range(const struct place *place, uint64_t length)
 {
 	uint32_t usable = ntpb_info(place->core)->sbuf_partition_size;
 
-	if (usable < REACH_SBUF_PITCH && place->offset % REACH_SBUF_PITCH + length > usable)
-		note("warning: this range runs into a gap; %s has only %s in each %s of SBUF",
-		     arch_name(place->core), size_label(usable).text,
-		     size_label(REACH_SBUF_PITCH).text);
+	if (!place->in_sbuf || usable == REACH_SBUF_PITCH ||
+	    place->offset % REACH_SBUF_PITCH + length <= usable)
+		return NULL;
+	return format("this range runs into a gap: %s has only %s in each %s of SBUF",
+		      arch_name(place->core), size_label(usable).text,
+		      size_label(REACH_SBUF_PITCH).text);
 }
 
 static void check_length(const struct place *place, uint64_t length)
@@ -117,8 +122,6 @@ static void check_length(const struct place *place, uint64_t length)
 	if (length > room(place))
 		die(EXIT_USAGE, "%" PRIu64 " bytes do not fit: %" PRIu64 " are left from %s",
 		    length, room(place), place->name);
-	if (place->in_sbuf)
-		warn_of_gap(place, length);
 }
 
 static void read_place(const struct place *place, void *data, size_t size)
@@ -148,9 +151,12 @@ static int run_read(struct args *args)
 	struct json_object *root = json_object_new_object(), *words = put_array(root, "words");
 	const char *path = option(args, "output");
 	struct place place = parse_place(args);
+	const char *gap = gap_in_range(&place, length);
 	FILE *stream;
 
 	check_length(&place, length);
+	if (gap)
+		note("warning: %s", gap);
 	if (args->json && (path || length > MAX_JSON_BYTES))
 		die(EXIT_USAGE, "give --json for up to %s, or else --output",
 		    size_label(MAX_JSON_BYTES).text);
@@ -190,6 +196,7 @@ static int run_write(struct args *args)
 	const char *path = option(args, "input");
 	struct place place;
 	struct bytes bytes;
+	const char *gap;
 
 	if (path ? args->count > 1 : args->count == 1)
 		die(EXIT_USAGE, "give either words to write or --input FILE");
@@ -197,6 +204,9 @@ static int run_write(struct args *args)
 	bytes = path ? read_file(path, room(&place)) :
 		       parse_words(args->words + 1, args->count - 1);
 	check_length(&place, bytes.size);
+	gap = gap_in_range(&place, bytes.size);
+	if (gap)
+		die(EXIT_USAGE, "%s; write one partition at a time", gap);
 
 	if (place.mapping)
 		check(ntpb_copy_to(place.mapping + place.offset, bytes.data, bytes.size));

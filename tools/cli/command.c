@@ -4,6 +4,7 @@
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "command.h"
 #include "parse.h"
@@ -32,7 +33,7 @@ static void add_word(struct argp_state *state, char *word)
 		return;
 	}
 	if (!command->observes && !command->standalone && !args->count &&
-	    parse_core_name(word, &core))
+	    parse_core_name(word, &core) && access(word, F_OK))
 		die(EXIT_USAGE,
 		    "%s takes no CORE, but acts on a claim: neuron-tpb claim %s -- neuron-tpb %s ...",
 		    command->name, word, command->name);

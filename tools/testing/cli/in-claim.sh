@@ -84,17 +84,18 @@ memory_goes_in_and_out()
 	refuses 2 'no buffer hbm:1' mem read hbm:1
 }
 
-the_gaps_between_partitions_of_sbuf_get_a_warning()
+nothing_is_written_between_partitions_of_sbuf()
 {
 	case $arch in
-	sunda) end=0x30000 warnings=1 ;;
-	cayman) end=0x38000 warnings=1 ;;
-	mariana) end=0x40000 warnings=0 ;;
+	sunda) last=sbuf+0x6fffc ;;
+	cayman) last=sbuf+0x77ffc ;;
+	mariana) tpb mem write sbuf+0x7fffc 1 2 && return ;;
 	esac
-	tpb mem write sbuf+$((0x40000 + end - 4)) 1 2>stderr
-	same '' "$(cat stderr)"
-	tpb mem write sbuf+$((0x40000 + end - 4)) 1 2 2>stderr
-	same "$warnings" "$(grep -c 'warning: .* in each 256K of SBUF' stderr)"
+	tpb mem write "$last" 7
+	refuses 2 'in each 256K of SBUF; write one partition' mem write "$last" 1 2
+	tpb mem read "$last" 8 --json >words 2>stderr
+	same 7 "$(jq '.words[0]' words)"
+	grep 'warning: .* in each 256K of SBUF' stderr
 }
 
 windows_are_set_listed_and_cleared()
@@ -283,7 +284,7 @@ a_trace_has_tracks_slices_and_counters()
 : >records
 run_tests "$arch: " semaphores_and_events_take_each_operation \
 	events_goes_on_after_the_last_record_printed a_batch_is_all_or_nothing \
-	memory_goes_in_and_out the_gaps_between_partitions_of_sbuf_get_a_warning \
+	memory_goes_in_and_out nothing_is_written_between_partitions_of_sbuf \
 	windows_are_set_listed_and_cleared \
 	explain_names_the_target_or_the_wall bad_firmware_is_named
 if [ "$arch" = sunda ]; then
