@@ -79,7 +79,11 @@ static int tpb_mailbox_reset(struct tpb_device *tdev, u32 map)
 		starting = err == -ETIMEDOUT &&
 			   tpb_read(mailbox, MAILBOX_RESET_REQUEST) == TPB_NO_ANSWER;
 	} while (starting && ktime_before(ktime_get(), limit));
-	if (starting || (err && err != -ETIMEDOUT))
+	if (starting) {
+		dev_err(&tdev->pdev->dev, "firmware did not finish starting\n");
+		return -EIO;
+	}
+	if (err && err != -ETIMEDOUT)
 		return err;
 
 	do {

@@ -762,7 +762,7 @@ enum neuron_tpb_end {
  * struct neuron_tpb_record - one slot of a ring; unused fields are zero
  * @seq: counts from 0 for each ring. Records that the ring dropped use up their numbers, and the
  *	record that reports them has the first of these
- * @host_ns: ``CLOCK_MONOTONIC`` when the driver learnt of it
+ * @host_ns: ``CLOCK_MONOTONIC`` when the driver began to collect it; a batch shares one
  * @device_time: the hardware's timestamp, nominally in picoseconds, or 0 if it gave none
  * @type: an &enum neuron_tpb_record_type; skip unknown ones
  * @engine: the source, or ``NEURON_TPB_NONE``: the host and the Q7s' stores have none
