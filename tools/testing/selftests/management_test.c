@@ -143,6 +143,14 @@ TEST_F(hung, firmware_holds_an_unbind_for_less_than_a_second)
 	must_work(self->core);
 }
 
+static bool log_has(int watch, const char *subject, const char *word)
+{
+	for (const char *line; *(line = log_next(watch));)
+		if (strstr(line, subject) && strstr(line, word))
+			return true;
+	return false;
+}
+
 /* These sit out the driver's own limits: 30 s, and two minutes. */
 GUEST_FIXTURE(patient);
 
@@ -161,6 +169,39 @@ TEST_F(patient, firmware_that_loses_a_devices_reset_is_asked_again)
 		EXPECT_EQ(0, reap(claimants[i]));
 		EXPECT_EQ(requests[i] + 2, model_resets(self->devices[i]));
 	}
+}
+
+/* It would miss a request, whose word would later read as done. Sunda's limit is the shorter. */
+TEST_F_TIMEOUT(patient, firmware_that_is_starting_is_not_asked_and_fails_the_claim_at_last, 300)
+{
+	const struct device *devices[] = { device_find("sunda"), device_find("cayman") };
+	const struct core *failing = core_at(devices[0], 1), *waiting = core_at(devices[1], 1);
+	u64 writes[2], requests[2];
+	int kernel_log;
+	pid_t claimant;
+
+	for (size_t i = 0; i < ARRAY_SIZE(devices); i++) {
+		forget_state(devices[i]);
+		model_fault(devices[i], "busy-ms", ONE_HOUR_MS);
+		writes[i] = model_writes(devices[i]);
+		requests[i] = model_resets(devices[i]);
+	}
+	kernel_log = log_watch();
+	claimant = start_claimant(waiting);
+	EXPECT_EQ(EIO, reap(start_claimant(failing)));
+	EXPECT_STREQ("failed", core_attr(failing, "state"));
+	EXPECT_TRUE(log_has(kernel_log, devices[0]->pci_name, "firmware"));
+	EXPECT_STREQ("resetting", core_attr(waiting, "state"));
+
+	for (size_t i = 0; i < ARRAY_SIZE(devices); i++) {
+		EXPECT_EQ(writes[i], model_writes(devices[i]));
+		EXPECT_FALSE(device_is_bus_master(devices[i]));
+		model_set(devices[i], "busy-ms", 0);
+	}
+	EXPECT_EQ(0, reap(claimant));
+	must_work(failing);
+	for (size_t i = 0; i < ARRAY_SIZE(devices); i++)
+		EXPECT_EQ(requests[i] + 1, model_resets(devices[i]));
 }
 
 TEST_F_TIMEOUT(patient, firmware_that_never_finishes_ends_the_claim, 300)
