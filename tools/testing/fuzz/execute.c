@@ -148,11 +148,14 @@ static const char *judge(const struct op *op, const union any_arg *sent, const u
 			 int error)
 {
 	const struct neuron_tpb_why *why = &reply->hdr.why;
+	size_t size = op->step->arg.hdr.size;
 
 	if (reply->hdr.size != sent->hdr.size || reply->hdr.flags != sent->hdr.flags)
 		return "it changed the header";
+	if (memcmp(reply->bytes + size, sent->bytes + size, sizeof(*sent) - size))
+		return "it wrote past its argument";
 	if (!error)
-		return is_open_to(op->file, op->step->request) ? NULL : "the file may not make it";
+		return NULL;
 	if (memcmp(&reply->hdr + 1, &sent->hdr + 1, sizeof(*sent) - sizeof(sent->hdr)))
 		return "it failed, and changed its argument";
 	if (sent->hdr.size < sizeof(sent->hdr))
@@ -200,15 +203,14 @@ bool execute_call(struct worker *worker, const struct op *op)
 	error = ioctl(worker->session->fds[op->file], step->request, arg) ? errno : 0;
 	worker->calls[number]++;
 	worker->successes[number] += !error;
+	if (!error && !is_open_to(op->file, step->request))
+		report(op, &sent, error, "the file may not make it");
 	if (arg_place > UNALIGNED)
 		return true;
 
 	memcpy(&reply, arg, sizeof(reply));
 	memset(arg, 0, sizeof(reply));
 	fault = judge(op, &sent, &reply, error);
-	if (!fault && memcmp(reply.bytes + step->arg.hdr.size, sent.bytes + step->arg.hdr.size,
-			     sizeof(sent) - step->arg.hdr.size))
-		fault = "it wrote past its argument";
 	if (fault)
 		report(op, &reply, error, fault);
 	if (error && sent.hdr.size >= sizeof(sent.hdr))

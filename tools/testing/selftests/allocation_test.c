@@ -181,11 +181,11 @@ TEST_F(failing, open_and_mmap_give_enomem)
 	const char *node = core_node(self->core);
 	struct core *core = self->core;
 	struct neuron_tpb_ring_setup setup = { .records = NEURON_TPB_MIN_RECORDS };
+	u32 failed_opens = 0, failed_mmaps = 0;
 	bool injected = true;
-	u32 nth;
 
 	must_work(core);
-	for (nth = 1; injected; nth++) {
+	for (u32 nth = 1; injected; nth++) {
 		int error;
 
 		fail_nth(nth);
@@ -193,15 +193,18 @@ TEST_F(failing, open_and_mmap_give_enomem)
 		error = core->fd < 0 ? errno : 0;
 		injected = failure_happened();
 		ASSERT_TRUE(!error || (injected && error == ENOMEM));
-		if (!error)
+		if (error)
+			failed_opens++;
+		else
 			core_close(core);
 		ASSERT_STREQ("none", core_attr(core, "owner"));
 	}
-	EXPECT_LT(3, nth);
+	EXPECT_LT(1, failed_opens);
 
 	core = core_claim(core);
 	DO(CALL(core, RING_SETUP, &setup));
-	for (nth = 1, injected = true; injected; nth++) {
+	injected = true;
+	for (u32 nth = 1; injected; nth++) {
 		void *ring;
 		int error;
 
@@ -210,7 +213,9 @@ TEST_F(failing, open_and_mmap_give_enomem)
 		error = ring == MAP_FAILED ? errno : munmap(ring, setup.mmap_size);
 		injected = failure_happened();
 		ASSERT_TRUE(!error || (injected && error == ENOMEM));
+		failed_mmaps += !!error;
 	}
+	EXPECT_LT(0, failed_mmaps);
 	must_notify(ring_open(core, 0));
 }
 

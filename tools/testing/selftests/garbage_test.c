@@ -4,14 +4,13 @@
 #include "lib/health.h"
 
 /* More than the hardware's queue holds, in bursts that fit it */
-#define BURSTS	      5
 #define BURST_RECORDS 1000
+#define BURSTS	      (HARDWARE_QUEUE_RECORDS / BURST_RECORDS + 1)
 
-/* The driver cannot see the model's bursts, so make sure that it clears the semaphores later. */
 static struct core *claim_for_bursts(struct core *core)
 {
 	core = claim_quietly(core);
-	DO(sem_op(core, NEURON_TPB_SEM_SET, 0, 0));
+	model_aim_bursts(core, 0, 0);
 	return core;
 }
 

@@ -66,9 +66,9 @@ TEST_F(mapping, of_anything_else_is_refused)
 	EXPECT_EQ(ENODATA, mmap_error(core, NEURON_TPB_MMAP_RING, 4096, PROT_READ, MAP_SHARED));
 
 	ring = ring_open(core, 0);
-	EXPECT_NE(0, mmap_error(core, 0, ring->mmap_size, READ_WRITE, MAP_SHARED));
-	EXPECT_NE(0, mmap_error(core, 0, ring->mmap_size, PROT_READ, MAP_PRIVATE));
-	EXPECT_NE(0, mmap_error(core, 0, ring->mmap_size + 4096, PROT_READ, MAP_SHARED));
+	EXPECT_EQ(EACCES, mmap_error(core, 0, ring->mmap_size, READ_WRITE, MAP_SHARED));
+	EXPECT_EQ(EINVAL, mmap_error(core, 0, ring->mmap_size, PROT_READ, MAP_PRIVATE));
+	EXPECT_EQ(EINVAL, mmap_error(core, 0, ring->mmap_size + 4096, PROT_READ, MAP_SHARED));
 	EXPECT_EQ(-1, mprotect((void *)ring->shared, ring->mmap_size, READ_WRITE));
 }
 
@@ -82,6 +82,11 @@ TEST_F(hbm, buffers_are_exclusive_aligned_zeroed_and_in_the_cores_share)
 	const struct core *core = self->core;
 	struct neuron_tpb_hbm buffers[ARRAY_SIZE(asked)];
 
+	/* An earlier claim may have wiped what the model starts with. */
+	for (u64 at = 0; at < 4 * least; at += least) {
+		model_poke(self->device, core->info.hbm_addr + at, 0xbad);
+		model_poke(self->device, core->info.hbm_addr + at + least - 4, 0xbad);
+	}
 	for (u32 i = 0; i < ARRAY_SIZE(asked); i++) {
 		struct neuron_tpb_hbm buffer = alloc_hbm(core, asked[i]), queried = { .index = i };
 		u32 *words = core_map(core, buffer.mmap_offset, buffer.size);

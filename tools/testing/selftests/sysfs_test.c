@@ -46,7 +46,7 @@ static int visit(const char *path, const struct stat *file, int kind, struct FTW
 	/* These belong to the driver core. */
 	if (kind == FTW_D && walk->level == 1 && !strcmp(attribute, "power"))
 		return FTW_SKIP_SUBTREE;
-	if (kind == FTW_D || (walk->level == 1 && strstr("dev uevent subsystem", attribute)))
+	if (kind == FTW_D || !strcmp(attribute, "dev") || !strcmp(attribute, "uevent"))
 		return FTW_CONTINUE;
 
 	for (size_t i = 0; i < entry_count; i++) {
