@@ -33,13 +33,6 @@ static void forget_state(const struct device *device)
 	MUST(!write_text(device_path(device, "reset"), "1"));
 }
 
-static void start_own_reset(const struct core *core)
-{
-	MUST(!fcntl(core->fd, F_SETFL, O_NONBLOCK));
-	MUST(reset_core(core) == OUTCOME(EAGAIN, 0));
-	MUST(!fcntl(core->fd, F_SETFL, 0));
-}
-
 /* All devices wait side by side, since these tests mostly sleep. */
 GUEST_FIXTURE(firmware);
 
@@ -91,7 +84,7 @@ TEST_F(firmware, that_loses_a_cores_reset_is_asked_again)
 		*core = claim_quietly(core_at(device, 1));
 		requests[core - cores] = model_resets(device);
 		model_fault(device, "lose-resets", 1);
-		start_own_reset(*core++);
+		start_reset(*core++);
 	}
 	while (core-- > cores) {
 		EXPECT_EQ(0, reset_core(*core));
@@ -116,7 +109,7 @@ TEST_F(hung, firmware_holds_an_unbind_for_less_than_a_second)
 	model_switch(device, "reset-hangs", true);
 	start = now_ns();
 	reads = model_get(device, "mmio-reads");
-	start_own_reset(self->core);
+	start_reset(self->core);
 	caller = fork();
 	if (!caller)
 		_exit(reset_core(self->core) / 1000);

@@ -79,19 +79,38 @@ TEST_F(reset, after_a_close_runs_in_the_background_and_can_be_waited_for)
 struct access {
 	u32 *word;
 	bool done;
-	pid_t thread;
+	pid_t tid;
+	pthread_t thread;
 };
 
 static void *write_word(void *arg)
 {
 	struct access *access = arg;
 
-	__atomic_store_n(&access->thread, gettid(), __ATOMIC_RELEASE);
+	__atomic_store_n(&access->tid, gettid(), __ATOMIC_RELEASE);
 	store32(access->word, 77);
 	__atomic_store_n(&access->done, true, __ATOMIC_RELEASE);
 	return NULL;
 }
 
+/* Returns when another thread sleeps in the fault of its store. */
+static void start_access(struct access *access)
+{
+	MUST(!pthread_create(&access->thread, NULL, write_word, access));
+	MUST(EVENTUALLY(__atomic_load_n(&access->tid, __ATOMIC_ACQUIRE)));
+	await_syscall(access->tid, NO_SYSCALL);
+}
+
+/* The store has waited until now, and lands once the reset may end. */
+static void finish_access(const struct device *device, struct access *access)
+{
+	MUST(!__atomic_load_n(&access->done, __ATOMIC_ACQUIRE));
+	model_switch(device, "reset-hangs", false);
+	MUST(!pthread_join(access->thread, NULL));
+	MUST(load32(access->word) == 77);
+}
+
+/* The driver repeats its request while a reset hangs, so these tests count finished resets. */
 CORE_FIXTURE(slow_reset, claim_quietly);
 ON_CAYMAN(slow_reset);
 
@@ -100,8 +119,7 @@ TEST_F(slow_reset, holds_the_owners_calls_and_accesses_but_not_a_neighbours)
 	struct core *neighbour = core_claim(core_at(self->device, self->core->number ^ 1));
 	struct access access = { core_map(self->core, NEURON_TPB_MMAP_SBUF, 4096) };
 	const struct core *core = self->core;
-	u64 requests = model_resets(self->device);
-	pthread_t thread;
+	u64 resets = model_core_count(core, "resets");
 
 	store32(access.word, 66);
 	model_switch(self->device, "reset-hangs", true);
@@ -114,16 +132,11 @@ TEST_F(slow_reset, holds_the_owners_calls_and_accesses_but_not_a_neighbours)
 	EXPECT_EQ(OUTCOME(EINTR, 0), sem_op(core, NEURON_TPB_SEM_INC, 0, 1));
 	interrupt_every(0);
 
-	ASSERT_EQ(0, pthread_create(&thread, NULL, write_word, &access));
+	start_access(&access);
 	EXPECT_EQ(0, sem_op(neighbour, NEURON_TPB_SEM_INC, 0, 1));
 	EXPECT_EQ(0, load_set(neighbour, PE, stock_set(self->chip), 0));
-	sleep_ns(50 * MSEC);
-	EXPECT_FALSE(__atomic_load_n(&access.done, __ATOMIC_ACQUIRE));
-
-	model_switch(self->device, "reset-hangs", false);
-	ASSERT_EQ(0, pthread_join(thread, NULL));
-	EXPECT_EQ(77, load32(access.word));
-	EXPECT_EQ(requests + 1, model_resets(self->device));
+	finish_access(self->device, &access);
+	EXPECT_EQ(resets + 1, model_core_count(core, "resets"));
 }
 
 /* Changing the address space takes a lock that a fault holds. */
@@ -131,33 +144,24 @@ TEST_F(slow_reset, lets_the_process_map_memory_while_an_access_waits)
 {
 	struct access access = { core_map(self->core, NEURON_TPB_MMAP_SBUF, 4096) };
 	struct core *neighbour = core_claim(core_at(self->device, self->core->number ^ 1));
-	pthread_t thread;
 
 	model_switch(self->device, "reset-hangs", true);
-	ASSERT_EQ(0, fcntl(self->core->fd, F_SETFL, O_NONBLOCK));
-	ASSERT_EQ(OUTCOME(EAGAIN, 0), reset_core(self->core));
-	ASSERT_EQ(0, pthread_create(&thread, NULL, write_word, &access));
-	ASSERT_TRUE(EVENTUALLY(__atomic_load_n(&access.thread, __ATOMIC_ACQUIRE)));
-	await_syscall(access.thread, NO_SYSCALL);
-
+	start_reset(self->core);
+	start_access(&access);
 	EXPECT_EQ(0, load32(core_map(neighbour, NEURON_TPB_MMAP_SBUF, 4096)));
-	EXPECT_FALSE(__atomic_load_n(&access.done, __ATOMIC_ACQUIRE));
-
-	model_switch(self->device, "reset-hangs", false);
-	ASSERT_EQ(0, pthread_join(thread, NULL));
-	EXPECT_EQ(77, load32(access.word));
+	finish_access(self->device, &access);
 }
 
 TEST_F(slow_reset, is_collected_by_repeating_a_call_that_does_not_block)
 {
-	u64 requests = model_resets(self->device);
+	u64 resets = model_core_count(self->core, "resets");
 
 	ASSERT_EQ(0, fcntl(self->core->fd, F_SETFL, O_NONBLOCK));
 	model_switch(self->device, "reset-hangs", true);
 	EXPECT_EQ(OUTCOME(EAGAIN, 0), reset_core(self->core));
 	model_switch(self->device, "reset-hangs", false);
 	EXPECT_TRUE(EVENTUALLY(reset_core(self->core) == 0));
-	EXPECT_EQ(requests + 1, model_resets(self->device));
+	EXPECT_EQ(resets + 1, model_core_count(self->core, "resets"));
 }
 
 TEST_HARNESS_MAIN

@@ -43,12 +43,12 @@ TEST_F(ring, records_are_typed_numbered_and_timed)
 		{ { NEURON_TPB_EVENT_SET, 7, 1 }, NEURON_TPB_RECORD_EVENT, 1, 0x11 },
 		{ { NEURON_TPB_EVENT_SET, 7, 0 }, NEURON_TPB_RECORD_EVENT, 0, 0x12 },
 	};
+	u64 earliest = now_ns(), device_time = 0;
 	struct ring *ring = ring_open(self->core, 0);
 	const struct neuron_tpb_record *record = &ring->record;
-	u64 device_time = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		u64 before = now_ns();
+		u64 sent = now_ns();
 
 		DO(TRY(self->core, SEM, sem, .op = cases[i].op));
 		ASSERT_EQ(cases[i].type, ring_next(ring)->type);
@@ -60,9 +60,11 @@ TEST_F(ring, records_are_typed_numbered_and_timed)
 		EXPECT_EQ(NEURON_TPB_NONE, record->engine);
 		EXPECT_EQ(0, record->flags);
 		EXPECT_EQ(0, record->words[2] | record->words[3]);
-		EXPECT_GE(record->host_ns, before);
+		/* The driver may have begun to look at any time since the previous record. */
+		EXPECT_GE(record->host_ns, earliest);
 		EXPECT_LE(record->host_ns, now_ns());
 		EXPECT_GT(record->device_time, device_time);
+		earliest = sent;
 		device_time = record->device_time;
 	}
 	DO(sem_op(self->core, NEURON_TPB_EVENT_SET, 7, 0));

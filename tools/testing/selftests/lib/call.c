@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <fcntl.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 
@@ -29,6 +30,13 @@ void must_succeed(int outcome, const char *file, int line)
 int reset_core(const struct core *core)
 {
 	return TRY(core, RESET, reset);
+}
+
+void start_reset(const struct core *core)
+{
+	MUST(!fcntl(core->fd, F_SETFL, O_NONBLOCK));
+	MUST(reset_core(core) == OUTCOME(EAGAIN, 0));
+	MUST(!fcntl(core->fd, F_SETFL, 0));
 }
 
 int load_set(const struct core *core, int engine, const char *set, u32 flags)

@@ -48,6 +48,7 @@ int set_fence(const struct core *core, u32 state);
 	set_windows(core, engine, &(struct neuron_tpb_window){ __VA_ARGS__ }, 1)
 
 /* ...and these end the test if it fails. */
+void start_reset(const struct core *core); /* without waiting for it */
 struct neuron_tpb_info get_info(const struct core *core);
 struct neuron_tpb_status get_status(const struct core *core, int engine);
 struct neuron_tpb_status await_stop(const struct core *core, int engine);
