@@ -3,7 +3,6 @@
 #include <sys/ioctl.h>
 
 #include "lib/fixture.h"
-#include "lib/guest.h"
 #include "lib/touch.h"
 #include "lib/tour.h"
 

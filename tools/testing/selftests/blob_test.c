@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Hostile names and files of firmware. The guest has no xz, so the host packs /root/packed. */
 #include "lib/fixture.h"
-#include "lib/guest.h"
 
 #define SET "hostile"
 

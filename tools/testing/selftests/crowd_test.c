@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Every core of every device at work at once */
 #include "lib/fixture.h"
-#include "lib/guest.h"
 #include "lib/health.h"
 
 #define MAX_CORES (32 * 8)

@@ -7,7 +7,6 @@
 #include <sys/reboot.h>
 
 #include "lib/fixture.h"
-#include "lib/guest.h"
 #include "lib/health.h"
 
 #define SECOND_RUN   "/root/kexec-done"

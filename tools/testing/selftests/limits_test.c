@@ -3,7 +3,6 @@
 #include <sys/resource.h>
 
 #include "lib/fixture.h"
-#include "lib/guest.h"
 #include "lib/health.h"
 
 #define OBSERVERS    3000

@@ -2,7 +2,6 @@
 /* Management firmware that is slow to start, loses a request, or never finishes a reset */
 #include "lib/chance.h"
 #include "lib/fixture.h"
-#include "lib/guest.h"
 #include "lib/health.h"
 
 #define ONE_HOUR_MS 3600000

@@ -6,7 +6,6 @@
 
 #include "lib/chance.h"
 #include "lib/fixture.h"
-#include "lib/guest.h"
 #include "lib/health.h"
 #include "lib/touch.h"
 #include "lib/tour.h"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Fixtures on the kselftest harness. Include this, and no other helper, from each *_test.c. */
+/* Fixtures on the kselftest harness. Each *_test.c includes this. */
 #ifndef SELFTESTS_FIXTURE_H
 #define SELFTESTS_FIXTURE_H
 
@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
+#include "guest.h"
 #include "model.h"
 #include "program.h"
 #include "ring.h"
@@ -22,10 +23,27 @@
 
 /* clang-format off */
 
-/*
- * A fixture whose variants name a device. Its tests get a core of that device in self->core, as
- * @prepare leaves it. undo_all() runs however the test ends.
- */
+/* A test that times out or fails in its setup gets no teardown, so the next one undoes it. */
+#define UNDOING_SETUP(name, ...)						\
+	FIXTURE_SETUP(name)							\
+	{									\
+		undo_all();							\
+		__VA_ARGS__;							\
+	}									\
+	FIXTURE_TEARDOWN_PARENT(name)						\
+	{									\
+		undo_all();							\
+	}									\
+	FIXTURE_DATA(name)
+
+/* A fixture whose tests get all devices */
+#define GUEST_FIXTURE(name)							\
+	FIXTURE(name) {								\
+		struct device **devices;					\
+	};									\
+	UNDOING_SETUP(name, self->devices = all_devices())
+
+/* A fixture whose variants name a device. Its tests get a core of that, as @prepare leaves it. */
 #define CORE_FIXTURE(name, prepare)						\
 	FIXTURE(name) {								\
 		const struct chip *chip;					\
@@ -35,17 +53,10 @@
 	FIXTURE_VARIANT(name) {							\
 		const char *device;						\
 	};									\
-	FIXTURE_SETUP(name)							\
-	{									\
-		self->device = device_find(variant->device);			\
-		self->chip = self->device->chip;				\
-		self->core = prepare(core_pick(self->device));			\
-	}									\
-	FIXTURE_TEARDOWN_PARENT(name)						\
-	{									\
-		undo_all();							\
-	}									\
-	FIXTURE_DATA(name)
+	UNDOING_SETUP(name,							\
+		      self->device = device_find(variant->device),		\
+		      self->chip = self->device->chip,				\
+		      self->core = prepare(core_pick(self->device)))
 
 /* @text is what follows --device on the guest's command line. */
 #define ON_DEVICE(name, variant, text) FIXTURE_VARIANT_ADD(name, variant) { text }

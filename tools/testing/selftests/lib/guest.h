@@ -5,25 +5,6 @@
 
 #include "device.h"
 
-/* clang-format off */
-
-/* A fixture whose tests get all devices. undo_all() runs however the test ends. */
-#define GUEST_FIXTURE(name)			\
-	FIXTURE(name) {				\
-		struct device **devices;	\
-	};					\
-	FIXTURE_SETUP(name)			\
-	{					\
-		self->devices = all_devices();	\
-	}					\
-	FIXTURE_TEARDOWN_PARENT(name)		\
-	{					\
-		undo_all();			\
-	}					\
-	FIXTURE_DATA(name)
-
-/* clang-format on */
-
 #define for_each_device(each, devices) \
 	for (struct device **at__ = (devices), *(each); ((each) = *at__); at__++)
 

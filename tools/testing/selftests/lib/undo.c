@@ -16,7 +16,7 @@ static struct undo_list *list;
 static void __attribute__((constructor)) share_list(void)
 {
 	list = mmap(NULL, sizeof(*list), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	MUST(list != MAP_FAILED);
+	MUST(list != MAP_FAILED && !atexit(undo_all));
 }
 
 void undo_later(const char *command)

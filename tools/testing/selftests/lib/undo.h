@@ -5,7 +5,7 @@
 
 /* Note a shell command, once. */
 void undo_later(const char *command);
-/* Run them, the newest first. The test's parent process can do that too. */
+/* Run them, the newest first. All of a program's processes share them, and its exit does this. */
 void undo_all(void);
 
 #endif
