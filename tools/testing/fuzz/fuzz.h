@@ -62,7 +62,6 @@ struct program {
 struct target {
 	struct core *core;
 	const struct tour *tour;
-	struct snapshot fresh;
 	u64 addresses[8];
 
 	pthread_mutex_t lock; /* for adding to the corpus */

@@ -110,7 +110,7 @@ static void fuzz_claim(struct target *target, u32 number, long calls)
 		.buffers_left = is_sunda(claim->chip) ? 2 : 6,
 	};
 
-	must_be_clean(claim, &target->fresh);
+	must_be_clean(claim);
 	run_workers(&session, number);
 	MUST(!munmap(session.sbuf, SBUF_SIZE));
 	for (int i = 0; i < FILES; i++)
@@ -137,7 +137,6 @@ static struct target *make_target(const struct device *device)
 		op_from_step(&op, step);
 		keep(target, &op, 1);
 	}
-	take_snapshot(core, &target->fresh);
 	core_close(core);
 	MUST(!chmod(core_node(core), 0644));
 	return target;
@@ -207,7 +206,7 @@ int main(void)
 		const struct target *target = targets[i];
 		struct core *claim = core_claim(target->core);
 
-		must_be_clean(claim, &target->fresh);
+		must_be_clean(claim);
 		printf("# %s: %u edges, %u programs, %llu resets\n", claim->chip->name,
 		       target->edge_count, target->corpus_size, core_counter(claim, "resets"));
 		check(target->corpus_size > 2 * target->tour->count,

@@ -4,19 +4,16 @@
 
 #include "lib/csr_table.h"
 #include "lib/fixture.h"
+#include "lib/health.h"
 
 CORE_FIXTURE(csr, claim_quietly);
 ON_EACH_GENERATION(csr);
 
-/* On Sunda, whose windows cannot be off, the driver has pointed them at SBUF. */
 static char *text_out_of_reset(const struct core *core, const struct csr *csr)
 {
-	u32 value = csr_reset(csr);
-	char *text;
+	u32 value = clean_value(core, csr->name, csr_reset(csr));
+	char *text = format("0x%08x", value);
 
-	if (strstr(csr->name, "_window/"))
-		value = core->info.sbuf_addr >> (strstr(csr->name, "/hi") ? 32 : 0);
-	text = format("0x%08x", value);
 	for (u32 i = 1; i < csr->count; i++)
 		text = format("%s\n0x%08x", text, value);
 	return text;

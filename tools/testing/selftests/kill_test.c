@@ -139,10 +139,8 @@ TEST_F_TIMEOUT(killed, owner_leaves_a_clean_core, 3600)
 {
 	u32 rounds = rounds_for(self->chip, "KILLS", 10);
 	struct victim victim = { self->core, tour_of(self->core) };
-	struct snapshot fresh;
 	int status;
 
-	take_snapshot(self->core, &fresh);
 	core_close(self->core);
 	ASSERT_EQ(0, prctl(PR_SET_CHILD_SUBREAPER, 1));
 
@@ -157,7 +155,7 @@ TEST_F_TIMEOUT(killed, owner_leaves_a_clean_core, 3600)
 			ASSERT_EQ(SIGKILL, WTERMSIG(status));
 
 		next = core_claim(self->core);
-		must_be_clean(next, &fresh);
+		must_be_clean(next);
 		core_close(next);
 	}
 	must_work(self->core);

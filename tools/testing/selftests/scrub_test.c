@@ -1,40 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Nothing passes from one owner to the next. */
 #include "lib/fixture.h"
+#include "lib/health.h"
 
 #define SECRET	 0x5ec7e75e
 #define SEARCHED (64 * KIB) /* of each region, by a Q7; the host looks at all of it */
 
 CORE_FIXTURE(scrub, core_claim);
 ON_EACH_GENERATION(scrub);
-
-/* The registers that differ from their reset values, as text */
-static char *dump_registers(const struct core *core)
-{
-	size_t size;
-	char *text;
-	FILE *dump = open_memstream(&text, &size);
-
-	for (u32 csr = 0; csr < core->info.csrs; csr++) {
-		struct neuron_tpb_csr_describe about = { .csr = csr };
-
-		DO(CALL(core, CSR_DESCRIBE, &about));
-		if (about.properties & NEURON_TPB_CSR_SIDE_EFFECT)
-			continue;
-		for (int engine = 0; engine < ENGINES; engine++) {
-			u32 values[64] = {};
-
-			DO(TRY(core, CSR_READ, csr_read, .engine = engine, .csr = csr,
-			       .count = about.count, .values = address_of(values)));
-			for (u32 i = 0; i < about.count; i++)
-				if (values[i] != about.reset)
-					fprintf(dump, "%s/%s/%s[%u]=%#x ", engine_names[engine],
-						about.bundle, about.name, i, values[i]);
-		}
-	}
-	fclose(dump);
-	return text;
-}
 
 static void fill_registers(const struct core *core, int engine)
 {
@@ -77,35 +50,28 @@ static void fill_by_calls(const struct core *core)
 	}
 }
 
-static void expect_clean(struct __test_metadata *_metadata, const struct core *core,
-			 const char *registers)
+/* Nor does anything of the last owner show in sysfs, or come first in a new ring. */
+static struct core *claim_clean(const struct core *core)
 {
-	struct ring *ring = ring_open(core, 0);
+	struct core *claim = core_claim(core);
+	struct ring *ring = ring_open(claim, 0);
 
-	model_set(core->device, "tpb", core->number);
-	EXPECT_EQ(0, model_get(core->device, "nonzero-words"));
-	EXPECT_STREQ(registers, dump_registers(core));
-	for (int index = 0; index < NEURON_TPB_SEMAPHORES; index++)
-		ASSERT_EQ(0, get_sem(core, index) | get_event(core, index));
-	for (int engine = 0; engine < ENGINES; engine++)
-		EXPECT_EQ(0, get_status(core, engine).loaded);
-	EXPECT_STREQ("none", core_attr(core, "pool/firmware/q7_dram"));
-	EXPECT_EQ(0, core->info.hbm_buffers);
-
-	DO(sem_op(core, NEURON_TPB_SEM_SET, 9, 9));
-	EXPECT_EQ(NEURON_TPB_RECORD_SEM, ring_next(ring)->type);
-	EXPECT_EQ(9, ring->record.hw.value);
+	must_be_clean(claim);
+	MUST(core_attr_is(claim, "pool/firmware/q7_dram", "none"));
+	DO(sem_op(claim, NEURON_TPB_SEM_SET, 9, 9));
+	MUST(ring_next(ring)->type == NEURON_TPB_RECORD_SEM && ring->record.hw.value == 9);
+	return claim;
 }
 
 TEST_F(scrub, undoes_the_writes_of_an_owner_that_ran_nothing)
 {
-	const char *registers = dump_registers(self->core);
 	u64 resets = model_core_count(self->core, "resets");
 
 	fill_by_calls(self->core);
-	ASSERT_STRNE(registers, dump_registers(self->core));
+	ASSERT_TRUE(strstr(leftovers(self->core), "window/"));
+	ASSERT_TRUE(strstr(leftovers(self->core), "event[255]"));
 	core_close(self->core);
-	expect_clean(_metadata, core_claim(self->core), registers);
+	claim_clean(self->core);
 	EXPECT_EQ(resets, model_core_count(self->core, "resets"));
 }
 
@@ -153,7 +119,6 @@ TEST_F(scrub, leaves_nothing_of_a_killed_owner_to_the_next_or_its_q7s)
 		{ Q7_SEARCH, .d = 3, .x = STANDIN_Q7_DRAM + 4096, .y = SECRET,
 		  .n = SEARCHED - 4096 },
 	};
-	const char *registers = dump_registers(self->core);
 	struct neuron_tpb_hbm old = alloc_hbm(self->core, MIB), new;
 	struct core *core = self->core;
 	pid_t owner = fork();
@@ -164,8 +129,7 @@ TEST_F(scrub, leaves_nothing_of_a_killed_owner_to_the_next_or_its_q7s)
 	core_close(core);
 	ASSERT_EQ(128 + SIGKILL, reap(owner));
 
-	core = core_claim(core);
-	expect_clean(_metadata, core, registers);
+	core = claim_clean(core);
 	new = alloc_hbm(core, MIB);
 	ASSERT_EQ(old.addr, new.addr);
 	hbm = core_map(core, new.mmap_offset, new.size);

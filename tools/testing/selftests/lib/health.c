@@ -1,53 +1,73 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <stdio.h>
+
 #include "health.h"
 #include "model.h"
 #include "program.h"
 
 #define SPARE_SEMAPHORE 250
 
-static u32 *extend(struct snapshot *snapshot, size_t count)
+/* Sunda's windows cannot be off, so the driver points them at SBUF. */
+u32 clean_value(const struct core *core, const char *name, u32 reset)
 {
-	snapshot->count += count;
-	MUST(snapshot->count <= ARRAY_SIZE(snapshot->words));
-	return &snapshot->words[snapshot->count - count];
+	if (!strstr(name, "_window/"))
+		return reset;
+	return core->info.sbuf_addr >> (strstr(name, "/hi") ? 32 : 0);
 }
 
-void take_snapshot(const struct core *core, struct snapshot *snapshot)
+static void list_register(FILE *list, const struct core *core, u32 csr)
 {
-	struct neuron_tpb_sem_op reads[2 * NEURON_TPB_SEMAPHORES];
+	struct neuron_tpb_csr_describe about = { .csr = csr };
+	const char *name;
+	u32 *values;
 
-	snapshot->count = 0;
-	for (u32 csr = 0; csr < core->info.csrs; csr++) {
-		struct neuron_tpb_csr_describe about = { .csr = csr };
-
-		DO(CALL(core, CSR_DESCRIBE, &about));
-		if (about.properties & NEURON_TPB_CSR_SIDE_EFFECT)
-			continue;
-		for (int engine = 0; engine < ENGINES; engine++)
-			DO(TRY(core, CSR_READ, csr_read, .engine = engine, .csr = csr,
-			       .count = about.count,
-			       .values = address_of(extend(snapshot, about.count))));
+	DO(CALL(core, CSR_DESCRIBE, &about));
+	if (about.properties & NEURON_TPB_CSR_SIDE_EFFECT)
+		return;
+	name = format("%s/%s", about.bundle, about.name);
+	values = zalloc(about.count * sizeof(*values));
+	for (int engine = 0; engine < ENGINES; engine++) {
+		DO(TRY(core, CSR_READ, csr_read, .engine = engine, .csr = csr, .count = about.count,
+		       .values = address_of(values)));
+		for (u32 i = 0; i < about.count; i++)
+			if (values[i] != clean_value(core, name, about.reset))
+				fprintf(list, " %s/%s[%u]=%#x", engine_names[engine], name, i,
+					values[i]);
 	}
+}
+
+static void list_semaphores(FILE *list, const struct core *core, int code, const char *name)
+{
+	struct neuron_tpb_sem_op reads[NEURON_TPB_SEMAPHORES];
 
 	for (size_t i = 0; i < ARRAY_SIZE(reads); i++)
-		reads[i] = (struct neuron_tpb_sem_op){ i % 2 ? NEURON_TPB_EVENT_GET :
-							       NEURON_TPB_SEM_GET,
-						       i / 2 };
+		reads[i] = (struct neuron_tpb_sem_op){ code, i };
 	DO(sem_batch(core, reads, ARRAY_SIZE(reads)));
 	for (size_t i = 0; i < ARRAY_SIZE(reads); i++)
-		*extend(snapshot, 1) = reads[i].value;
+		if (reads[i].value)
+			fprintf(list, " %s[%zu]=%#x", name, i, reads[i].value);
 }
 
-void must_be_clean(const struct core *core, const struct snapshot *fresh)
+char *leftovers(const struct core *core)
 {
-	struct snapshot seen;
+	size_t size;
+	char *text;
+	FILE *list = open_memstream(&text, &size);
 
-	take_snapshot(core, &seen);
-	for (size_t i = 0; i < seen.count; i++)
-		if (seen.words[i] != fresh->words[i])
-			fail("word %zu of the snapshot of %s is %#x, not %#x", i, core->name,
-			     seen.words[i], fresh->words[i]);
+	for (u32 csr = 0; csr < core->info.csrs; csr++)
+		list_register(list, core, csr);
+	list_semaphores(list, core, NEURON_TPB_SEM_GET, "semaphore");
+	list_semaphores(list, core, NEURON_TPB_EVENT_GET, "event");
+	MUST(!fclose(list));
+	return text;
+}
 
+void must_be_clean(const struct core *core)
+{
+	const char *left = leftovers(core);
+
+	if (*left)
+		fail("%s has%s", core->name, left);
 	for (int engine = 0; engine < ENGINES; engine++) {
 		struct neuron_tpb_status status = get_status(core, engine);
 

@@ -5,15 +5,12 @@
 
 #include "ring.h"
 
-/* What an owner can read of a core's registers and semaphores */
-struct snapshot {
-	size_t count;
-	u32 words[4096];
-};
-
-void take_snapshot(const struct core *core, struct snapshot *snapshot);
-/* End the test unless the claim is as one was when @fresh was taken, with all memories zero. */
-void must_be_clean(const struct core *core, const struct snapshot *fresh);
+/* What a register such as "general/lr" holds on a clean core, given its value after a reset */
+u32 clean_value(const struct core *core, const char *name, u32 reset);
+/* The registers, semaphores and events that are not as on a clean core, as text */
+char *leftovers(const struct core *core);
+/* End the test unless the claim has none of those, nothing loaded, and all memories zero. */
+void must_be_clean(const struct core *core);
 
 /* End the test unless a semaphore's change comes back through the ring. */
 void must_notify(struct ring *ring);
