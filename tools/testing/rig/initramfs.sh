@@ -85,7 +85,7 @@ base_part()
 # installed_part DIRECTORY [MAKE-ARGUMENT...], with DIRECTORY relative to the checkout.
 installed_part()
 {
-	refreshed "guest/${1##*/}" "VERSION include tools" pack_installed "$TOP/$1" "${@:2}"
+	refreshed "guest/${1##*/}" "VERSION include kunit tools" pack_installed "$TOP/$1" "${@:2}"
 }
 
 # driver_part VARIANT KERNEL [MAKE-ARGUMENT...]
