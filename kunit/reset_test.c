@@ -160,11 +160,12 @@ static void a_reset_that_stalls_no_engine_has_failed(struct kunit *test)
 static void a_suspend_leaves_the_fence_up(struct kunit *test)
 {
 	struct fixture *f = test->priv;
+	u32 miss_policy = f->at->leaf + f->gen->guard[0].regs;
 
 	tpb_device_stop(f->tdev, NEURON_TPB_END_SUSPEND);
-	KUNIT_EXPECT_EQ(test, reg_get(f->at->leaf + (f->gen->sunda ? 0x3000 : 0x5000)), 0);
+	KUNIT_EXPECT_EQ(test, reg_get(miss_policy), 0);
 	tpb_device_stop(f->tdev, NEURON_TPB_END_REMOVED);
-	KUNIT_EXPECT_EQ(test, reg_get(f->at->leaf + (f->gen->sunda ? 0x3000 : 0x5000)), 0x11);
+	KUNIT_EXPECT_EQ(test, reg_get(miss_policy), 0x11);
 }
 
 /* Core 0 asks for the reset, which misses something in core 1. */

@@ -72,16 +72,12 @@ static void *work(void *arg)
 	return NULL;
 }
 
-static void ignore_signal(int number)
-{
-}
-
 /* Signals end the waits that would not end by themselves. */
 static void run_workers(struct session *session, u32 claim)
 {
 	pthread_t threads[THREADS];
 
-	MUST(!sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = ignore_signal }, NULL));
+	let_interrupt(SIGUSR1);
 	for (int i = 0; i < THREADS; i++) {
 		workers[i].session = session;
 		workers[i].sequence = claim * THREADS + i;

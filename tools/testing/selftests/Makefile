@@ -36,6 +36,7 @@ $(tests): %: %.o $(O)/helpers.a
 
 install: all
 	install -D -s -t $(DESTDIR)$(testdir) $(tests)
+	install -t $(DESTDIR)$(testdir) in-guest
 
 clean:
 	$(RM) $(tests) $(O)/helpers.a $(O)/*.[od] $(O)/lib/*.[od]

@@ -108,7 +108,8 @@ TEST_F(csr, an_observer_reads_a_slice_of_an_array_but_no_atomic)
 	accesses = model_core_count(observer, "accesses");
 	EXPECT_EQ(REFUSAL(EINVAL, INDEX), read_csr(observer, observer->info.csrs, 0, 1, values));
 	EXPECT_EQ(REFUSAL(EINVAL, COUNT), read_csr(observer, about.csr, 0, 0, values));
-	EXPECT_EQ(REFUSAL(EINVAL, RANGE), read_csr(observer, about.csr, about.count - 1, 2, values));
+	EXPECT_EQ(REFUSAL(EINVAL, RANGE),
+		  read_csr(observer, about.csr, about.count - 1, 2, values));
 	EXPECT_EQ(REFUSAL(EINVAL, RANGE), read_csr(observer, about.csr, ~0U, 2, values));
 	if (self->chip == &mariana_chip) {
 		about = describe(observer, "atomic_inc/atomic_inc");

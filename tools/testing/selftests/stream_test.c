@@ -3,6 +3,7 @@
  * Many notifications from all eight Q7s. Q7 c adds 1 to semaphore c, so the values show order and
  * gaps. NOTIFICATIONS in the environment sets how many.
  */
+#include "lib/chance.h"
 #include "lib/fixture.h"
 
 #define DEFAULT_NOTIFICATIONS (HARDWARE_QUEUE_RECORDS * 5 / 4) /* enough to wrap it */
@@ -56,9 +57,7 @@ static void tally_up_to(struct tally *tally, u64 sent)
 
 static u32 rounds(void)
 {
-	const char *wanted = getenv("NOTIFICATIONS");
-
-	return ((wanted ? atoi(wanted) : DEFAULT_NOTIFICATIONS) + Q7S * ROUND - 1) / (Q7S * ROUND);
+	return (setting("NOTIFICATIONS", DEFAULT_NOTIFICATIONS) + Q7S * ROUND - 1) / (Q7S * ROUND);
 }
 
 CORE_FIXTURE(stream, core_claim);

@@ -32,7 +32,6 @@ enum {
 #define SLOT_SIZE      (64 * MIB)
 #define SBUF_SIZE      (32 * MIB)
 #define PSUM_OFFSET    0x2000000
-#define PSUM_SIZE      (4 * MIB)
 #define EVT_SEM_OFFSET 0x2700000
 
 #define FIRMWARE_HBM_SIZE (16 * MIB)

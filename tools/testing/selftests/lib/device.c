@@ -9,8 +9,6 @@
 
 #include "core.h"
 
-#define DEVICE_LIST "/etc/vm-devices"
-
 static const struct chip *chip_of(const char *text)
 {
 	static const struct chip *const chips[] = { &sunda_chip, &cayman_chip, &mariana_chip };

@@ -5,8 +5,9 @@
 
 #include "chip.h"
 
-#define CLASS_DIR  "/sys/class/neuron_tpb"
-#define DRIVER_DIR "/sys/bus/pci/drivers/neuron_tpb"
+#define DEVICE_LIST "/etc/vm-devices"
+#define CLASS_DIR   "/sys/class/neuron_tpb"
+#define DRIVER_DIR  "/sys/bus/pci/drivers/neuron_tpb"
 
 struct device {
 	const struct chip *chip;

@@ -11,7 +11,7 @@
 
 struct device **all_devices(void)
 {
-	char *lines = read_text("/etc/vm-devices");
+	char *lines = read_text(DEVICE_LIST);
 	struct device **devices = zalloc(strlen(lines) * sizeof(*devices));
 
 	for (size_t count = 0; lines; count++) {

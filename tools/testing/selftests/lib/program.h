@@ -31,9 +31,7 @@ void await_q7s(const struct core *core);
 #define INSN(code, ...) { .opcode = INSN_##code, .words = INSN_WORDS, __VA_ARGS__ }
 /* clang-format on */
 #define POST(index) INSN(SEMAPHORE, .update_mode = INSN_SEM_INC, .update_index = (index))
-#define WAIT(index, least) \
-	INSN(SEMAPHORE, .wait_mode = INSN_WAIT_GE, .wait_index = (index), .threshold = (least))
-#define SPIN INSN(JUMP)
+#define SPIN	    INSN(JUMP)
 
 /* Write an engine's program to SBUF, where Sunda would look for it; its SoC address */
 u64 put_program(const struct core *core, int engine, const struct standin_insn *insns,

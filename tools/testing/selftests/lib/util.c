@@ -155,10 +155,15 @@ static void ignore_signal(int number)
 {
 }
 
+void let_interrupt(int signal)
+{
+	MUST(!sigaction(signal, &(struct sigaction){ .sa_handler = ignore_signal }, NULL));
+}
+
 void interrupt_every(u64 ns)
 {
 	struct timeval period = { .tv_sec = ns / SEC, .tv_usec = ns % SEC / 1000 };
 
-	MUST(!sigaction(SIGALRM, &(struct sigaction){ .sa_handler = ignore_signal }, NULL));
+	let_interrupt(SIGALRM);
 	MUST(!setitimer(ITIMER_REAL, &(struct itimerval){ period, period }, NULL));
 }

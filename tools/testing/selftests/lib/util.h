@@ -81,6 +81,8 @@ size_t first_nonzero(const u32 *words, size_t bytes);
 int reap(pid_t child);
 /* Wait until a process sleeps in a system call, such as SYS_ioctl, or has exited */
 void await_syscall(pid_t pid, long number);
+/* Have this signal end waits, and do nothing else */
+void let_interrupt(int signal);
 /* Make a signal interrupt this process's waits every @ns; 0 stops that */
 void interrupt_every(u64 ns);
 
