@@ -47,17 +47,6 @@ void ntpb_error_append(const char *format, ...)
 	va_end(args);
 }
 
-int ntpb_fail(int err, const char *format, ...)
-{
-	va_list args;
-
-	last_why = no_rule;
-	va_start(args, format);
-	print_at(0, format, args);
-	va_end(args);
-	return -err;
-}
-
 int ntpb_refuse(int err, enum neuron_tpb_reason reason, const char *format, ...)
 {
 	va_list args;

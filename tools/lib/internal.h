@@ -43,12 +43,12 @@ struct ntpb_core {
 };
 
 /* Starts this thread's error message, and returns -err. */
-NTPB_COLD NTPB_PRINTF(2, 3) int ntpb_fail(int err, const char *format, ...);
-NTPB_PRINTF(1, 2) void ntpb_error_append(const char *format, ...);
-void ntpb_error_set_why(const struct neuron_tpb_why *why);
-/* ntpb_fail() for a check that the library makes in the driver's stead. */
 NTPB_COLD NTPB_PRINTF(3, 4) int ntpb_refuse(int err, enum neuron_tpb_reason reason,
 					    const char *format, ...);
+/* The same for a failure that is about none of the driver's rules. */
+#define ntpb_fail(err, ...) ntpb_refuse(err, NEURON_TPB_WHY_NONE, __VA_ARGS__)
+NTPB_PRINTF(1, 2) void ntpb_error_append(const char *format, ...);
+void ntpb_error_set_why(const struct neuron_tpb_why *why);
 /* Describes the failure of an ioctl, and returns -err. */
 NTPB_COLD int ntpb_explain(const struct ntpb_core *core, unsigned long request,
 			   const struct neuron_tpb_hdr *hdr, int err);
@@ -57,6 +57,7 @@ void ntpb_explain_errno(int err);
 
 int ntpb_map(struct ntpb_core *core, unsigned int which, uint64_t offset, uint64_t size,
 	     void **addr);
+void ntpb_unmap_all(struct ntpb_core *core);
 
 static inline int ntpb_ioctl(struct ntpb_core *core, unsigned long request,
 			     struct neuron_tpb_hdr *hdr, uint32_t size)
