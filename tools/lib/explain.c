@@ -79,7 +79,7 @@ static const char *const causes[NEURON_TPB_REASONS] = {
 	[WHY(RELEASED)] = "the processor is already released; reset the core to start again",
 	[WHY(RUNNING)] = "the engine is running a program; halt it or wait until it stops",
 	[WHY(RING_EXISTS)] = "the file has a ring of another size; ask for 0 records to use it",
-	[WHY(OBSERVERS)] = "too many observers of this core have a ring; close one",
+	[WHY(OBSERVERS)] = "this user has too many observers of the core with a ring; close one",
 	[WHY(HBM_FULL)] = "the core's share has no free block of that size, as a power of two",
 	[WHY(HBM_BUFFERS)] = "the claim has too many buffers; allocate fewer and larger ones",
 	[WHY(HUNG)] = "firmware did not answer; reset the core",
@@ -90,6 +90,7 @@ static const char *const causes[NEURON_TPB_REASONS] = {
 #define SEM_INDEX     "the index must be below 256"
 #define SEM_VALUE     "an event is 0 or 1, and the operation must be a known one"
 #define MEM_ALIGNMENT "offset and length must be multiples of 4"
+#define PC_ALIGNMENT  "an instruction's address is a multiple of 64"
 #define Q7_INDEX      "the Q7s are numbered 0 to 7"
 #define CACHE_BLOCK   "the cache block size must be a power of two from 1024 to 16384"
 
@@ -101,6 +102,8 @@ static const struct {
 } precise_causes[] = {
 	{ NR(LOAD), WHY(VALUE), CACHE_BLOCK },
 	{ NR(BRING_UP), WHY(VALUE), CACHE_BLOCK },
+	{ NR(BRING_UP), WHY(ENGINE),
+	  "an engine does not exist, or is named for hardware decoding but not brought up" },
 	{ NR(RELEASE), WHY(INDEX), Q7_INDEX },
 	{ NR(WINDOW_SET), WHY(INDEX), "no such window or Q7; there are 40 (11 on sunda) and 8" },
 	{ NR(WINDOW_SET), WHY(COUNT), "a batch has 1 to 40 windows" },
@@ -112,8 +115,12 @@ static const struct {
 	{ NR(SEM_BATCH), WHY(COUNT), "a batch has 1 to 4096 operations" },
 	{ NR(SEM_WAIT), WHY(INDEX), SEM_INDEX },
 	{ NR(RING_SETUP), WHY(COUNT), "its size must be a power of two from 128 to 1048576" },
-	{ NR(START), WHY(ALIGNMENT), "an instruction's address is a multiple of 64" },
-	{ NR(BREAK_SET), WHY(ALIGNMENT), "an instruction's address is a multiple of 64" },
+	{ NR(START), WHY(RESERVED), "a start address needs the flag NEURON_TPB_START_AT" },
+	{ NR(START), WHY(ALIGNMENT), PC_ALIGNMENT },
+	{ NR(BREAK_SET), WHY(ALIGNMENT), PC_ALIGNMENT },
+	{ NR(BREAK_SET), WHY(COUNT), "the count must be at least 1" },
+	{ NR(BREAK_SET), WHY(VALUE),
+	  "the opcode has bits outside the mask, so nothing would match" },
 	{ NR(MEM_READ), WHY(ALIGNMENT), MEM_ALIGNMENT },
 	{ NR(MEM_READ), WHY(INDEX), Q7_INDEX },
 	{ NR(MEM_WRITE), WHY(ALIGNMENT), MEM_ALIGNMENT },
@@ -123,6 +130,8 @@ static const struct {
 	{ NR(ATOMIC), WHY(INDEX), "the index must be below 64" },
 	{ NR(HBM_ALLOC), WHY(COUNT), "a buffer has from 1 byte to 4 GiB" },
 	{ NR(HBM_QUERY), WHY(INDEX), "the claim has no such buffer; allocate it first" },
+	{ NR(CSR_READ), WHY(INDEX), "no such register, or an atomic one, which a read may change" },
+	{ NR(CSR_READ), WHY(RANGE), "the register has fewer instances" },
 };
 
 void ntpb_explain_errno(int err)
@@ -224,8 +233,8 @@ static void name_subject(const struct ntpb_core *core, unsigned long request,
 
 static const char *cause_of(unsigned int nr, const struct neuron_tpb_hdr *hdr)
 {
-	if (hdr->why.reason == WHY(BLOB_MISSING) && hdr->flags & NEURON_TPB_FROM_MEMORY)
-		return "it was not given";
+	if (hdr->why.reason == WHY(BLOB_EMPTY) && hdr->flags & NEURON_TPB_FROM_MEMORY)
+		return "it is empty or was not given";
 	for (size_t i = 0; i < ARRAY_SIZE(precise_causes); i++)
 		if (precise_causes[i].nr == nr && precise_causes[i].reason == hdr->why.reason)
 			return precise_causes[i].cause;

@@ -5,7 +5,8 @@
  * A call that returns int gives zero or a count on success. On failure it gives a negative errno,
  * and ntpb_error() says why. <linux/neuron_tpb.h> defines the constants and records used here and
  * states each operation's rules. Threads may share a core; a ring has one reader at a time.
- * Time-outs are in nanoseconds, or NEURON_TPB_FOREVER. A signal handler ends a wait with -EINTR.
+ * Time-outs are in nanoseconds, or NEURON_TPB_FOREVER. A signal handler ends such a wait with
+ * -EINTR, and a wait for a reset too unless it has SA_RESTART.
  */
 #ifndef NEURON_TPB_LIB_H
 #define NEURON_TPB_LIB_H
@@ -140,14 +141,16 @@ int ntpb_hbm_alloc(struct ntpb_core *core, uint64_t size, struct ntpb_buffer *bu
 int ntpb_hbm_query(struct ntpb_core *core, unsigned int index, struct ntpb_buffer *buffer);
 
 /*
- * A mapping lasts until ntpb_close(), and asking again gives the same one. Mapping anything makes
- * the driver reset the core after the claim. Access raises SIGBUS once the claim has ended.
+ * A mapping lasts until ntpb_close(), and asking again gives the same one. Touching SBUF or the
+ * semaphores' page makes the driver reset the core after the claim. Access raises SIGBUS once the
+ * claim has ended.
  */
 int ntpb_hbm_map(struct ntpb_core *core, unsigned int index, void **memory);
 int ntpb_sbuf_map(struct ntpb_core *core, void **memory);
 /*
  * Copy to and from those mappings in 32-bit accesses, which memcpy() does not promise. The chip's
- * address and the size are multiples of 4. Both keep their order with semaphore operations.
+ * address and the size are multiples of 4. Both keep their order with semaphore operations on the
+ * way to the device.
  */
 int ntpb_copy_to(void *chip, const void *host, size_t size);
 int ntpb_copy_from(void *host, const void *chip, size_t size);
@@ -279,7 +282,7 @@ static inline int ntpb_page_store(struct ntpb_sem_page *page, size_t array, unsi
 		ntpb_refuse_index(index);
 		return -EINVAL;
 	}
-	__atomic_store_n((uint32_t *)page + array / 4 + index, value, __ATOMIC_RELEASE);
+	__atomic_store_n((volatile uint32_t *)page + array / 4 + index, value, __ATOMIC_RELEASE);
 	return 0;
 }
 
@@ -290,7 +293,7 @@ static inline int ntpb_page_load(struct ntpb_sem_page *page, size_t array, unsig
 		ntpb_refuse_index(index);
 		return -EINVAL;
 	}
-	*value = __atomic_load_n((uint32_t *)page + array / 4 + index, __ATOMIC_ACQUIRE);
+	*value = __atomic_load_n((volatile uint32_t *)page + array / 4 + index, __ATOMIC_ACQUIRE);
 	return 0;
 }
 

@@ -101,7 +101,7 @@ static void name_holder(const char *path)
 
 static int explain_open(const char *path, int err)
 {
-	ntpb_fail(err, "cannot open %s: ", path);
+	ntpb_fail(err, "cannot open %.512s: ", path);
 	if (err == EBUSY)
 		name_holder(path);
 	else if (err == ENOENT || err == ENXIO || err == ENODEV)

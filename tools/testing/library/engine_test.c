@@ -78,6 +78,10 @@ TEST_F(core, a_refused_load_names_the_file_or_blob)
 		       "sp: the nx_dram blob: it is larger than its memory of ");
 	EXPECT_REFUSAL(ntpb_load(self->core, 1000, &firmware, NEURON_TPB_FROM_MEMORY), EINVAL,
 		       "no such engine");
+	EXPECT_REFUSAL(ntpb_load(self->core, POOL, &firmware, NEURON_TPB_FROM_MEMORY), ENOEXEC,
+		       "pool: the nx_iram blob: it is empty or was not given");
+	EXPECT_REFUSAL(ntpb_bring_up(self->core, NULL, 1 << SP, 1 << POOL, 0), EINVAL,
+		       "named for hardware decoding but not brought up");
 	EXPECT_REFUSAL(ntpb_release(self->core, POOL, 0, 0), ENODATA, "load it first");
 }
 
@@ -208,6 +212,7 @@ TEST_F(core, settings_land_in_their_registers)
 	EXPECT_EQ(-EINVAL, ntpb_configure(core, POOL, NEURON_TPB_CONFIG_Q7_NOTIFY, 0x100));
 	ASSERT_OK(ntpb_lr_set(core, POOL, 50, 0xabcd));
 	EXPECT_EQ(0xabcd, csr(core, "general", "lr", 50));
+	EXPECT_REFUSAL(csr(core, "general", "lr", 60), EINVAL, "fewer instances");
 	ASSERT_OK(ntpb_tensor_set(core, POOL, 31, step, count));
 	EXPECT_EQ(0x40003, csr(core, "tensor_replace", "tensor_4d_dim_1", 31));
 	EXPECT_EQ(0x60005, csr(core, "tensor_replace", "tensor_4d_dim_2", 31));
@@ -216,6 +221,8 @@ TEST_F(core, settings_land_in_their_registers)
 		ASSERT_OK(ntpb_atomic_write(core, POOL, NEURON_TPB_ATOMIC_RDWR, 63, 99));
 		ASSERT_OK(ntpb_atomic_read(core, POOL, NEURON_TPB_ATOMIC_RDWR, 63, &value));
 		EXPECT_EQ(99, value);
+		EXPECT_REFUSAL(csr(core, "atomic_inc", "atomic_inc", 0), EINVAL,
+			       "which a read may change");
 	}
 }
 
@@ -239,6 +246,10 @@ TEST_F(core, a_program_stops_at_an_opcode_and_on_request)
 	ASSERT_OK(ntpb_copy_to(sbuf, program, sizeof(program)));
 	ASSERT_OK(ntpb_bring_up(self->core, &idle, 1 << SP, 0, 0));
 
+	EXPECT_REFUSAL(ntpb_break_on_opcode(self->core, SP, 0, 0xa6, 0xf0, 1), EINVAL,
+		       "bits outside the mask");
+	EXPECT_REFUSAL(ntpb_break_on_opcode(self->core, SP, 0, 0, 0, 0), EINVAL, "at least 1");
+	EXPECT_REFUSAL(ntpb_start(self->core, SP, start, 0, 0), EINVAL, "NEURON_TPB_START_AT");
 	ASSERT_OK(ntpb_break_on_opcode(self->core, SP, 1, program[0].bytes[0], 0xff, 2));
 	ASSERT_OK(ntpb_break_at(self->core, SP, 1, start));
 	ASSERT_OK(ntpb_break_clear(self->core, SP, NEURON_TPB_BREAK_ADDR1));
