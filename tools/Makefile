@@ -18,6 +18,11 @@ DATADIR ?= $(PREFIX)/share
 MANDIR ?= $(DATADIR)/man
 LIBEXECDIR ?= $(PREFIX)/libexec
 
+# It would mean another folder here than at the top, and nothing in the pkg-config file.
+ifneq ($(filter-out /%,$(firstword $(PREFIX))),)
+$(error PREFIX must be an absolute path, not "$(PREFIX)")
+endif
+
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g
 INSTALL ?= install
@@ -28,13 +33,13 @@ ALL_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' \
 	-I$(TOP)/include/uapi -I$(TOP)/tools/lib -MMD -MP $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 $(WARNINGS) -Wmissing-prototypes $(CFLAGS)
 
-# Each part adds to these targets, and lists in INSTALLED what it installs.
+# Each part adds to these targets, and lists in INSTALLED what it installs, quoted for the shell.
 .PHONY: all install uninstall clean
 all:
 
 include lib/lib.mk
--include cli/cli.mk
--include examples/examples.mk
+include cli/cli.mk
+include examples/examples.mk
 
 # A part sets OBJECT_FLAGS on its own objects.
 $(O)/%.o: %.c $(TOP)/VERSION
@@ -42,7 +47,7 @@ $(O)/%.o: %.c $(TOP)/VERSION
 	$(CC) $(ALL_CPPFLAGS) $(OBJECT_FLAGS) $(ALL_CFLAGS) -c -o $@ $<
 
 uninstall:
-	rm -f $(foreach path,$(INSTALLED),"$(DESTDIR)$(path)")
+	rm -f $(INSTALLED)
 
 clean:
 	rm -f $(BUILT) $(patsubst %.o,%.d,$(filter %.o,$(BUILT)))

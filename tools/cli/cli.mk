@@ -8,7 +8,8 @@ CLI_PACKAGES := json-c libelf
 COMPLETIONDIR ?= $(DATADIR)/bash-completion/completions
 
 BUILT += $(CLI_OBJECTS) $(CLI)
-INSTALLED += $(BINDIR)/neuron-tpb $(MANDIR)/man1/neuron-tpb.1 $(COMPLETIONDIR)/neuron-tpb
+INSTALLED += "$(DESTDIR)$(BINDIR)/neuron-tpb" "$(DESTDIR)$(MANDIR)/man1/neuron-tpb.1" \
+	"$(DESTDIR)$(COMPLETIONDIR)/neuron-tpb"
 
 .PHONY: cli install-cli
 all: cli

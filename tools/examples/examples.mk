@@ -7,7 +7,7 @@ CXX_EXAMPLES := $(patsubst %.cpp,$(O)/%,$(wildcard examples/*.cpp))
 EXAMPLES := $(C_EXAMPLES) $(CXX_EXAMPLES)
 
 BUILT += $(EXAMPLES) $(EXAMPLES:=.o)
-INSTALLED += $(addprefix $(EXAMPLEDIR)/,$(notdir $(EXAMPLES)))
+INSTALLED += $(addprefix "$(DESTDIR)$(EXAMPLEDIR)"/,$(notdir $(EXAMPLES)))
 
 .PHONY: examples install-examples
 examples: $(EXAMPLES)

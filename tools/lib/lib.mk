@@ -5,10 +5,11 @@ SONAME := libneuron-tpb.so.1
 LIB_SHARED := $(O)/lib/$(SONAME)
 LIB_STATIC := $(O)/lib/libneuron-tpb.a
 LIB_OBJECTS := $(patsubst %.c,$(O)/%.o,$(sort $(wildcard lib/*.c)))
+PC_FILE := $(LIBDIR)/pkgconfig/neuron-tpb.pc
 
 BUILT += $(LIB_OBJECTS) $(LIB_SHARED) $(LIB_STATIC)
-INSTALLED += $(addprefix $(LIBDIR)/,$(SONAME) libneuron-tpb.so libneuron-tpb.a) \
-	$(LIBDIR)/pkgconfig/neuron-tpb.pc $(INCLUDEDIR)/neuron-tpb.h $(INCLUDEDIR)/linux/neuron_tpb.h
+INSTALLED += $(addprefix "$(DESTDIR)$(LIBDIR)"/,$(SONAME) libneuron-tpb.so libneuron-tpb.a) \
+	$(addprefix "$(DESTDIR)$(INCLUDEDIR)"/,neuron-tpb.h linux/neuron_tpb.h) "$(DESTDIR)$(PC_FILE)"
 
 .PHONY: lib install-lib
 all: lib
@@ -31,6 +32,6 @@ install-lib: lib
 	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libneuron-tpb.so"
 	$(INSTALL) -D -m 644 -t "$(DESTDIR)$(INCLUDEDIR)" lib/neuron-tpb.h
 	$(INSTALL) -D -m 644 -t "$(DESTDIR)$(INCLUDEDIR)/linux" ../include/uapi/linux/neuron_tpb.h
-	sed -e '/^#/d' -e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(LIBDIR)|' \
-		-e 's|@INCLUDEDIR@|$(INCLUDEDIR)|' -e 's|@VERSION@|$(VERSION)|' lib/neuron-tpb.pc.in | \
-		$(INSTALL) -D -m 644 /dev/stdin "$(DESTDIR)$(LIBDIR)/pkgconfig/neuron-tpb.pc"
+	$(INSTALL) -D -m 644 lib/neuron-tpb.pc.in "$(DESTDIR)$(PC_FILE)"
+	sed -i -e '/^#/d' -e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(LIBDIR)|' \
+		-e 's|@INCLUDEDIR@|$(INCLUDEDIR)|' -e 's|@VERSION@|$(VERSION)|' "$(DESTDIR)$(PC_FILE)"

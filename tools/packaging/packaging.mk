@@ -15,21 +15,25 @@ DKMS_TREE := /usr/src/$(shell sed -n 's/^PACKAGE_NAME="\(.*\)"/\1/p' dkms.conf)-
 
 MODULE_SOURCE := Kbuild VERSION dkms.conf drivers include
 SOURCE := $(MODULE_SOURCE) .gitignore CHANGELOG.md COPYING LICENSES Makefile tools/Makefile \
-	$(addprefix tools/,cli examples lib packaging reach) $(wildcard README.md) Documentation
+	$(addprefix tools/,cli examples lib packaging reach) README.md Documentation
 ARCHIVE := tar --create --exclude-from=.gitignore --owner=0 --group=0 --mode=go-w,a+rX
+
+# A relative DESTDIR means the same folder for the tools, which are made in their own.
+IN_TOOLS = -C tools $(if $(DESTDIR),DESTDIR="$$(realpath -m "$(DESTDIR)")")
 
 .PHONY: install install-module install-tools install-dkms-source uninstall deb rpm
 
-# In this order also under -j, so that nothing is installed if the module does not build.
-install: install-module
-	$(MAKE) install-tools
+# In this order also under -j, so that nothing is installed unless everything builds.
+install: modules
+	$(MAKE) $(IN_TOOLS)
+	$(MAKE) install-module install-tools
 
 install-module: modules
 	install -D -m 644 -t "$(DESTDIR)$(MODULEDIR)" drivers/neuron_tpb/neuron_tpb.ko
 	$(if $(DESTDIR),,depmod $(RELEASE))
 
 install-tools:
-	$(MAKE) -C tools install
+	$(MAKE) $(IN_TOOLS) install
 	install -D -m 644 -t "$(DESTDIR)$(UDEVDIR)" $(PACKAGING)/60-neuron-tpb.rules
 	install -D -m 644 $(PACKAGING)/neuron-tpb.sysusers "$(DESTDIR)$(SYSUSERSDIR)/neuron-tpb.conf"
 	$(if $(DESTDIR),,ldconfig && sh -e $(PACKAGING)/activate.sh)
@@ -45,20 +49,21 @@ install-dkms-source:
 
 # The group stays, since files may belong to it.
 uninstall:
-	$(MAKE) -C tools uninstall
+	$(MAKE) $(IN_TOOLS) uninstall
 	rm -f "$(DESTDIR)$(UDEVDIR)/60-neuron-tpb.rules" "$(DESTDIR)$(SYSUSERSDIR)/neuron-tpb.conf" \
 		"$(DESTDIR)$(MODULEDIR)/neuron_tpb.ko"
 	$(if $(DESTDIR),,ldconfig)
 	$(if $(DESTDIR),,if [ -d "$(MODULEDIR)" ]; then depmod $(RELEASE); fi)
 
 # Both kinds of package are built from a copy of the source, which our variables must not reach.
+# Those of an earlier version go, since users install them by a pattern.
 STAGE = $(PACKAGEDIR)/$@-build
 CLEAN_ENV := env -u MAKEFLAGS -u MFLAGS -u MAKELEVEL -u O -u DESTDIR -u PREFIX
 require = command -v $(1) >/dev/null || { echo "'make $@' needs $(1): install $(2)." >&2; exit 1; }
 
 deb:
 	@$(call require,dpkg-buildpackage,dpkg-dev)
-	rm -rf "$(STAGE)"
+	rm -rf "$(STAGE)" "$(PACKAGEDIR)"/*neuron-tpb*.deb
 	mkdir -p "$(STAGE)/$(TREE)"
 	$(ARCHIVE) $(SOURCE) | tar --extract -C "$(STAGE)/$(TREE)"
 	cp -r "$(STAGE)/$(TREE)/$(PACKAGING)/debian" "$(STAGE)/$(TREE)"
@@ -73,7 +78,7 @@ deb:
 
 rpm:
 	@$(call require,rpmbuild,rpm-build)
-	rm -rf "$(STAGE)"
+	rm -rf "$(STAGE)" "$(PACKAGEDIR)"/neuron-tpb*.rpm
 	mkdir -p "$(STAGE)/SOURCES"
 	$(ARCHIVE) --gzip --file="$(STAGE)/SOURCES/$(TREE).tar.gz" --transform='s|^|$(TREE)/|' $(SOURCE)
 	sed -e 's/@VERSION@/$(VERSION)/' -e '/^@ACTIVATE@$$/{r $(PACKAGING)/activate.sh' -e 'd}' \

@@ -20,6 +20,11 @@ has_no_breakpoints()
 	! examples/breakpoint "$1" 2>output && grep 'lacks the feature (the chip is sunda)' output
 }
 
+gives_the_manuals_message()
+{
+	neuron-tpb claim tpb1c0 -- neuron-tpb load pool --set absent 2>&1 | grep -Ff message
+}
+
 posts=$(for q7 in 0 1 2 3 4 5 6 7; do echo "semaphore $q7 is 1"; done)
 
 # Each example in turn on all devices, so that a core is scrubbed while the others work.
@@ -46,6 +51,7 @@ done
 tap_check "event_loop on all three" prints "tpb0c0: 8 posts
 tpb1c0: 8 posts
 tpb2c0: 8 posts" event_loop tpb0c0 tpb1c0 tpb2c0
+tap_check "the manual shows a real message" gives_the_manuals_message
 
 tap_done || failed=1
 for test in tests/*_test; do

@@ -6,6 +6,7 @@
 set -uo pipefail
 unset MAKEFLAGS MFLAGS MAKELEVEL
 . tools/testing/rig/tap.sh
+. tools/testing/rig/pages.sh
 
 build=$PWD/build/library
 scratch=$(mktemp -d)
@@ -16,7 +17,8 @@ library=$root$prefix/lib64/libneuron-tpb.so.1
 
 make_tools()
 {
-	make -s -j"$(nproc)" -C tools O="$build" DESTDIR="$root" PREFIX=$prefix LIBDIR=$prefix/lib64 "$@"
+	make -s -j"$(nproc)" -C tools O="$build" DESTDIR="$root" PREFIX="$prefix" \
+		LIBDIR="$prefix/lib64" "$@"
 }
 
 with_installed()
@@ -81,11 +83,29 @@ build_tests()
 		with_installed make -s -j"$(nproc)" -C tools/testing/library O="$build/tests" KSRC="$source"
 }
 
+refuses_a_relative_prefix()
+{
+	! make_tools install PREFIX=opt && [[ ! -e $root && ! -e ${root}opt ]]
+}
+
+# Split at its space, the prefix would name the file "my".
+takes_a_prefix_with_a_space()
+{
+	local prefix='/my tools'
+
+	mkdir "$root" && touch "$root/my" && make_tools install &&
+		PKG_CONFIG_LIBDIR=$root$prefix/lib64/pkgconfig pkg-config --cflags neuron-tpb |
+		grep -F 'my\ tools/include' && make_tools uninstall && rm "$root/my" &&
+		! find "$root" ! -type d | grep .
+}
+
 uninstall_leaves_nothing()
 {
 	make_tools uninstall && ! find "$root" ! -type d | grep .
 }
 
+tap_check "a relative PREFIX is refused" refuses_a_relative_prefix
+tap_check "a PREFIX may have a space" takes_a_prefix_with_a_space
 tap_check "make install honours DESTDIR, PREFIX and LIBDIR" make_tools install install-examples
 tap_check "the library exports the header's calls, versioned, and no more" exports_match_the_header
 tap_check "it needs only libc" needs_only_libc
@@ -100,7 +120,8 @@ cp -r "$root$prefix/libexec/neuron-tpb/examples" "$scratch"
 tap_check "make uninstall leaves no file" uninstall_leaves_nothing
 tap_done || exit
 
+examples Documentation/library.rst Errors >"$scratch/message"
 # The guest has its own copy of the library, from the same source.
 tools/testing/vm --device sunda --device cayman --device mariana --timeout 300 \
 	--copy "$scratch/examples" --copy "$build/tests" --copy tools/testing/rig/tap.sh \
-	--copy tools/testing/library/guest.sh -- sh guest.sh </dev/null
+	--copy "$scratch/message" --copy tools/testing/library/guest.sh -- sh guest.sh </dev/null
