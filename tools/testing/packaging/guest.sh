@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0-only
-# Installs the Debian packages under a real udev, and uses the cores as other users.
+# Installs the Debian packages under a real udev, and follows the manual as other users.
 # Compiling takes too long here, so the module is the one that DKMS built in the chroot.
 
 enter_debian()
@@ -8,7 +8,8 @@ enter_debian()
 	mkdir /debian
 	tar -C /debian -xf system.tar
 	rm system.tar
-	for folder in dev proc sys; do
+	mkdir -p /debian/usr/lib/firmware
+	for folder in dev proc sys usr/lib/firmware; do
 		mount --rbind /$folder /debian/$folder
 	done
 	mv guest /debian/srv
@@ -22,19 +23,15 @@ fi
 
 # shellcheck source=tools/testing/rig/tap.sh
 . ./tap.sh
+# shellcheck source=tools/testing/packaging/reader.sh
+. ./reader.sh
 
+PAGE=page
 CAYMAN=0000:01:00.0 SUNDA=0000:02:00.0 MARIANA=0000:03:00.0
 
 settle()
 {
 	udevadm settle --timeout=300
-}
-
-as()
-{
-	user=$1
-	shift
-	setpriv --reuid="$user" --regid="$user" --init-groups "$@"
 }
 
 has_access()
@@ -51,25 +48,32 @@ leads_to()
 # links_lead_to CAYMAN-DEVICE SUNDA-DEVICE
 links_lead_to()
 {
-	leads_to "by-path/pci-$CAYMAN-c5" "$1c5" && leads_to by-id/00000000000000a1-c5 "$1c5" &&
+	leads_to "by-path/pci-$CAYMAN-c5" "$1c5" && leads_to by-id/5eed000000000001-c5 "$1c5" &&
 		leads_to "by-path/pci-$SUNDA-c1" "$2c1" && leads_to by-id/00000000000000b2-c1 "$2c1"
 }
 
 load_before_packages()
 {
 	install -D -t "/lib/modules/$(uname -r)/updates/dkms" neuron_tpb.ko* && depmod &&
-		modprobe neuron_tpb && settle && has_access /dev/tpb0c0 'root:root 600'
+		follow modprobe && settle && has_access /dev/tpb0c0 'root:root 600'
 }
 
 install_packages()
 {
-	dpkg -i ./*.deb && settle && has_access /dev/tpb0c0 'root:neuron_tpb 660' &&
-		useradd --groups neuron_tpb member && useradd outsider
+	dpkg -i ./*.deb && settle && has_access /dev/tpb0c0 'root:neuron_tpb 660'
+}
+
+# shows PATTERN TEXT: the page's commands up to that one succeed, and print this.
+shows()
+{
+	follow "$1" >output || return
+	cat output
+	grep -q "$2" output
 }
 
 member_runs_the_job()
 {
-	as member neuron-tpb claim /dev/tpb/by-id/00000000000000a1-c0 -- sh -ec '
+	follow usermod && as member neuron-tpb claim /dev/tpb/by-id/5eed000000000001-c0 -- sh -ec '
 		neuron-tpb load pool --set demo
 		neuron-tpb cam load pool --set demo
 		neuron-tpb window set pool 8 --at 0x80000000 --size 64M --to sbuf
@@ -81,8 +85,8 @@ member_runs_the_job()
 
 outsider_is_refused()
 {
-	as outsider env LC_ALL=C head -c 0 /dev/tpb0c0 2>&1 | grep 'Permission denied' &&
-		as outsider neuron-tpb claim tpb0c0 -- true 2>&1 | grep 'join the group'
+	as member env LC_ALL=C head -c 0 /dev/tpb0c0 2>&1 | grep 'Permission denied' &&
+		as member neuron-tpb claim tpb0c0 -- true 2>&1 | grep 'join the group'
 }
 
 no_serial_no_link()
@@ -90,19 +94,42 @@ no_serial_no_link()
 	leads_to "by-path/pci-$MARIANA-c0" tpb2c0 && [ -z "$(find /dev/tpb/by-id -lname '*/tpb2c*')" ]
 }
 
-give_cores_to_a_team()
-{
-	echo "SUBSYSTEM==\"neuron_tpb\", KERNELS==\"$CAYMAN\", ATTR{core}==\"[0-3]\", GROUP=\"users\"" \
-		>/etc/udev/rules.d/70-team.rules
-	udevadm control --reload && udevadm trigger /dev/tpb0c3 /dev/tpb0c4 && settle &&
-		has_access /dev/tpb0c3 'root:users 660' && has_access /dev/tpb0c4 'root:neuron_tpb 660'
-}
-
 probe_in_another_order()
 {
 	rmmod neuron_tpb && settle && [ ! -e /dev/tpb ] &&
 		echo none >/sys/bus/pci/devices/$CAYMAN/driver_override &&
-		modprobe neuron_tpb && neuron-tpb bind $CAYMAN && settle && links_lead_to tpb2 tpb0
+		modprobe neuron_tpb && follow ' bind ' && settle && links_lead_to tpb2 tpb0
+}
+
+give_back_and_unload()
+{
+	follow unbind && [ ! -e /sys/bus/pci/devices/$CAYMAN/driver ] &&
+		follow rmmod && [ ! -e /sys/module/neuron_tpb ]
+}
+
+page_has_real_links()
+{
+	take /dev/tpb/by-id >links && [ "$(xargs realpath <links | uniq)" = /dev/tpb0c5 ]
+}
+
+give_cores_to_a_team()
+{
+	groupadd --users member team && take SUBSYSTEM >/etc/udev/rules.d/70-team.rules &&
+		udevadm control --reload && udevadm trigger /dev/tpb0c3 /dev/tpb0c4 && settle &&
+		has_access /dev/tpb0c3 'root:team 660' && has_access /dev/tpb0c4 'root:neuron_tpb 660'
+}
+
+# The set has the model's images, and no CAM until the page's command has written one.
+run_with_extracted_cams()
+{
+	rm /lib/firmware/neuron_tpb/*/default/*_cam.bin /lib/firmware/neuron_tpb/*/default/*_table.bin &&
+		install -D -t /opt/aws/neuron/lib libnrt.so &&
+		export SHELL=/bin/bash SHELLOPTS=errexit && shows '^exit' 'sem index='
+}
+
+write_cdi_spec()
+{
+	follow 'cdi --output' && grep '"/dev/tpb0c5"' /etc/cdi/*.json
 }
 
 # At boot, udev hears of each PCI function while the module is not loaded.
@@ -116,6 +143,7 @@ persist_at_boot()
 remove_packages()
 {
 	dpkg --purge neuron-tpb neuron-tpb-dkms libneuron-tpb1 libneuron-tpb-dev &&
+		! grep -r neuron-tpb /etc/udev/rules.d &&
 		udevadm control --reload && rmmod neuron_tpb && insmod neuron_tpb.ko* && settle &&
 		has_access /dev/tpb0c0 'root:root 600' && [ ! -e /dev/tpb ]
 }
@@ -127,13 +155,21 @@ tap_check "without the packages, the nodes are root's alone" load_before_package
 mkdir -p /etc/udev/rules.d
 printf '%s=="neuron*", MODE="0666"\n' KERNEL SUBSYSTEM >/etc/udev/rules.d/99-neuron.rules
 tap_check "installing gives the nodes to the group, despite a rule for neuron*" install_packages
-tap_check "a member runs the main job, through a link" member_runs_the_job
-tap_check "a member runs an example with the shared library" as member ./bring_up tpb0c1
+tap_check "anyone can list the cores" shows ' list' tpb2c7
 tap_check "an outsider gets EACCES" outsider_is_refused
 tap_check "links name cores by address and by serial number" links_lead_to tpb0 tpb1
 tap_check "a device with no serial number has links by address only" no_serial_no_link
-tap_check "a later rule can choose another group" give_cores_to_a_team
 tap_check "the links survive another order of probing" probe_in_another_order
+tap_check "a chip can be given back, and the module unloaded" give_back_and_unload
+modprobe neuron_tpb && settle
+tap_check "a member runs the main job, through a link" member_runs_the_job
+tap_check "a member runs an example with the shared library" as member ./a.out tpb0c1
+tap_check "the page's links lead to its core" page_has_real_links
+tap_check "a later rule can choose another group" give_cores_to_a_team
+tap_check "a member can ask the doctor" shows doctor ^Confirmed:
+tap_check "POOL comes up with the CAM of AWS's library" run_with_extracted_cams
+tap_check "cdi writes a spec" write_cdi_spec
+tap_check "the page has no more for this guest" page_is_finished
 tap_check "the rule of bind --persist loads the module and binds" persist_at_boot
 rm /etc/udev/rules.d/99-neuron.rules /etc/udev/rules.d/70-team.rules
 tap_check "after removal, the nodes are root's alone again" remove_packages

@@ -8,9 +8,14 @@
 . "$RIG/packages.sh"
 . "$RIG/kernel.sh"
 . "$RIG/tap.sh"
+. tools/testing/packaging/sections.sh
 
-ROOT_PACKAGES=ccache,dkms,gcc,$KERNEL_CC,git,libc6-dev,libelf-dev,libjson-c-dev,pahole,passwd
-ROOT_PACKAGES+=,pkgconf,systemd-standalone-sysusers,udev,xz-utils
+# It has no network, so it comes with what the manual has its reader install, and with what apt
+# would fetch for our packages. The last line is for the tests themselves.
+ROOT_PACKAGES=$(page_for debian | sed -n '1{s/^sudo apt install //;s/ linux-headers-.*)//;s/ /,/gp}')
+ROOT_PACKAGES+=,dkms,$KERNEL_CC,pahole,passwd,udev,xz-utils
+ROOT_PACKAGES+=,ccache,git,systemd-standalone-sysusers
+ROOT_PATH=/usr/lib/ccache:/usr/local/bin:/usr/sbin:/usr/bin
 
 # No network, and no way to load a module into this machine's kernel
 CONFINED=(unshare --net setpriv --bounding-set=-sys_module)
@@ -18,7 +23,7 @@ CONFINED=(unshare --net setpriv --bounding-set=-sys_module)
 fill_system()
 {
 	write_sources "$2" | grep -v ^deb-src >"$1/sources.list"
-	mmdebstrap --variant=essential --include="$ROOT_PACKAGES" --format=tar \
+	mmdebstrap --variant=apt --include="$ROOT_PACKAGES" --format=tar \
 		--dpkgopt=force-unsafe-io --dpkgopt='path-exclude=/usr/share/locale/*' \
 		"$2" - - <"$1/sources.list" >"$1/root.tar"
 }
@@ -41,7 +46,7 @@ enter_namespace()
 	local unshare=(unshare --mount --propagation unchanged)
 
 	[[ ! ${SYSTEM_ARCHIVE:-} ]] || return 0
-	need "${GUEST_PACKAGES[@]}" ccache
+	need "${GUEST_PACKAGES[@]}"
 	guest_kernel stock >/dev/null
 	((EUID == 0)) || unshare+=(--map-auto --map-root-user)
 	"${unshare[@]}" true ||
@@ -56,7 +61,16 @@ share_with_root()
 	mount --rbind --make-rprivate "$1" "$root$2"
 }
 
-# new_system: sets root, and scratch to a folder that is /mnt in there. Both vanish at exit.
+# Root and the user both write to it; the folder above keeps this machine's other users out.
+share_compiler_cache()
+{
+	export CCACHE_DIR=$CACHE/compiled/ccache CCACHE_MAXSIZE=200M CCACHE_NOHASHDIR=1 CCACHE_UMASK=0
+	install -d -m 700 "${CCACHE_DIR%/*}"
+	install -d -m 777 "$CCACHE_DIR" "$root/var/cache/ccache"
+	share_with_root "$CCACHE_DIR" /var/cache/ccache
+}
+
+# new_system TEST: sets root, and scratch to a folder that is /mnt in there. Both vanish at exit.
 new_system()
 {
 	local node
@@ -72,15 +86,17 @@ new_system()
 		share_with_root "$node" "$node"
 	done
 	ln -s /proc/self/fd "$root/dev/fd"
-	ln -s fd/0 "$root/dev/stdin"
 	share_with_root /proc /proc
+	share_compiler_cache
+	echo "APT::Get::Assume-Yes true; DPkg::Path \"$ROOT_PATH\";" >"$root/etc/apt/apt.conf"
 
-	export CCACHE_DIR=$CACHE/ccache CCACHE_MAXSIZE=200M CCACHE_NOHASHDIR=1
-	mkdir -p "$CCACHE_DIR" "$root/var/cache/ccache"
-	share_with_root "$CCACHE_DIR" /var/cache/ccache
+	cp tools/testing/packaging/reader.sh "$scratch"
+	page_for "$1" >"$scratch/page"
+	in_root 'useradd --create-home member; chown member .' 2>/dev/null
 }
 
-# Sets release. The rig has pointed the headers' Makefile at its cache, which is undone here.
+# Sets release, which the system then takes for its running kernel's.
+# The rig has pointed the headers' Makefile at its cache, which is undone here.
 add_kernel_headers()
 {
 	local kernel modules
@@ -96,22 +112,39 @@ add_kernel_headers()
 	ln -s "/usr/src/linux-headers-$release" "$modules/build"
 	# Without this file, DKMS takes the kernel for absent and runs no depmod.
 	touch "$modules/modules.dep"
+
+	printf '%s\n' "Package: linux-headers-$release" 'Status: install ok installed' 'Version: 1' \
+		'Architecture: all' 'Maintainer: none' 'Description: copied in' '' \
+		>>"$root/var/lib/dpkg/status"
+	touch "$root/var/lib/dpkg/info/linux-headers-$release.list"
+	printf '#!/bin/sh\n[ "$1" != -r ] || exec echo %s\nexec /bin/uname "$@"\n' "$release" \
+		>"$root/usr/local/bin/uname"
+	chmod 755 "$root/usr/local/bin/uname"
 }
 
-# in_root SCRIPT: run it with "sh -e".
+# in_root SCRIPT: run it with "sh -e" and the functions of reader.sh.
 in_root()
 {
-	"${CONFINED[@]}" unshare --root="$root" --wd=/mnt env -i \
-		PATH=/usr/lib/ccache:/usr/local/bin:/usr/sbin:/usr/bin HOME=/root \
-		CCACHE_DIR=/var/cache/ccache CCACHE_MAXSIZE="$CCACHE_MAXSIZE" \
-		DEBIAN_FRONTEND=noninteractive release="${release:-}" version="$(<VERSION)" \
-		sh -exc "$1"
+	"${CONFINED[@]}" unshare --root="$root" --wd=/mnt env -i PATH="$ROOT_PATH" HOME=/root \
+		CCACHE_DIR=/var/cache/ccache CCACHE_MAXSIZE="$CCACHE_MAXSIZE" CCACHE_UMASK=0 \
+		MAKEFLAGS="-j$JOBS" DEBIAN_FRONTEND=noninteractive PAGE=/mnt/page \
+		release="${release:-}" version="$(<VERSION)" sh -ec ". ./reader.sh; set -x; $1"
 }
 
-# make_packages deb|rpm [MAKE-ARGUMENT...]: they land in the scratch folder.
-make_packages()
+# The user's clone, /mnt/clone, has the working tree's files, committed or not.
+clone()
 {
-	PATH=/usr/lib/ccache:$PATH make "$@" && cp "$BUILD"/packages/*"$(<VERSION)"*".$1" "$scratch"
+	rsync -rlE --exclude=/.git --exclude=/build --chmod=a+rX "$TOP/" "$scratch/origin" && in_root '
+		chown -R member origin
+		as member sh -ec "git -C origin init -q; git -C origin add .
+			git -C origin -c user.name=test -c user.email=test@localhost commit -qm test
+			git clone -q file:///mnt/origin clone"'
+}
+
+# follow_in_clone PATTERN
+follow_in_clone()
+{
+	in_root "cd clone; follow '$1'"
 }
 
 # Lists what an installation of ours could have left behind.
@@ -127,13 +160,15 @@ nothing_is_left()
 	! our_files | grep .
 }
 
-# A user's first program, found through pkg-config and linked with the shared library.
+# A user's first program, built as "Writing a runtime" says, is linked with the shared library.
 program_links()
 {
-	cp tools/examples/{bring_up.c,example.h} "$scratch" && in_root '
+	examples Documentation/runtime.rst >"$scratch/runtime" &&
+		install -m 644 tools/examples/{tensor.c,example.h} "$scratch" && in_root '
+		rm -f a.out
+		type_in <runtime
+		ldd a.out | grep "libneuron-tpb.so.1 => /"
 		test "$(pkg-config --modversion neuron-tpb)" = "$version"
-		cc -o bring_up bring_up.c $(pkg-config --cflags --libs neuron-tpb)
-		ldd bring_up | grep "libneuron-tpb.so.1 => /"
 		neuron-tpb --version | grep -F "$version"'
 }
 

@@ -11,9 +11,18 @@ rpm_in_root()
 		--define '_install_script_path /usr/lib/ccache:/usr/sbin:/usr/bin' --nodeps "$@"
 }
 
+# On this machine, which has rpm. An earlier version's package must not stay for the page's pattern.
+builds_packages()
+{
+	install -D /dev/null build/packages/neuron-tpb-dkms-0-1.noarch.rpm &&
+		in_root "take '^make rpm'" |
+		PATH=/usr/lib/ccache:$PATH RPMFLAGS="--nodeps --define '_libdir /usr/lib'" sh -ex
+}
+
+# rpm stands in for dnf, with the files that the page gives it.
 install_all()
 {
-	rpm_in_root --upgrade --replacepkgs "$scratch"/*.{noarch,x86_64}.rpm
+	eval "rpm_in_root --upgrade --replacepkgs ${install_line#sudo dnf install }"
 }
 
 waits_for_headers()
@@ -31,13 +40,14 @@ erases()
 	rpm_in_root --erase neuron-tpb{,-dkms,-libs,-devel} && nothing_is_left
 }
 
-new_system
-tap_check "make rpm builds the packages" \
-	make_packages rpm RPMFLAGS="--nodeps --define '_libdir /usr/lib'"
+new_system rpm
+tap_check "make rpm builds the packages" builds_packages
+install_line=$(in_root "take 'dnf install'" 2>/dev/null)
 tap_check "without kernel headers they install, and say what is missing" waits_for_headers
 tap_check "the group exists" in_root 'getent group neuron_tpb'
 tap_check "a program builds with the development package" program_links
 add_kernel_headers
 tap_check "with headers, installing again builds the module" builds_the_module
 tap_check "erasing leaves nothing" erases
+tap_check "the page has no more for Amazon Linux" in_root page_is_finished
 tap_done

@@ -6,27 +6,21 @@
 . tools/testing/rig/common.sh
 . "$RIG/packages.sh"
 . "$RIG/kernel.sh"
-. "$RIG/module.sh"
-. "$RIG/initramfs.sh"
-
-# sign NAME KEY CERTIFICATE
-sign()
-{
-	"$kernel/build/scripts/sign-file" sha256 "$2" "$3" "$files/unsigned.ko" "$files/$1.ko"
-}
+. tools/testing/packaging/sections.sh
 
 need "${GUEST_PACKAGES[@]}"
 kernel=$(guest_kernel debug)
-driver=$(driver_part debug "$kernel")
 files=$(mktemp -d)
 trap 'rm -r "$files"' EXIT
 
-cp "$driver"/root/lib/modules/*/neuron_tpb.ko "$files/unsigned.ko"
-sign trusted "$kernel"/build/certs/signing_key.{pem,x509}
+mkdir "$files"/{trusted,unknown}
+cp "$kernel/build/certs/signing_key.pem" "$files/trusted/KEY"
+cp "$kernel/build/certs/signing_key.x509" "$files/trusted/CERTIFICATE"
 openssl req -x509 -newkey rsa:2048 -nodes -subj '/CN=Unknown key' -outform DER \
-	-keyout "$files/key" -out "$files/certificate" 2>/dev/null
-sign unknown "$files"/{key,certificate}
+	-keyout "$files/unknown/KEY" -out "$files/unknown/CERTIFICATE" 2>/dev/null
+page_for signed >"$files/page"
+cp tools/testing/{demo.sh,rig/tap.sh,packaging/{reader,signed}.sh} "$files"
 
-tools/testing/vm --kernel debug --no-driver --append module.sig_enforce=1 --copy "$files:modules" \
-	--copy tools/testing/rig/tap.sh --copy tools/testing/demo.sh \
-	--copy tools/testing/packaging/signed.sh -- sh signed.sh </dev/null
+tools/testing/vm --kernel debug --no-driver --append module.sig_enforce=1 --copy "$files:signed" \
+	--copy "$kernel/build/scripts/sign-file:/lib/modules/$(kernel_release "$kernel")/build/scripts/" \
+	-- sh -c 'cd signed && sh signed.sh' </dev/null

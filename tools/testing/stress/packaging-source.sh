@@ -1,46 +1,38 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 # Installing from a clone, with make and with DKMS, in a chroot with no udev, network or device.
-# needs: ccache git mmdebstrap uidmap
+# needs: mmdebstrap uidmap
 # shellcheck disable=SC2016
 
 . tools/testing/packaging/root.sh
 
-# The clone has the working tree's files, committed or not.
-clone()
+# installs PATTERN
+installs()
 {
-	rsync -rlp --exclude=/.git --exclude=/build "$TOP/" "$scratch/origin" && in_root '
-		git -C origin init -q
-		git -C origin add .
-		git -C origin -c user.name=test -c user.email=test@localhost commit -qm test
-		git clone -q file:///mnt/origin clone'
+	follow_in_clone "$1" && module_is_installed && in_root 'getent group neuron_tpb' && program_links
 }
 
-dkms_installs()
+# The group stays, and would hide that the next way of installing makes none.
+uninstalls()
 {
-	in_root 'dkms install -k "$release" ./clone' && module_is_installed
-}
-
-dkms_removes()
-{
-	in_root 'dkms remove "tpb/$version" --all; rm -r "/usr/src/tpb-$version"' && nothing_is_left
+	follow_in_clone 'make uninstall' && nothing_is_left && in_root 'groupdel neuron_tpb'
 }
 
 # make_in_root ARGUMENTS
 make_in_root()
 {
-	in_root "make -j$JOBS -C clone KDIR=/lib/modules/$release/build $*"
+	in_root "as member make -C clone $*"
 }
 
 refuses_without_headers()
 {
-	make_in_root install KDIR=/absent 2>&1 | grep 'no kernel headers'
+	in_root 'make -C clone install KDIR=/absent' 2>&1 | grep 'no kernel headers'
 	((PIPESTATUS[0] && !PIPESTATUS[1])) && nothing_is_left
 }
 
 stages()
 {
-	make_in_root install "DESTDIR='/mnt/a stage'" PREFIX=/usr && nothing_is_left && in_root '
+	make_in_root install "DESTDIR='../a stage'" PREFIX=/usr && nothing_is_left && in_root '
 		cd "a stage"
 		ls "lib/modules/$release/updates/neuron_tpb.ko" usr/bin/neuron-tpb \
 			usr/lib/udev/rules.d/60-neuron-tpb.rules
@@ -60,27 +52,17 @@ unstages()
 		! find "$scratch/a stage" ! -type d | grep .
 }
 
-installs()
-{
-	make_in_root install && module_is_installed && in_root 'getent group neuron_tpb'
-}
-
-uninstalls()
-{
-	make_in_root uninstall && nothing_is_left
-}
-
-new_system
+new_system source
 add_kernel_headers
 
 tap_check "the source can be cloned" clone
-tap_check "dkms install takes the clone" dkms_installs
-tap_check "dkms remove leaves nothing" dkms_removes
+tap_check "DKMS and make install-tools install a clone" installs install-tools
+tap_check "removing those leaves nothing" uninstalls
 tap_check "without headers, make install says so and writes nothing" refuses_without_headers
-tap_check "make install writes only below DESTDIR" stages
+tap_check "a user's make install writes only below a relative DESTDIR" stages
 tap_check "the sysusers file makes the group in an image" sysusers_makes_the_group
 tap_check "make uninstall empties DESTDIR" unstages
-tap_check "make install installs the module and makes the group" installs
-tap_check "a program builds with the installed library" program_links
+tap_check "make install installs the module, the group and the library" installs 'make install'
 tap_check "make uninstall leaves nothing" uninstalls
+tap_check "the page has no more for these ways" in_root page_is_finished
 tap_done
