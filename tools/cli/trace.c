@@ -60,19 +60,56 @@ static void trace_mark(struct trace *trace, const char *phase, unsigned int trac
 	write_line(&line, trace->stream);
 }
 
+/*
+ * Perfetto lets the arguments of a slice's end replace those of its beginning, so they have names
+ * of their own. @end is NULL unless the instruction reported it.
+ */
+static void close_slice(struct trace *trace, unsigned int engine,
+			const struct neuron_tpb_record *end)
+{
+	struct line line;
+
+	if (!trace->slice[engine].open)
+		return;
+	trace->slice[engine].open = false;
+	start_event(&line, trace, "E", engine);
+	add(&line, "instruction\",\"args\":{\"ended\":");
+	add(&line, end ? "true" : "false");
+	if (end)
+		add_number(&line, "end_value", end->hw.value);
+	add(&line, "}}");
+	write_line(&line, trace->stream);
+}
+
 /* An instruction may report only its start or only its end; slices must still pair up. */
 static void trace_instruction(struct trace *trace, const struct neuron_tpb_record *record)
 {
+	struct slice *slice = &trace->slice[record->engine];
 	bool starts = record->type == NEURON_TPB_RECORD_INSTRUCTION_START;
-	bool *open = &trace->in_instruction[record->engine];
+	bool ends_slice = !starts && slice->open && slice->index == record->index;
 
-	if (*open)
-		trace_mark(trace, "E", record->engine, "instruction", record);
-	if (starts)
+	close_slice(trace, record->engine, ends_slice ? record : NULL);
+	if (starts) {
 		trace_mark(trace, "B", record->engine, "instruction", record);
-	else if (!*open)
+		*slice = (struct slice){ .open = true, .index = record->index };
+	} else if (!ends_slice) {
 		trace_mark(trace, "i", record->engine, record_type_name(record), record);
-	*open = starts;
+	}
+}
+
+/* A slice left open would take in all that follows on its track. */
+static void close_interrupted_slices(struct trace *trace, const struct neuron_tpb_record *record)
+{
+	switch (record->type) {
+	case NEURON_TPB_RECORD_STOP:
+		close_slice(trace, record->engine, NULL);
+		break;
+	case NEURON_TPB_RECORD_RESET:
+	case NEURON_TPB_RECORD_END:
+	case NEURON_TPB_RECORD_LOST:
+		for (unsigned int engine = 0; engine < NEURON_TPB_ENGINES; engine++)
+			close_slice(trace, engine, NULL);
+	}
 }
 
 void trace_record(struct trace *trace, const struct neuron_tpb_record *record)
@@ -88,6 +125,7 @@ void trace_record(struct trace *trace, const struct neuron_tpb_record *record)
 	else if (record->device_time)
 		trace->now_ns = record->device_time / 1000;
 
+	close_interrupted_slices(trace, record);
 	if (counts)
 		trace_counter(trace, record);
 	if (spans && track != TRACK_OF_CORE)

@@ -8,11 +8,17 @@
 
 #include <neuron-tpb.h>
 
+/* The instruction that an engine has started */
+struct slice {
+	bool open;
+	uint32_t index;
+};
+
 struct trace {
 	FILE *stream;
 	bool device_clock;
 	uint64_t now_ns;
-	bool in_instruction[NEURON_TPB_ENGINES];
+	struct slice slice[NEURON_TPB_ENGINES];
 };
 
 void trace_begin(struct trace *trace, const char *core);

@@ -276,8 +276,21 @@ a_trace_has_tracks_slices_and_counters()
 	tpb events --count 4 --timeout 60 --trace trace.json
 	contains '"tid":6,"name":"thread_name","args":{"name":"sp"}*"ph":"B","pid":1,"tid":6,' \
 		"$(cat trace.json)"
-	contains '"ph":"C"*"name":"sem 30","args":{"value":1}*"ph":"E","pid":1,"tid":6,' \
+	contains '"ph":"C"*"name":"sem 30","args":{"value":1}*"ph":"E",*"tid":6,*"ended":true' \
 		"$(cat trace.json)"
+	cat trace.json >>answers.json
+}
+
+# Three instructions report only a start, only an end and only a start; then the program stops.
+a_slice_ends_though_its_instruction_does_not_say_so()
+{
+	tpb mem write sbuf+0x3000 0x110a4
+	tpb mem write sbuf+0x3040 0x210a4
+	tpb mem write sbuf+0x3080 0x110a4
+	tpb start sp sbuf+0x3000
+	tpb events --count 4 --timeout 60 --trace trace.json
+	same 'B 192 E false i 193 B 194 E false i stopped' "$(sed -En \
+		's/.*"ph":"([BEi])".*"(index|ended|state)":"?([a-z0-9]+).*/\1 \3/p' trace.json | xargs)"
 	cat trace.json >>answers.json
 }
 
@@ -299,6 +312,7 @@ else
 	run_tests "$arch: " a_reset_keeps_the_claim windows_are_free_and_private \
 		csr_knows_every_field registers_are_written_and_decoded \
 		atomics_are_read_only_on_request a_script_debugs_a_program \
-		counters_pause_and_halt_stop_a_program a_trace_has_tracks_slices_and_counters
+		counters_pause_and_halt_stop_a_program a_trace_has_tracks_slices_and_counters \
+		a_slice_ends_though_its_instruction_does_not_say_so
 fi
 tap_done
