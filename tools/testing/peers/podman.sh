@@ -5,10 +5,10 @@
 
 CORE=neuron-tpb.local/core
 
-# The manual's lines that start with this word
+# shown PATTERN: the commands in the manual that start with it
 shown()
 {
-	sed -n "/^Containers/,/^Signed/ s/^    \($1 .*\)/\1/p" first-steps.rst
+	sed -n "s/^    \($1.*\)/\1/p" first-steps.rst
 }
 
 # The image is this guest's own programs, without the firmware.
@@ -36,7 +36,7 @@ enter_debian()
 
 if [ ! -e /etc/debian_version ]; then
 	set -e
-	shown sudo | sed 's/^sudo //' | sh -e
+	shown 'sudo .*cdi' | sed 's/^sudo //' | sh -e
 	pack_image
 	enter_debian
 fi
@@ -91,7 +91,7 @@ run_on_both_cores()
 
 the_line_in_the_manual_gives_one_core()
 {
-	same tpb0c5 "$(eval "$(shown podman | sed s/IMAGE/image/)")"
+	same tpb0c5 "$(eval "$(shown 'podman run .*IMAGE' | sed s/IMAGE/image/)")"
 }
 
 a_device_gives_its_cores()
