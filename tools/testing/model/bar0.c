@@ -147,7 +147,7 @@ void bar0_write(struct chip *chip, uint32_t offset, uint32_t value)
 /* Counts and checks the host's access; false if the chip does not see it. */
 static bool begin_access(struct chip *chip, const struct block *block, unsigned int size)
 {
-	/* Owners map these, and PSUM is plain RAM unless it is being logged. */
+	/* Owners map these, so the driver has no say in how they are accessed. */
 	bool any_width = block->kind == BLOCK_EVT_SEM || block->kind == BLOCK_SBUF;
 
 	if (block->kind != BLOCK_SBUF && block->kind != BLOCK_PSUM) {
@@ -172,7 +172,7 @@ static void end_access(struct chip *chip, const struct block *block, uint64_t va
 	chip->access.active = false;
 }
 
-/* An access of another width acts on each word that it touches, with zeros for the rest. */
+/* An access of another width acts on whole words, with zeros for the rest. */
 uint64_t chip_read(struct chip *chip, uint32_t offset, unsigned int size)
 {
 	uint32_t word = offset & ~3u;

@@ -97,6 +97,7 @@ struct posted_write {
 
 struct queue {
 	bool second_lap, overflowed;
+	bool garbled; /* since it started, so the host cannot know where its tail is */
 	unsigned int backlog_count;
 	struct record backlog[BACKLOG_SLOTS]; /* held by back-pressure, oldest first */
 	unsigned int posted_first, posted_count;
@@ -185,7 +186,7 @@ struct chip {
 	struct chip_knobs knobs;
 	struct chip_counters counters;
 	struct host_access access;
-	bool started, powered_down, garbage_sent, peek_by_offset;
+	bool started, powered_down, peek_by_offset;
 	uint32_t held_vectors;
 	uint64_t timer_ns, random;
 	uint64_t burst_ns, bursts_left;

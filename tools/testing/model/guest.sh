@@ -71,15 +71,38 @@ errors_reach_the_kernel()
 		eventually grep -q "TOTAL_ERR_NONFATAL 1" $CAYMAN/aer_dev_nonfatal
 }
 
-bad_values_are_refused()
+# refused WORDS COMMAND...
+refused()
 {
-	! set_property tpb 8 && ! set_property mmio-reads 0 &&
-		! qmp device_add '{"driver":"neuron-tpb","arch":"sunda","device-id":29540,"bus":"port2"}'
+	words=$1
+	shift
+	said=$("$@" 2>&1) && return 1
+	echo "$said"
+	echo "$said" | grep -q "$words"
 }
 
-unplugged()
+bad_values_are_refused()
 {
-	! property complaints
+	refused "does not go that high" set_property tpb 8 &&
+		refused "is read-only" set_property mmio-reads 0
+}
+
+unplug()
+{
+	qmp device_del '{"id":"tpb2"}' && eventually refused "not found" property complaints
+}
+
+# plug JSON-MEMBERS
+plug()
+{
+	qmp device_add "{\"driver\":\"neuron-tpb\",\"id\":\"tpb2\",\"bus\":\"port2\",$1}"
+}
+
+bad_devices_are_refused()
+{
+	refused "arch and device-id must fit" plug '"arch":"sunda","device-id":29540' &&
+		refused "msix must be" plug '"msix":"two"' &&
+		refused "assumed must be" plug '"assumed":"gone"'
 }
 
 enable()
@@ -89,9 +112,7 @@ enable()
 
 replug()
 {
-	qmp device_del '{"id":"tpb2"}' && eventually unplugged &&
-		qmp device_add '{"driver":"neuron-tpb","id":"tpb2","bus":"port2","serial":4660}' &&
-		eventually enable && same 0x00001234 "$(word 0 0x06c84038)"
+	plug '"serial":4660' && eventually enable && same 0x00001234 "$(word 0 0x06c84038)"
 }
 
 tap_check "five ids, with their BARs and vectors" identities
@@ -102,5 +123,7 @@ tap_check "D3hot resets" reset_by pm
 tap_check "bus reset" reset_by bus
 tap_check "an injected PCIe error reaches the kernel" errors_reach_the_kernel
 tap_check "bad property values are refused" bad_values_are_refused
-tap_check "unplug and replug" replug
+tap_check "unplug" unplug
+tap_check "bad devices are refused" bad_devices_are_refused
+tap_check "replug" replug
 tap_done

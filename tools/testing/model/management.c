@@ -10,9 +10,6 @@
 #define SERIAL		0x038
 #define SERVER_ID	0x070
 #define SERVER_ID_VALID 0x8000u
-#define REPORTS_END	0x0c0
-#define ELECTION	0x180
-#define ELECTION_END	0x19c
 #define RESET_MAP	0x1d8
 #define RESET_REQUEST	0x1ec
 #define DOORBELL	0x800
@@ -22,6 +19,28 @@
 enum reset_request {
 	RESET_DEVICE = 1,
 	RESET_TPBS = 2
+};
+
+/* It is RAM, so an access that earns a complaint still works. */
+static const struct reg misc_ram_regs[] = {
+	REGS(API_VERSION, 2, 4, READ_ONLY, 0), /* and health */
+	REG(0x00c, READ_ONLY, 0), /* heartbeat */
+	REG(ROUTING_ID, READ_ONLY, 0),
+	REG(0x030, READ_ONLY, 0), /* instance size */
+	REGS(SERIAL, 9, 4, READ_ONLY, 0), /* and ECC counts, power */
+	REG(0x064, READ_ONLY, 0), /* HBM repair */
+	REGS(SERVER_ID, 2, 4, READ_ONLY, 0), /* and firmware build */
+	REGS(0x080, 2, 4, READ_ONLY, 0), /* reservation id */
+	REGS(0x0c0, 12, 4, ALL_BITS, 0), /* kept for AWS's runtime */
+	REG(0x0f0, 0x1, 0), /* acknowledge flag */
+	REGS(0x100, 32, 4, ALL_BITS, 0), /* payload */
+	REGS(0x180, 7, 4, READ_ONLY, 0), /* election results, which outlive a driver */
+	REGS(0x1a0, 13, 4, ALL_BITS, 0), /* kept for AWS's runtime */
+	REGS(RESET_MAP - 4, 2, 4, ALL_BITS, 0),
+	REGS(RESET_REQUEST, 5, 4, ALL_BITS, 0), /* and the two message addresses */
+	REG(DOORBELL, 0x1, 0),
+	REG(STATUS, READ_ONLY, 0),
+	{ 0 },
 };
 
 void management_reset(struct chip *chip)
@@ -44,6 +63,7 @@ uint32_t management_read(struct chip *chip, uint32_t offset)
 {
 	const struct management *firmware = &chip->management;
 
+	regs_readable(chip, misc_ram_regs, offset);
 	if (firmware->resetting_device || chip_now(chip) < firmware->busy_until_ns)
 		return NO_ANSWER;
 	return AT(firmware->ram, offset);
@@ -137,10 +157,8 @@ static void answer_doorbell(struct chip *chip)
 
 void management_write(struct chip *chip, uint32_t offset, uint32_t value)
 {
-	if (offset < REPORTS_END || (offset >= ELECTION && offset < ELECTION_END) ||
-	    offset > DOORBELL)
-		host_complain(chip, "this word is not the host's to write");
 	AT(chip->management.ram, offset) = value;
+	regs_accept(chip, misc_ram_regs, offset, &value);
 	/* A core that rings must finish its operation before its TPB can be reset. */
 	if (offset == DOORBELL && chip->access.active)
 		answer_doorbell(chip);

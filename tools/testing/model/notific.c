@@ -203,6 +203,7 @@ static void stop_queue(struct tpb *tpb, unsigned int k)
 	ringdma_flush(tpb, k);
 	queue->second_lap = false;
 	queue->overflowed = false;
+	queue->garbled = false;
 	queue->backlog_count = 0;
 	AT(tpb->notific.reg, NQ_TAIL(k)) = 0;
 	end_stall(tpb, k);
@@ -228,6 +229,8 @@ static void check_new_queue(struct tpb *tpb, unsigned int k)
 	if (base % RECORD_SIZE || (target != REACH_HOST && target != REACH_HBM))
 		host_complain(tpb->chip, "the base of queue %u is no ring in host memory or HBM",
 			      k);
+	if (AT(reg, NQ_HEAD(k)))
+		host_complain(tpb->chip, "queue %u starts with a head that is not 0", k);
 	for (unsigned int other = 0; other < QUEUES; other++) {
 		uint64_t other_base = regs_pair(reg, NQ_BASE(other), 4);
 
@@ -251,15 +254,20 @@ static void head_written(struct tpb *tpb, unsigned int k, uint32_t old)
 	if (head % RECORD_SIZE || head >= AT(notific->reg, NQ_SIZE(k)))
 		host_complain(tpb->chip, "the head of queue %u is not at a record of its ring", k);
 	else if (bytes_used(notific, k) > bytes_from(notific, k, old) &&
-		 !has(notific, NQ_OVERWRITE, k) && !tpb->chip->garbage_sent)
+		 !has(notific, NQ_OVERWRITE, k) && !notific->queue[k].garbled)
 		host_complain(tpb->chip, "the head of queue %u passes its tail", k);
 	drain_backlog(tpb, k);
 	test_threshold(tpb, k);
 }
 
+static unsigned int queue_at(uint32_t offset)
+{
+	return (offset - NQ_BASE(0)) / NQ_STRIDE;
+}
+
 static void queue_register_written(struct tpb *tpb, uint32_t offset, uint32_t old)
 {
-	unsigned int k = (offset - NQ_BASE(0)) / NQ_STRIDE;
+	unsigned int k = queue_at(offset);
 
 	/* AWS's driver zeroes base and size without disabling the queue. */
 	if (offset <= NQ_SIZE(k) && has(&tpb->notific, NQ_ENABLE, k) &&
@@ -314,9 +322,9 @@ uint32_t notific_read(struct tpb *tpb, uint32_t offset)
 	if (offset == NQ_FULL)
 		for (unsigned int k = 0; k < QUEUES; k++)
 			value |= is_full(notific, k) << k;
-	if (chip->knobs.garbage_tail && offset >= NQ_TAIL(0) &&
-	    (offset - NQ_TAIL(0)) % NQ_STRIDE == 0) {
-		chip->garbage_sent = true;
+	if (chip->knobs.garbage_tail && offset >= NQ_BASE(0) &&
+	    offset == NQ_TAIL(queue_at(offset))) {
+		notific->queue[queue_at(offset)].garbled = true;
 		return chip_random(chip);
 	}
 	return value;

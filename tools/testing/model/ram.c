@@ -104,16 +104,15 @@ uint32_t *ram_of(struct tpb *tpb, enum block_kind kind, unsigned int owner)
 	return &AT(tpb->slot, layout_find(&tpb->chip->layout, kind, owner)->base);
 }
 
-/* One word of an image may equal the junk by chance; two in a row will not. */
+/* The chance that a word of an image equals the junk that it replaces is negligible. */
 void ram_check_loaded(struct tpb *tpb, enum block_kind kind, unsigned int owner)
 {
 	const struct region *region = layout_find(&tpb->chip->layout, kind, owner);
 
-	for (uint32_t offset = 0; region && offset < region->loaded; offset += 8) {
+	for (uint32_t offset = 0; region && offset < region->loaded; offset += 4) {
 		uint32_t at = region->base + offset;
 
-		if (AT(tpb->slot, at) != junk_word(at) ||
-		    AT(tpb->slot, at + 4) != junk_word(at + 4))
+		if (AT(tpb->slot, at) != junk_word(at))
 			continue;
 		host_complain(tpb->chip, "released, but %s %s + 0x%x was never written",
 			      layout_owner_name(owner), layout_block_name(kind), offset);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Judges an access to a register by the table of its file. */
 #include "chip.h"
 
 void regs_reset(const struct reg *table, uint32_t *values)
@@ -22,7 +23,11 @@ static const struct reg *find(struct chip *chip, const struct reg *table, uint32
 
 bool regs_readable(struct chip *chip, const struct reg *table, uint32_t offset)
 {
-	return find(chip, table, offset);
+	const struct reg *reg = find(chip, table, offset);
+
+	if (reg && reg->write_only)
+		host_complain(chip, "the register is write-only");
+	return reg && !reg->write_only;
 }
 
 bool regs_accept(struct chip *chip, const struct reg *table, uint32_t offset, uint32_t *value)

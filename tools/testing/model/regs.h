@@ -14,6 +14,7 @@ struct chip;
 /* @count registers, @stride bytes apart. A table ends with a @count of 0. */
 struct reg {
 	uint32_t offset, count, stride, writable, reset;
+	bool write_only;
 };
 
 #define REG(offset, writable, reset)          \
@@ -23,6 +24,10 @@ struct reg {
 #define REGS(offset, count, stride, writable, reset)   \
 	{                                              \
 		offset, count, stride, writable, reset \
+	}
+#define WRITE_ONLY_REGS(offset, count, stride, writable) \
+	{                                                \
+		offset, count, stride, writable, 0, true \
 	}
 
 /* The value of the register at byte @offset of a file kept as an array of words. */

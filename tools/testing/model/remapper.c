@@ -33,10 +33,10 @@ static const struct reg remapper_regs[] = {
 	REG(SWAP, 0x3f3f, 0),
 	REGS(READ_BUFFER, 6, 4, READ_ONLY, 0),
 	REG(READ_INDEX, 0x7f, 0),
-	REGS(WRITE_BUFFER, 3, 4, ALL_BITS, 0),
-	REG(WRITE_BUFFER + 0xc, ADDRESS_HIGH, 0),
-	REGS(WRITE_BUFFER + 0x10, 2, 4, ALL_BITS, 0),
-	REG(CLEAR_COUNTERS, 0x1, 0),
+	WRITE_ONLY_REGS(WRITE_BUFFER, 3, 4, ALL_BITS),
+	WRITE_ONLY_REGS(WRITE_BUFFER + 0xc, 1, 4, ADDRESS_HIGH),
+	WRITE_ONLY_REGS(WRITE_BUFFER + 0x10, 2, 4, ALL_BITS),
+	WRITE_ONLY_REGS(CLEAR_COUNTERS, 1, 4, 0x1),
 	REGS(0x7f0, 2, 4, ALL_BITS, 0),
 	REGS(0x7f8, 2, 4, ALL_BITS, ALL_BITS),
 	{ 0 },
@@ -88,10 +88,6 @@ uint32_t remapper_read(struct chip *chip, struct remapper *remapper, uint32_t of
 		return index < REACH_GUARD_ENTRIES ?
 			       AT(remapper->entry[index], offset - READ_BUFFER) :
 			       0;
-	if (offset >= WRITE_BUFFER && offset <= CLEAR_COUNTERS) {
-		host_complain(chip, "the register is write-only");
-		return 0;
-	}
 	return AT(remapper->reg, offset);
 }
 

@@ -24,7 +24,8 @@ static bool passes_sprot(struct tpb *tpb, uint64_t *address)
 	return passes;
 }
 
-static bool write_record(struct tpb *tpb, uint64_t address, struct record record)
+static bool write_record(struct tpb *tpb, struct queue *queue, uint64_t address,
+			 struct record record)
 {
 	struct chip *chip = tpb->chip;
 	struct reach_place place;
@@ -34,7 +35,7 @@ static bool write_record(struct tpb *tpb, uint64_t address, struct record record
 		return false;
 	if (chip->knobs.garbage_records) {
 		chip->knobs.garbage_records--;
-		chip->garbage_sent = true;
+		queue->garbled = true;
 		for (unsigned int i = 0; i < 4; i++)
 			record.word[i] = chip_random(chip);
 	}
@@ -49,9 +50,10 @@ static bool write_record(struct tpb *tpb, uint64_t address, struct record record
 	return result == DMA_DONE;
 }
 
-static void land(struct tpb *tpb, uint64_t address, const struct record *record)
+static void land(struct tpb *tpb, struct queue *queue, uint64_t address,
+		 const struct record *record)
 {
-	if (write_record(tpb, address, *record))
+	if (write_record(tpb, queue, address, *record))
 		return;
 	AT(tpb->notific.reg, NQ_ERROR_ADDRESS) = address;
 	AT(tpb->notific.reg, NQ_ERROR_ADDRESS + 4) = address >> 32;
@@ -64,7 +66,7 @@ static void land_oldest(struct tpb *tpb, struct queue *queue)
 
 	queue->posted_first = (queue->posted_first + 1) % POSTED_SLOTS;
 	queue->posted_count--;
-	land(tpb, write->address, &write->record);
+	land(tpb, queue, write->address, &write->record);
 }
 
 /* The writes of one queue land in order. */
@@ -77,7 +79,7 @@ void ringdma_post(struct tpb *tpb, unsigned int k, uint64_t address, const struc
 	if (delay_ns && !queue->posted)
 		queue->posted = calloc(POSTED_SLOTS, sizeof(*queue->posted));
 	if (!queue->posted || (!delay_ns && !queue->posted_count)) {
-		land(tpb, address, record);
+		land(tpb, queue, address, record);
 		return;
 	}
 	if (queue->posted_count == POSTED_SLOTS)

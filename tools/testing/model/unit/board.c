@@ -119,9 +119,9 @@ bool next_chip_of(enum reach_arch first, enum reach_arch last)
 				.timer_ns = NEVER,
 				.bus_master = true };
 	chip_init(&board.chip, &host);
-	if (chip_start(&board.chip, &config))
+	if (chip_start(&board.chip, &config) || !set_property("tpb", at->tpb))
 		errx(1, "cannot start a chip");
-	return set_property("tpb", at->tpb);
+	return true;
 }
 
 bool next_chip(void)

@@ -5,12 +5,21 @@
 #include "board.h"
 
 #define PUT_COMPLAINS(offset, value, words) EXPECT_TRUE(put_complains(offset, value, words))
+#define GET_COMPLAINS(offset, words)	    EXPECT_TRUE(get_complains(offset, words))
 
 static bool put_complains(uint32_t offset, uint32_t value, const char *words)
 {
 	if (!silent())
 		return false;
 	put(offset, value);
+	return complained(words);
+}
+
+static bool get_complains(uint32_t offset, const char *words)
+{
+	if (!silent())
+		return false;
+	get(offset);
 	return complained(words);
 }
 
@@ -30,6 +39,8 @@ TEST(holes_and_padding)
 		PUT_COMPLAINS(at->leaf + 0x2000, 0, "nothing is here");
 		PUT_COMPLAINS(at->root + 0x40, 0, "no register");
 		PUT_COMPLAINS(at->notific + 0x118, 0, "no register");
+		PUT_COMPLAINS(at->misc_ram + 0x200, 0, "no register");
+		GET_COMPLAINS(at->misc_ram + 0x804, "no register");
 		EXPECT_EQ(0xdeadbeef, get(at->misc_ram + 0x1000));
 		EXPECT_TRUE(complained("read of"));
 	}
@@ -66,9 +77,10 @@ TEST(read_only_registers_and_undefined_bits)
 	while (next_chip()) {
 		PUT_COMPLAINS(at->notific + 0x110, 0, "read-only");
 		PUT_COMPLAINS(at->file + 0x808, 3, "bits 0x2 are not defined");
-		PUT_COMPLAINS(at->misc_ram + 0x180, 0, "not the host's");
-		get(at->remapper + 0x130);
-		EXPECT_TRUE(complained("write-only"));
+		PUT_COMPLAINS(at->misc_ram + 0x180, 0, "read-only");
+		GET_COMPLAINS(at->remapper + 0x130, "write-only");
+		GET_COMPLAINS(at->leaf + 0x48, "write-only");
+		GET_COMPLAINS(at->root + 0x18, "write-only");
 	}
 }
 
@@ -116,11 +128,14 @@ TEST(decode_tables_and_q7s_keep_their_order)
 	}
 }
 
-TEST(release_of_junk)
+TEST(release_with_one_word_of_junk)
 {
 	while (next_chip()) {
-		put(at->pool + 0x20000, 0);
-		PUT_COMPLAINS(POOL_REG(at->stall), 0, "POOL IRAM + 0x8 was never written");
+		uint32_t junk = get(at->pool + 0x2fffc);
+
+		load_pool();
+		put(at->pool + 0x2fffc, junk);
+		PUT_COMPLAINS(POOL_REG(at->stall), 0, "POOL IRAM + 0xfffc was never written");
 	}
 }
 
@@ -168,6 +183,31 @@ TEST(misuse_of_a_queue)
 		PUT_COMPLAINS(at->notific + 0x14, 0x30, "queue 5 overlaps queue 4");
 		put(at->notific + 0x08, 0x10);
 		PUT_COMPLAINS(at->notific + 0x18, 0x10, "both back-pressure and overwrite");
+	}
+}
+
+TEST(a_queue_that_starts_with_its_old_head)
+{
+	while (next_chip()) {
+		start_queue(16);
+		set_property("burst", 1);
+		put(at->notific + 0x1ac, 0x10);
+		put(at->notific + 0x14, 0);
+		PUT_COMPLAINS(at->notific + 0x14, 0x10, "queue 4 starts with a head");
+	}
+}
+
+TEST(garbage_excuses_a_bad_head_until_the_queue_stops)
+{
+	while (next_chip()) {
+		start_queue(16);
+		set_property("garbage-records", 1);
+		set_property("burst", 1);
+		put(at->notific + 0x1ac, 0x20);
+		put(at->notific + 0x14, 0);
+		put(at->notific + 0x1ac, 0);
+		start_queue(16);
+		PUT_COMPLAINS(at->notific + 0x1ac, 0x20, "passes its tail");
 	}
 }
 
