@@ -2,7 +2,7 @@
 /* BAR0: checks an access and hands it to the block that it belongs to. */
 #include <inttypes.h>
 
-#include "chip.h"
+#include "blocks.h"
 
 static bool is_engine_memory(enum block_kind kind)
 {

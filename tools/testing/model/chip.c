@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "chip.h"
+#include "blocks.h"
 
 #define DEFAULT_RESET_US 2000
 #define COMPLAINTS_SHOWN 20

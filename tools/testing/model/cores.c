@@ -4,7 +4,7 @@
  * longer than the slice took, so that endless loops leave the guest its time.
  */
 #include "../firmware/standin.h"
-#include "chip.h"
+#include "blocks.h"
 
 #define WAKE_LATENCY_NS	  1000
 #define ROUNDS_IN_SLICE	  64

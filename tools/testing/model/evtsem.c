@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* EVT_SEM: 256 events and 256 semaphores. Owners map it, so no access is a complaint. */
 #include "../firmware/standin.h"
-#include "chip.h"
+#include "blocks.h"
 
 #define VIEW_SIZE 0x400
 #define EVENTS	  0x0000

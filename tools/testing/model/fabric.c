@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Carries out an access whose target the reach model has found. */
-#include "chip.h"
+#include "blocks.h"
 
 /* NULL unless the place is plain memory on the chip. */
 uint32_t *fabric_memory(struct chip *chip, const struct reach_place *place)

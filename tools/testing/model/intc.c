@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The interrupt controllers: a trigger goes from a TPB's leaf to its die's root, then to MSI-X. */
-#include "chip.h"
+#include "blocks.h"
 
 #define GROUP_STRIDE   0x40
 #define GROUP_TRIGGERS 32

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "../firmware/standin.h"
-#include "chip.h"
+#include "blocks.h"
 #include "notific.h"
 
 #define QUEUE		 4

@@ -2,7 +2,7 @@
 /* An engine's registers, and the order in which the host may write them. */
 #include <string.h>
 
-#include "chip.h"
+#include "blocks.h"
 
 #define WINDOW_REGS(offset, writable) \
 	REGS(WINDOW(0) + (offset), REACH_WINDOWS, WINDOW_STRIDE, writable, 0)

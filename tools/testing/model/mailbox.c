@@ -2,7 +2,7 @@
 /* Mailbox messages to the management firmware, in their memory and register forms. */
 #include <string.h>
 
-#include "chip.h"
+#include "blocks.h"
 
 #define ACKNOWLEDGE	  0x0f0
 #define PAYLOAD		  0x100

@@ -2,7 +2,7 @@
 /* The management firmware: its misc RAM, its doorbell, and the resets that it performs. */
 #include <string.h>
 
-#include "chip.h"
+#include "blocks.h"
 #include "notific.h"
 
 #define API_VERSION	0x000

@@ -1,20 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* NOTIFIC: ten rings of 16-byte records, with their full policies and thresholds. */
-#include <string.h>
+/* NOTIFIC's registers, and how the host may set up and read its ten queues. */
+#include "queue.h"
 
-#include "chip.h"
-#include "notific.h"
-
-#define RECORD_SIZE	   ((uint32_t)sizeof(struct record))
-#define RECORD_PHASE	   0x80000000u
-#define RECORD_LOST_AFTER  0x40000000u
-#define RECORD_LOST_BEFORE 0x20000000u
-
-#define ALL_QUEUES		 ((1u << QUEUES) - 1)
-#define BUFFER_DEPTH		 16
-#define COALESCE_BYPASS		 0x100u
-#define COALESCE_FLUSH		 0x200u
-#define COALESCE_QUEUES(control) ((control) >> 10 & 0xf)
+#define ALL_QUEUES ((1u << QUEUES) - 1)
 
 static const struct reg notific_regs[] = {
 	REGS(NQ_HEAD(0), QUEUES, NQ_STRIDE, ALL_BITS, 0),
@@ -46,173 +34,10 @@ static const struct reg notific_regs[] = {
 	{ 0 },
 };
 
-static bool has(const struct notific *notific, uint32_t offset, unsigned int queue)
-{
-	return AT(notific->reg, offset) >> queue & 1;
-}
-
-static bool size_is_usable(uint32_t size)
-{
-	return size >= 2 * RECORD_SIZE && !(size & (size - 1));
-}
-
-static bool is_running(const struct notific *notific, unsigned int k)
-{
-	return has(notific, NQ_ENABLE, k) && size_is_usable(AT(notific->reg, NQ_SIZE(k)));
-}
-
-static uint32_t bytes_from(const struct notific *notific, unsigned int k, uint32_t head)
-{
-	return (AT(notific->reg, NQ_TAIL(k)) - head) & (AT(notific->reg, NQ_SIZE(k)) - 1);
-}
-
-static uint32_t bytes_used(const struct notific *notific, unsigned int k)
-{
-	return bytes_from(notific, k, AT(notific->reg, NQ_HEAD(k)));
-}
-
-static bool is_full(const struct notific *notific, unsigned int k)
-{
-	return is_running(notific, k) &&
-	       bytes_used(notific, k) == AT(notific->reg, NQ_SIZE(k)) - RECORD_SIZE;
-}
-
-static uint64_t timestamp_ps(struct chip *chip)
-{
-	return chip_now(chip) * 1000;
-}
-
-static void test_threshold(struct tpb *tpb, unsigned int k)
-{
-	struct notific *notific = &tpb->notific;
-	uint32_t used = bytes_used(notific, k);
-
-	if (!has(notific, NQ_THRESHOLD_ENABLE, k) || has(notific, NQ_THRESHOLD_PASSED, k) ||
-	    !used || used < AT(notific->reg, NQ_THRESHOLD(k)))
-		return;
-	AT(notific->reg, NQ_THRESHOLD_PASSED) |= 1u << k;
-	intc_trigger(tpb, TRIGGER_THRESHOLD);
-}
-
-/* The coalescer's cycles are taken as nanoseconds. */
-static uint64_t landing_delay_ns(const struct tpb *tpb, unsigned int k)
-{
-	uint32_t coalesce = AT(tpb->notific.reg, NQ_COALESCE);
-	uint64_t delay_ns = tpb->chip->knobs.dma_delay_us * 1000;
-
-	if (!(coalesce & (COALESCE_BYPASS | COALESCE_FLUSH)) &&
-	    (COALESCE_QUEUES(coalesce) >> k & 1))
-		delay_ns += AT(tpb->notific.reg, NQ_COALESCE_TIMER);
-	return delay_ns;
-}
-
-static void append(struct tpb *tpb, unsigned int k, struct record record)
-{
-	struct notific *notific = &tpb->notific;
-	struct queue *queue = &notific->queue[k];
-	uint32_t *tail = &AT(notific->reg, NQ_TAIL(k));
-	uint64_t address = regs_pair(notific->reg, NQ_BASE(k), 4) + *tail;
-
-	if (!queue->second_lap)
-		record.word[0] |= RECORD_PHASE;
-	if (queue->overflowed)
-		record.word[0] |= RECORD_LOST_BEFORE;
-	queue->overflowed = false;
-	*tail = (*tail + RECORD_SIZE) % AT(notific->reg, NQ_SIZE(k));
-	if (!*tail)
-		queue->second_lap = !queue->second_lap;
-	ringdma_post(tpb, k, address, &record, landing_delay_ns(tpb, k));
-	test_threshold(tpb, k);
-}
-
-/* The model's own cores can be stalled; a store by the host cannot. */
-static void hold(struct tpb *tpb, unsigned int buffer, unsigned int k, const struct record *record)
-{
-	struct notific *notific = &tpb->notific;
-	struct queue *queue = &notific->queue[k];
-	bool stalls = (regs_pair(notific->reg, NQ_HW_BACKPRESSURE, 4) >> buffer & 1) &&
-		      !tpb->chip->access.active;
-
-	if (queue->backlog_count >= (stalls ? BACKLOG_SLOTS : BUFFER_DEPTH)) {
-		queue->backlog[queue->backlog_count - 1].word[0] |= RECORD_LOST_AFTER;
-		intc_trigger(tpb, TRIGGER_DROPPED);
-		return;
-	}
-	queue->backlog[queue->backlog_count++] = *record;
-	if (stalls && queue->backlog_count >= BUFFER_DEPTH) {
-		notific->stalling |= 1u << k;
-		intc_trigger(tpb, TRIGGER_STALLED);
-	}
-}
-
-void notific_send(struct tpb *tpb, unsigned int buffer, unsigned int k, uint32_t word0,
-		  uint32_t word1)
-{
-	struct notific *notific = &tpb->notific;
-	struct record record = { { word0, word1 } };
-	uint64_t timestamp;
-
-	if (!(regs_pair(notific->reg, NQ_BUFFER_ENABLE, 4) >> buffer & 1))
-		return;
-	if (!is_running(notific, k)) {
-		intc_trigger(tpb, TRIGGER_QUEUE_DISABLED);
-		return;
-	}
-	timestamp = timestamp_ps(tpb->chip);
-	record.word[2] = timestamp;
-	record.word[3] = timestamp >> 32;
-	AT(notific->reg, NQ_STATS)++;
-
-	if (!is_full(notific, k) ||
-	    (has(notific, NQ_OVERWRITE, k) && !has(notific, NQ_SW_BACKPRESSURE, k))) {
-		append(tpb, k, record);
-		return;
-	}
-	intc_trigger(tpb, TRIGGER_RING_FULL);
-	if (has(notific, NQ_SW_BACKPRESSURE, k))
-		hold(tpb, buffer, k, &record);
-	else
-		notific->queue[k].overflowed = true;
-}
-
-static void end_stall(struct tpb *tpb, unsigned int k)
-{
-	if (!(tpb->notific.stalling & 1u << k))
-		return;
-	tpb->notific.stalling &= ~(1u << k);
-	cores_wake(tpb);
-}
-
-static void drain_backlog(struct tpb *tpb, unsigned int k)
-{
-	struct queue *queue = &tpb->notific.queue[k];
-	unsigned int n = 0;
-
-	while (n < queue->backlog_count && !is_full(&tpb->notific, k))
-		append(tpb, k, queue->backlog[n++]);
-	queue->backlog_count -= n;
-	memmove(queue->backlog, &queue->backlog[n], queue->backlog_count * RECORD_SIZE);
-	if (queue->backlog_count < BUFFER_DEPTH)
-		end_stall(tpb, k);
-}
-
-static void stop_queue(struct tpb *tpb, unsigned int k)
-{
-	struct queue *queue = &tpb->notific.queue[k];
-
-	ringdma_flush(tpb, k);
-	queue->second_lap = false;
-	queue->overflowed = false;
-	queue->garbled = false;
-	queue->backlog_count = 0;
-	AT(tpb->notific.reg, NQ_TAIL(k)) = 0;
-	end_stall(tpb, k);
-}
-
 void notific_reset(struct tpb *tpb)
 {
 	for (unsigned int k = 0; k < QUEUES; k++)
-		stop_queue(tpb, k);
+		queue_stop(tpb, k);
 	regs_reset(notific_regs, tpb->notific.reg);
 	tpb->notific.left_running = false;
 }
@@ -256,8 +81,7 @@ static void head_written(struct tpb *tpb, unsigned int k, uint32_t old)
 	else if (bytes_used(notific, k) > bytes_from(notific, k, old) &&
 		 !has(notific, NQ_OVERWRITE, k) && !notific->queue[k].garbled)
 		host_complain(tpb->chip, "the head of queue %u passes its tail", k);
-	drain_backlog(tpb, k);
-	test_threshold(tpb, k);
+	queue_head_moved(tpb, k);
 }
 
 static unsigned int queue_at(uint32_t offset)
@@ -300,7 +124,7 @@ void notific_write(struct tpb *tpb, uint32_t offset, uint32_t value)
 		if (toggled && has(&tpb->notific, NQ_ENABLE, k))
 			check_new_queue(tpb, k);
 		else if (toggled)
-			stop_queue(tpb, k);
+			queue_stop(tpb, k);
 		else if (offset == NQ_COALESCE && (value & COALESCE_FLUSH))
 			ringdma_flush(tpb, k);
 	}

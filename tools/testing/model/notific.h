@@ -26,6 +26,10 @@
 #define NQ_TAIL(k)	(NQ_BASE(k) + 0x10)
 #define NQ_THRESHOLD(k) (NQ_BASE(k) + 0x14)
 
+#define COALESCE_BYPASS		 0x100u
+#define COALESCE_FLUSH		 0x200u
+#define COALESCE_QUEUES(control) ((control) >> 10 & 0xf)
+
 #define FILE_THRESHOLD_LOW  0x800
 #define FILE_THRESHOLD_HIGH 0x804
 #define FILE_NOTIFY	    0x808

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "../firmware/standin.h"
-#include "chip.h"
+#include "blocks.h"
 
 #define INSN_SIZE	  sizeof(struct standin_insn)
 #define CACHE_SIZE	  32768

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What a test reads, injects or peeks at from outside while the guest runs. */
 #include "../firmware/standin.h"
-#include "chip.h"
+#include "blocks.h"
 
 #define MAX_BURST 0x1000000
 

@@ -1,21 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The stand-in for Q7 firmware: runs the operations in its DRAM, each access by the real path. */
-#include "../firmware/standin.h"
-#include "chip.h"
+/* The stand-in for Q7 firmware: runs the operations in its DRAM. */
+#include "q7bus.h"
 
-#define Q7_SPROT	    0
-#define BURST_SIZE	    256u
-#define MOVABLE_WINDOW_MASK 0xffff000000ULL
-#define SCRATCH_WINDOW	    (REACH_SUNDA_TPB_WINDOW + 1)
-
-/* A Q7 during one operation. */
-struct turn {
-	struct tpb *tpb;
-	struct q7 *q7;
-	unsigned int core;
-	uint32_t next; /* operation */
-	enum standin_q7_status status;
-};
+#define BURST_SIZE     256u
+#define SCRATCH_WINDOW (REACH_SUNDA_TPB_WINDOW + 1)
 
 static void set_status(struct tpb *tpb, unsigned int core, enum standin_q7_status status)
 {
@@ -25,126 +13,12 @@ static void set_status(struct tpb *tpb, unsigned int core, enum standin_q7_statu
 		AT(tpb->engine[POOL].reg, Q7_RUN_STATE(core)) = status;
 }
 
-static void follow(struct turn *turn, uint32_t pointer, enum reach_access access,
-		   struct reach_path *path)
-{
-	reach_follow_pointer(&turn->tpb->reach, turn->core, pointer, access, path);
-	if (pointer % 4 || turn->status != Q7_RUNNING)
-		*path = (struct reach_path){ .wall = REACH_WALL_MPU };
-	if (path->wall == REACH_WALL_MPU)
-		turn->status = Q7_MPU_FAULT;
-}
-
-static bool arrives(struct turn *turn, const struct reach_path *path, unsigned int words)
-{
-	if (path->on_fabric)
-		remapper_account(turn->tpb, Q7_SPROT, path->access, path->wall, words);
-	return path->wall == REACH_LANDS;
-}
-
-static uint32_t load(struct turn *turn, uint32_t pointer)
-{
-	struct reach_path path;
-
-	follow(turn, pointer, REACH_READ, &path);
-	return arrives(turn, &path, 1) ? fabric_read(turn->tpb->chip, &path.place) : NO_ANSWER;
-}
-
-static void store(struct turn *turn, uint32_t pointer, uint32_t value)
-{
-	struct reach_path path;
-
-	follow(turn, pointer, REACH_WRITE, &path);
-	if (arrives(turn, &path, 1))
-		fabric_write(turn->tpb->chip, &path.place, value);
-}
-
-static void store_pair(struct turn *turn, uint32_t pointer, uint64_t value)
-{
-	store(turn, pointer + 4, value >> 32);
-	store(turn, pointer, value);
-}
-
-static void point_window(struct turn *turn, uint32_t index, uint32_t pointer, uint64_t soc)
-{
-	uint32_t registers = reach_registers_pointer(turn->tpb->reach.arch);
-	uint32_t window = registers + WINDOW(index);
-
-	if (index >= (is_sunda(turn->tpb) ? REACH_SUNDA_WINDOWS : REACH_WINDOWS)) {
-		turn->status = Q7_BAD_OP;
-	} else if (is_sunda(turn->tpb)) {
-		store_pair(turn, registers + SUNDA_WINDOW(index), soc);
-	} else {
-		store(turn, window, 0);
-		store_pair(turn, window + WINDOW_MASK, MOVABLE_WINDOW_MASK);
-		store_pair(turn, window + WINDOW_MATCH, pointer);
-		store_pair(turn, window + WINDOW_REPLACE, soc);
-		store(turn, window, WINDOW_VALID | WINDOW_Q7_ONLY);
-	}
-}
-
-static uint32_t translate(struct turn *turn, uint64_t soc)
-{
-	struct tpb *tpb = turn->tpb;
-	struct reach_translation result = reach_translate(&tpb->tlb, tpb->reach.arch, soc);
-
-	if (result.miss)
-		point_window(turn, result.window, result.base, result.tag);
-	return result.pointer;
-}
-
 static uint32_t semaphore_pointer(struct turn *turn, uint32_t view, uint8_t index)
 {
 	const struct reach_core *own = &turn->tpb->reach;
 
-	return translate(turn,
-			 reach_tpb_address(own->arch, own->tpb, EVT_SEM_BASE) + view + 4 * index);
-}
-
-/* The plain memory behind @size bytes at @pointer, if one path leads to all of them. */
-static uint32_t *find_burst(struct turn *turn, uint32_t pointer, uint32_t size,
-			    enum reach_access access, struct reach_path *path)
-{
-	struct chip *chip = turn->tpb->chip;
-	struct reach_path last;
-	uint32_t *memory;
-
-	follow(turn, pointer, access, path);
-	reach_follow_pointer(&turn->tpb->reach, turn->core, pointer + size - 4, access, &last);
-	if (path->wall != REACH_LANDS || last.wall != REACH_LANDS)
-		return NULL;
-	memory = fabric_memory(chip, &path->place);
-	return memory && fabric_memory(chip, &last.place) == &AT(memory, size - 4) ? memory : NULL;
-}
-
-/* One burst of a copy, fill or search, or one word of it where the target is not memory. */
-static uint32_t move_burst(struct turn *turn, uint8_t code, uint32_t pointer, uint32_t operand,
-			   uint32_t size, uint64_t *found)
-{
-	enum reach_access access = code == Q7_SEARCH ? REACH_READ : REACH_WRITE;
-	struct reach_path path, source_path;
-	uint32_t *memory = find_burst(turn, pointer, size, access, &path);
-	uint32_t *source = NULL;
-
-	if (code == Q7_COPY)
-		source = find_burst(turn, operand, size, REACH_READ, &source_path);
-	if (!memory || (code == Q7_COPY && !source)) {
-		if (code == Q7_SEARCH)
-			*found += load(turn, pointer) == operand;
-		else
-			store(turn, pointer, code == Q7_COPY ? load(turn, operand) : operand);
-		return 4;
-	}
-	arrives(turn, &path, size / 4);
-	if (source)
-		arrives(turn, &source_path, size / 4);
-	for (uint32_t i = 0; i < size / 4; i++) {
-		if (code == Q7_SEARCH)
-			*found += memory[i] == operand;
-		else
-			memory[i] = source ? source[i] : operand;
-	}
-	return size;
+	return q7_translate(turn, reach_tpb_address(own->arch, own->tpb, EVT_SEM_BASE) + view +
+					  4 * index);
 }
 
 static void move(struct turn *turn, const struct standin_q7_op *op, uint32_t a, uint32_t b,
@@ -161,9 +35,9 @@ static void move(struct turn *turn, const struct standin_q7_op *op, uint32_t a, 
 		q7->found = 0;
 	left = op->n - q7->progress;
 	if (left)
-		q7->progress += move_burst(turn, op->code, a + q7->progress,
-					   op->code == Q7_COPY ? b + q7->progress : b,
-					   left < BURST_SIZE ? left : BURST_SIZE, &q7->found);
+		q7->progress += q7_move_burst(turn, op->code, a + q7->progress,
+					      op->code == Q7_COPY ? b + q7->progress : b,
+					      left < BURST_SIZE ? left : BURST_SIZE, &q7->found);
 	if (q7->progress < op->n) {
 		turn->next--;
 		return;
@@ -208,19 +82,19 @@ static bool execute(struct turn *turn, const struct standin_q7_op *op, uint64_t 
 		*d = a & b;
 		break;
 	case Q7_LOAD:
-		*d = load(turn, a);
+		*d = q7_load(turn, a);
 		break;
 	case Q7_STORE:
-		store(turn, a, b);
+		q7_store(turn, a, b);
 		break;
 	case Q7_TRANSLATE:
-		*d = translate(turn, a);
+		*d = q7_translate(turn, a);
 		break;
 	case Q7_LOAD_SOC:
-		*d = load(turn, translate(turn, a));
+		*d = q7_load(turn, q7_translate(turn, a));
 		break;
 	case Q7_STORE_SOC:
-		store(turn, translate(turn, a), b);
+		q7_store(turn, q7_translate(turn, a), b);
 		break;
 	case Q7_COPY:
 	case Q7_FILL:
@@ -228,10 +102,10 @@ static bool execute(struct turn *turn, const struct standin_q7_op *op, uint64_t 
 		move(turn, op, a, b, d);
 		break;
 	case Q7_POST:
-		store(turn, semaphore_pointer(turn, EVT_SEM_ADD, a), b);
+		q7_store(turn, semaphore_pointer(turn, EVT_SEM_ADD, a), b);
 		break;
 	case Q7_WAIT:
-		if (load(turn, semaphore_pointer(turn, EVT_SEM_READ, a)) >= b)
+		if (q7_load(turn, semaphore_pointer(turn, EVT_SEM_READ, a)) >= b)
 			break;
 		turn->tpb->waiting = true;
 		return false;
@@ -244,7 +118,7 @@ static bool execute(struct turn *turn, const struct standin_q7_op *op, uint64_t 
 		turn->q7->resume_ns = a < NEVER - now_ns ? now_ns + a : NEVER;
 		break;
 	case Q7_WINDOW:
-		point_window(turn, op->n, a, b);
+		q7_point_window(turn, op->n, a, b);
 		break;
 	case Q7_JUMP_EQ:
 	case Q7_JUMP_NE:
@@ -312,7 +186,7 @@ static void boot(struct tpb *tpb, unsigned int core)
 	dram->reg[Q7_PRID] = core;
 	/* neuron_translate counts on this window, if the host has not set it. */
 	if (is_sunda(tpb) && !own->sunda_window[REACH_SUNDA_TPB_WINDOW])
-		point_window(&turn, REACH_SUNDA_TPB_WINDOW, 0, dram->reg[Q7_SBUF]);
+		q7_point_window(&turn, REACH_SUNDA_TPB_WINDOW, 0, dram->reg[Q7_SBUF]);
 	set_status(tpb, core, Q7_RUNNING);
 }
 

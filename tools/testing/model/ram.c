@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "chip.h"
+#include "blocks.h"
 
 #define JUNK_SIZE  0x400000u
 #define JUNK_WORDS (JUNK_SIZE / 4)

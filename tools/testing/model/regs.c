@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Judges an access to a register by the table of its file. */
-#include "chip.h"
+#include "blocks.h"
 
 void regs_reset(const struct reg *table, uint32_t *values)
 {

@@ -2,7 +2,7 @@
 /* The registers of a user remapper. The reach model makes its decisions. */
 #include <string.h>
 
-#include "chip.h"
+#include "blocks.h"
 
 #define PASS_ON_MISS   0x000
 #define READS_PASS     0x10u

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "chip.h"
+#include "blocks.h"
 #include "notific.h"
 
 #define POSTED_SLOTS 4096

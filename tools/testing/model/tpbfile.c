@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The tpb register file: which records are made, and which queue gets them. */
-#include "chip.h"
+#include "blocks.h"
 #include "notific.h"
 
 #define TYPE_ERROR	0x1fu
@@ -70,7 +70,7 @@ void report_update(struct tpb *tpb, unsigned int source, uint32_t payload, uint3
 	if ((payload & UPDATE_IS_SEMAPHORE) && (value < AT(tpb->file, FILE_THRESHOLD_LOW) ||
 						value > AT(tpb->file, FILE_THRESHOLD_HIGH)))
 		return;
-	notific_send(tpb, BUFFER_EVT_SEM, route(tpb, 2, 16), type << 24 | payload, value);
+	queue_send(tpb, BUFFER_EVT_SEM, route(tpb, 2, 16), type << 24 | payload, value);
 }
 
 void report_insn(struct tpb *tpb, enum engine_index engine, enum insn_record kind, uint64_t pc,
@@ -93,9 +93,9 @@ void report_insn(struct tpb *tpb, enum engine_index engine, enum insn_record kin
 	queue = route(tpb, order / 2, order % 2 * 16 + field);
 	if (AT(tpb->file, FILE_QUEUE_BY_INSN) & 1u << order)
 		queue = hint >> 4;
-	notific_send(tpb, engines[engine].buffer, queue,
-		     engine_type(engine, kind) << 24 | (hint & 0xf) << 20 | (pc / 64 & 0xfffff),
-		     (uint32_t)extended_hint << 16);
+	queue_send(tpb, engines[engine].buffer, queue,
+		   engine_type(engine, kind) << 24 | (hint & 0xf) << 20 | (pc / 64 & 0xfffff),
+		   (uint32_t)extended_hint << 16);
 }
 
 void report_error(struct tpb *tpb, uint8_t id, uint16_t detail, uint32_t data)
@@ -104,5 +104,5 @@ void report_error(struct tpb *tpb, uint8_t id, uint16_t detail, uint32_t data)
 
 	if (buffer > BUFFER_SEQUENCER_ERRORS)
 		buffer = BUFFER_SEQUENCER_ERRORS;
-	notific_send(tpb, buffer, route(tpb, 3, 0), TYPE_ERROR << 24 | detail << 8 | id, data);
+	queue_send(tpb, buffer, route(tpb, 3, 0), TYPE_ERROR << 24 | detail << 8 | id, data);
 }

@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The device model as a shared object for QEMU. Run in the output directory, with TOP and QEMU set.
 
-objects := $(patsubst $(TOP)/%.c,%.o,$(wildcard $(TOP)/tools/testing/model/*.c $(TOP)/tools/reach/*.c))
+directories := tools/testing/model tools/testing/model/qemu tools/reach
+objects := $(patsubst $(TOP)/%.c,%.o,$(wildcard $(directories:%=$(TOP)/%/*.c)))
 
 CPPFLAGS := -D_GNU_SOURCE -isystem $(QEMU)/source/include -isystem $(QEMU)/build \
-	-I$(TOP)/tools/reach -I$(TOP)/tools/testing/firmware $(shell pkg-config --cflags glib-2.0)
+	$(shell pkg-config --cflags glib-2.0)
 CFLAGS := -std=gnu11 -O2 -g -fPIC -fvisibility=hidden -fno-strict-aliasing -fwrapv -MMD -MP \
 	-Wall -Wmissing-prototypes
 

@@ -2,7 +2,7 @@
 # make KSRC=KERNEL_SOURCE O=BUILD_DIR: the model without QEMU, and a program for each *_test.c.
 
 VPATH := .. ../../../reach
-SOURCES := $(filter-out qemu.c,$(notdir $(wildcard ../*.c ../../../reach/*.c))) board.c
+SOURCES := $(notdir $(wildcard ../*.c ../../../reach/*.c)) board.c
 PROGRAMS := $(patsubst %.c,$(O)/%,$(wildcard *_test.c))
 
 CPPFLAGS := -D_GNU_SOURCE -MMD -MP -isystem $(KSRC)/tools/testing/selftests

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* BAR0 and BAR4. SBUF, PSUM and HBM are laid over them as RAM. */
+#include "neuron.h"
+
+/* A bridge has room for a BAR this large only in its prefetchable window. */
+#define LARGE_BAR (PCI_BASE_ADDRESS_MEM_TYPE_64 | PCI_BASE_ADDRESS_MEM_PREFETCH)
+
+static uint64_t bar0_ops_read(void *chip, hwaddr offset, unsigned int size)
+{
+	return chip_read(chip, offset, size);
+}
+
+static void bar0_ops_write(void *chip, hwaddr offset, uint64_t value, unsigned int size)
+{
+	chip_write(chip, offset, value, size);
+}
+
+/* Reached only where no HBM is laid over BAR4. */
+static uint64_t bar4_ops_read(void *chip, hwaddr offset, unsigned int size)
+{
+	if (chip_answers(chip))
+		chip_complain(chip, "BAR4 + 0x%" PRIx64 " is a hole or the management firmware's",
+			      offset);
+	return chip_answers(chip) ? NO_ANSWER : UINT64_MAX;
+}
+
+static void bar4_ops_write(void *chip, hwaddr offset, uint64_t value, unsigned int size)
+{
+	bar4_ops_read(chip, offset, size);
+}
+
+/* Every access arrives as the guest made it, so that the model can judge its width. */
+#define ANY_WIDTH                                                             \
+	{                                                                     \
+		.min_access_size = 1, .max_access_size = 8, .unaligned = true \
+	}
+#define BAR_OPS(reader, writer)                                                      \
+	{                                                                            \
+		.read = reader, .write = writer, .endianness = DEVICE_LITTLE_ENDIAN, \
+		.valid = ANY_WIDTH, .impl = ANY_WIDTH,                               \
+	}
+
+static const MemoryRegionOps bar0_ops = BAR_OPS(bar0_ops_read, bar0_ops_write);
+static const MemoryRegionOps bar4_ops = BAR_OPS(bar4_ops_read, bar4_ops_write);
+
+static void add_ram(struct neuron *neuron, MemoryRegion *bar, uint64_t offset, void *memory,
+		    uint64_t size)
+{
+	MemoryRegion *ram = &neuron->ram[neuron->rams++];
+
+	memory_region_init_ram_ptr(ram, OBJECT(neuron), "neuron-ram", size, memory);
+	memory_region_add_subregion(bar, offset, ram);
+}
+
+void neuron_add_bars(struct neuron *neuron)
+{
+	struct chip *chip = &neuron->chip;
+	const struct generation *gen = &chip->layout.gen;
+
+	memory_region_init_io(&neuron->bar0, OBJECT(neuron), &bar0_ops, chip, "neuron-bar0",
+			      gen->bar0_size);
+	memory_region_init_io(&neuron->bar4, OBJECT(neuron), &bar4_ops, chip, "neuron-bar4",
+			      gen->bar4_size);
+	for_each_tpb(chip, tpb)
+		add_ram(neuron, &neuron->bar0, layout_slot(&chip->layout, tpb->index), tpb->slot,
+			SBUF_SIZE + (chip->config.mmio_log ? 0 : PSUM_SIZE));
+	for (unsigned int stack = 0; stack < gen->stacks; stack++)
+		add_ram(neuron, &neuron->bar4,
+			stack * (gen->bar4_size / gen->stacks) + FIRMWARE_HBM_SIZE,
+			&AT(chip->hbm[stack], FIRMWARE_HBM_SIZE),
+			reach_hbm_size(gen->arch) - FIRMWARE_HBM_SIZE);
+	pci_register_bar(&neuron->pci, 0, LARGE_BAR, &neuron->bar0);
+	pci_register_bar(&neuron->pci, 4, LARGE_BAR, &neuron->bar4);
+}
+
+void neuron_update_bars(struct chip *chip)
+{
+	struct neuron *neuron = neuron_of(chip);
+
+	memory_region_transaction_begin();
+	for (unsigned int i = 0; i < neuron->rams; i++)
+		memory_region_set_enabled(&neuron->ram[i], chip_answers(chip));
+	memory_region_transaction_commit();
+}

@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What QEMU lends the chip: time, DMA, interrupts and standard error. */
+#include "neuron.h"
+
+#include "hw/pci/msix.h"
+
+static uint64_t host_now(struct chip *chip)
+{
+	return qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL);
+}
+
+static void host_set_timer(struct chip *chip, uint64_t when_ns)
+{
+	timer_mod_ns(neuron_of(chip)->timer, MIN(when_ns, INT64_MAX));
+}
+
+static bool is_bus_master(PCIDevice *pci)
+{
+	return pci->has_power && (pci_get_word(pci->config + PCI_COMMAND) & PCI_COMMAND_MASTER);
+}
+
+/* Memory only: a stray address must not come back into a device's registers. */
+static const MemTxAttrs dma_attributes = { .memory = true };
+
+static enum dma_result host_dma_read(struct chip *chip, uint64_t address, void *data, size_t size)
+{
+	PCIDevice *pci = &neuron_of(chip)->pci;
+
+	if (!is_bus_master(pci))
+		return DMA_NO_BUS_MASTER;
+	if (dma_memory_read(pci_get_address_space(pci), address, data, size, dma_attributes))
+		return DMA_REFUSED;
+	return DMA_DONE;
+}
+
+static enum dma_result host_dma_write(struct chip *chip, uint64_t address, const uint32_t *words,
+				      size_t count)
+{
+	PCIDevice *pci = &neuron_of(chip)->pci;
+	AddressSpace *space = pci_get_address_space(pci);
+	MemTxResult result;
+
+	if (!is_bus_master(pci))
+		return DMA_NO_BUS_MASTER;
+	/* The probe also refuses what is not RAM, which the single store below would not. */
+	if (!address_space_access_valid(space, address, 4 * count, true, dma_attributes))
+		return DMA_REFUSED;
+	result = dma_memory_write(space, address + 4, words + 1, 4 * (count - 1), dma_attributes);
+	smp_wmb(); /* a reader takes the first word as proof of the rest */
+	if (result == MEMTX_OK)
+		address_space_stl_le(space, address, words[0], dma_attributes, &result);
+	return result == MEMTX_OK ? DMA_DONE : DMA_REFUSED;
+}
+
+static bool host_interrupt(struct chip *chip, unsigned int vector)
+{
+	PCIDevice *pci = &neuron_of(chip)->pci;
+
+	if (!msix_enabled(pci) || !is_bus_master(pci))
+		return false;
+	msix_notify(pci, vector);
+	return true;
+}
+
+static void host_complain(struct chip *chip, const char *text)
+{
+	const char *id = neuron_of(chip)->pci.qdev.id;
+
+	fprintf(stderr, "neuron-model: complaint: %s: %s\n", id ? id : TYPE_NEURON_TPB, text);
+}
+
+const struct chip_host neuron_host = {
+	.now_ns = host_now,
+	.set_timer = host_set_timer,
+	.dma_read = host_dma_read,
+	.dma_write = host_dma_write,
+	.interrupt = host_interrupt,
+	.complain = host_complain,
+	.answering_changed = neuron_update_bars,
+};

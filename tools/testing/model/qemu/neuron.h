@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The model as a QEMU device. This header comes first, because QEMU's osdep.h must. */
+#ifndef MODEL_QEMU_NEURON_H
+#define MODEL_QEMU_NEURON_H
+
+#include "qemu/osdep.h"
+
+#include "hw/pci/pci.h"
+#include "qapi/error.h"
+#include "qemu/timer.h"
+
+#include "../chip.h"
+
+#define TYPE_NEURON_TPB "neuron-tpb"
+
+struct neuron {
+	PCIDevice pci;
+	struct chip chip;
+	QEMUTimer *timer;
+	MemoryRegion bar0, bar2, bar4;
+	MemoryRegion ram[MAX_TPBS + MAX_STACKS];
+	unsigned int rams;
+
+	char *arch, *msix, *assumed, *mmio_log;
+	uint16_t device_id;
+	struct chip_config config;
+};
+
+static inline struct neuron *neuron_of(struct chip *chip)
+{
+	return container_of(chip, struct neuron, chip);
+}
+
+static inline struct neuron *to_neuron(void *object)
+{
+	return OBJECT_CHECK(struct neuron, object, TYPE_NEURON_TPB);
+}
+
+extern const struct chip_host neuron_host;
+
+void neuron_add_bars(struct neuron *neuron);
+void neuron_update_bars(struct chip *chip); /* its RAM goes and comes with chip_answers() */
+
+void neuron_add_properties(ObjectClass *class);
+bool neuron_configure(struct neuron *neuron, Error **errp);
+
+#endif

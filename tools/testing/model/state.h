@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What each block of a chip remembers. */
+#ifndef MODEL_STATE_H
+#define MODEL_STATE_H
+
+#include "layout.h"
+#include "localreg.h"
+#include "regs.h"
+
+#define QUEUES 10
+
+struct intc {
+	uint32_t reg[0x1000 / 4];
+	int tpb; /* whose leaf this is; -1 in a root */
+};
+
+struct remapper {
+	uint32_t reg[0x800 / 4];
+	uint32_t entry[REACH_GUARD_ENTRIES][6];
+	uint64_t count[4];
+	struct reach_guard *guard; /* the entries, decoded */
+};
+
+struct record {
+	uint32_t word[4];
+};
+
+struct posted_write {
+	uint64_t due_ns, address;
+	struct record record;
+};
+
+/* Room for what engines that are about to stall still send. */
+#define BACKLOG_SLOTS 32
+
+struct queue {
+	bool second_lap, overflowed;
+	bool garbled; /* since it started, so the host cannot know where its tail is */
+	unsigned int backlog_count;
+	struct record backlog[BACKLOG_SLOTS]; /* held by back-pressure, oldest first */
+	unsigned int posted_first, posted_count;
+	struct posted_write *posted; /* behind the tail, but not in memory yet */
+};
+
+struct notific {
+	uint32_t reg[0x290 / 4];
+	struct queue queue[QUEUES];
+	uint32_t stalling; /* queues whose backlog holds the engines up */
+	bool left_running; /* by another driver */
+};
+
+enum nx_state {
+	NX_INERT,
+	NX_IDLE,
+	NX_RUNNING,
+	NX_PAUSED
+};
+
+/* The breakpoint registers, as firmware sampled them at the start. */
+struct breakpoints {
+	uint32_t control, match, threshold[2];
+	uint64_t address[2];
+	uint32_t count[2], steps_left;
+	bool step_armed;
+};
+
+struct engine {
+	uint32_t reg[LOCAL_REG_END / 4];
+	uint64_t host_windows; /* valid, and made so by the host */
+	enum nx_state state;
+	uint64_t pc;
+	struct breakpoints breakpoints;
+};
+
+struct q7 {
+	struct standin_q7_header *dram;
+	bool running, rung;
+	uint32_t progress; /* bytes done by the current operation */
+	uint64_t found; /* by the current search */
+	uint64_t resume_ns;
+};
+
+struct tpb {
+	struct chip *chip;
+	unsigned int index;
+	uint32_t *slot; /* every memory, at its offset in the slot */
+	uint32_t released; /* a bit for each owner */
+	bool in_reset;
+
+	struct engine engine[ENGINES];
+	struct q7 q7[REACH_Q7S];
+	struct reach_core reach; /* mirrors POOL's windows and holds sprot 0's entries */
+	struct reach_tlb tlb; /* one for all Q7s, which share its windows */
+	uint64_t run_ns, rest_until_ns;
+	bool waiting; /* a core is blocked on a semaphore */
+
+	bool event[256];
+	uint32_t semaphore[256];
+	uint32_t file[0x1000 / 4];
+	struct notific notific;
+
+	struct intc leaf[2];
+	struct remapper remapper[MAX_SPROTS];
+	struct reach_guard other_guards[MAX_SPROTS - 1];
+};
+
+struct management {
+	uint32_t ram[0x1000 / 4];
+	uint64_t busy_until_ns, done_ns;
+	bool resetting_device;
+	uint32_t resetting_tpbs;
+};
+
+#endif
