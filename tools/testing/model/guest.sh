@@ -71,25 +71,15 @@ errors_reach_the_kernel()
 		eventually grep -q "TOTAL_ERR_NONFATAL 1" $CAYMAN/aer_dev_nonfatal
 }
 
-# refused WORDS COMMAND...
-refused()
-{
-	words=$1
-	shift
-	said=$("$@" 2>&1) && return 1
-	echo "$said"
-	echo "$said" | grep -q "$words"
-}
-
 bad_values_are_refused()
 {
-	refused "does not go that high" set_property tpb 8 &&
-		refused "is read-only" set_property mmio-reads 0
+	tap_ends_with 1 "does not go that high" set_property tpb 8 &&
+		tap_ends_with 1 "is read-only" set_property mmio-reads 0
 }
 
 unplug()
 {
-	qmp device_del '{"id":"tpb2"}' && eventually refused "not found" property complaints
+	qmp device_del '{"id":"tpb2"}' && eventually tap_ends_with 1 "not found" property complaints
 }
 
 # plug JSON-MEMBERS
@@ -100,9 +90,9 @@ plug()
 
 bad_devices_are_refused()
 {
-	refused "arch and device-id must fit" plug '"arch":"sunda","device-id":29540' &&
-		refused "msix must be" plug '"msix":"two"' &&
-		refused "assumed must be" plug '"assumed":"gone"'
+	tap_ends_with 1 "arch and device-id must fit" plug '"arch":"sunda","device-id":29540' &&
+		tap_ends_with 1 "msix must be" plug '"msix":"two"' &&
+		tap_ends_with 1 "assumed must be" plug '"assumed":"gone"'
 }
 
 enable()

@@ -108,5 +108,5 @@ copy_in()
 	[[ $target == /* ]] || target=/root/$target
 	[[ $target/ != */../* ]] || die "--copy: give '$target' without '..'"
 	mkdir -p "$1${target%/*}"
-	cp -RL "$file" "$1$target"
+	cp -RL -- "$file" "$1$target"
 }

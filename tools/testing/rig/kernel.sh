@@ -9,6 +9,7 @@
 # The first line of a kernel's report of a problem
 KERNEL_REPORT='^\[[ 0-9.]+\] (WARNING:|BUG:|kernel BUG|Oops|UBSAN:|Kernel panic|watchdog: BUG'
 KERNEL_REPORT+='|INFO: (task|trying to register)|rcu: INFO|irq [0-9]+: nobody cared|DMAR: .*fault)'
+KERNEL_REPORT+='|sysfs: cannot create duplicate|iounmap: bad address|Trying to free nonexistent'
 KERNEL_REPORT+='|^unreferenced object'
 
 # QEMU boots an ELF kernel directly, which spares the emulated CPU the decompression.

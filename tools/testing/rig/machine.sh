@@ -23,7 +23,7 @@ add_iommu()
 # Above 5 GT/s, Linux waits after a bus reset for a link-up bit that QEMU's port leaves clear.
 add_device()
 {
-	local n=$((device_count++)) words option device
+	local n=$((device_count++)) log=${2:-} words option device
 
 	((n < MAX_DEVICES)) || die "a guest takes at most $MAX_DEVICES devices"
 	IFS=, read -ra words <<<"${1,,}"
@@ -35,12 +35,12 @@ add_device()
 		case $option in
 		id=0[xX]*) device+=",device-$option" ;;
 		id=*) device+=",device-id=0x${option#id=}" ;;
-		mmio-log=*) device+=",mmio-log=$(realpath "${option#*=}")" ;;
+		mmio-log=*) log=$(realpath -m -- "${option#*=}") ;;
 		*=*) device+=",$option" ;;
 		?*) device+=",$option=on" ;;
 		esac
 	done
-	[[ -z ${2:-} ]] || device+=",mmio-log=${2//,/,,}"
+	[[ ! $log ]] || device+=",mmio-log=${log//,/,,}"
 	machine+=(
 		-device "pcie-root-port,id=port$n,x-speed=5,chassis=$((n + 1)),io-reserve=0,addr=$(printf %x $((n + 2)))"
 		-device "$device"
@@ -82,6 +82,7 @@ run_machine()
 	)
 	local pid
 
+	SECONDS=0
 	if [[ $4 ]]; then
 		"${launch[@]}" 2>qemu.log
 		return
@@ -119,9 +120,11 @@ judge()
 	[[ ! -s status ]] || (($1)) || exit "$(<status)"
 
 	[[ ! -e console ]] || show_console tail -n 40
-	if (($1 == 124 || $1 == 137)); then
+	# 137 is SIGKILL, which may as well come from a host that is short of memory.
+	if (($1 == 124 || ($1 == 137 && $2 && SECONDS >= $2))); then
 		say "the guest was stopped after $2 seconds; --timeout allows more"
 		exit 124
 	fi
+	(($1 == 0)) || die "QEMU failed, with status $1"
 	die "the guest stopped before its command had finished"
 }

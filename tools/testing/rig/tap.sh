@@ -21,6 +21,16 @@ tap_check()
 	fi
 }
 
+# tap_ends_with STATUS TEXT COMMAND...: succeeds if COMMAND ends with STATUS and says TEXT.
+tap_ends_with()
+(
+	wanted=$1 text=$2 status=0
+	shift 2
+	said=$("$@" 2>&1) || status=$?
+	printf '%s\nstatus %d\n' "$said" "$status"
+	[ "$status" -eq "$wanted" ] && [ "${said#*"$text"}" != "$said" ]
+)
+
 # Prints the plan, and fails if a test did.
 tap_done()
 {

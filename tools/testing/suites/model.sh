@@ -24,9 +24,7 @@ done
 
 	refuses()
 	{
-		local said
-
-		! said=$(printf '%b' "$1" | "$output/q7asm" 2>&1) && grep "^q7asm: $2" <<<"$said"
+		printf '%b' "$1" | tap_ends_with 1 "$2" "$output/q7asm"
 	}
 }
 
@@ -37,7 +35,7 @@ tap_check "q7asm: unknown label" refuses 'jump x\nend' "line 1: no such label"
 tap_check "q7asm: two registers in a sum" refuses 'delay r1 + r2' "line 1: not a number"
 tap_check "q7asm: missing operand" refuses 'post 1' "line 1: too few"
 tap_check "q7asm: count out of range" refuses 'fill 0, 0, 0x100000000' "line 1: too large"
-tap_check "q7asm: more than DRAM holds" refuses "$(yes end | head -n 3000)" ".*the image is full"
+tap_check "q7asm: more than DRAM holds" refuses "$(yes end | head -n 3000)" "the image is full"
 tap_done || status=1
 
 tools/testing/vm --no-driver --timeout 300 --device sunda --device sunda,id=7264,msix=one \
