@@ -10,10 +10,9 @@ SETS := $(basename $(notdir $(wildcard sets/*.q7)))
 
 all: $(ARCHS:%=$(O)/%.done) $(SETS:%=$(O)/%.bin)
 
-# Static, since the guest has no C library.
 $(O)/q7asm $(O)/mkblobs: $(O)/%: %.c standin.h
 	mkdir -p $(O)
-	$(CC) $(CFLAGS) -static -o $@ $<
+	$(CC) $(CFLAGS) -o $@ $<
 
 $(O)/%.done: $(O)/mkblobs
 	mkdir -p $(O)/$*
