@@ -8,7 +8,7 @@ shopt -s inherit_errexit nullglob
 RIG=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
 TOP=${RIG%/tools/testing/rig}
 BUILD=$TOP/build
-CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/neuron_tpb
+CACHE=$(realpath -ms -- "${XDG_CACHE_HOME:-$HOME/.cache}/neuron_tpb")
 JOBS=$(nproc)
 
 # Debian 12's kernels are built with this compiler, so their modules are too.

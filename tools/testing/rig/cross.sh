@@ -51,12 +51,14 @@ target_kernel()
 }
 
 # Some warnings, such as modpost's, fail nothing, so any output counts as a failure.
+# The objects go then: with them up to date, the next run would be silent and pass.
 make_quiet_module()
 {
 	local output
 
 	output=$(make_module "$@" -k W=1 KCFLAGS=-Werror KDOC_WERROR=1) && [[ ! $output ]] && return
 	echo "$output"
+	rm -rf "$1"
 	return 1
 }
 

@@ -17,9 +17,22 @@ check_system()
 	# shellcheck disable=SC1091
 	system=$(. /etc/os-release && echo "$ID ${VERSION_ID:-} $(uname -m)")
 	[[ $system == debian\ 1[23]\ x86_64 ]] && return
-	die "the rig needs Debian 12 or 13 on x86-64, and this is $system. Use a container, such as" \
-		"'podman run -it -v $TOP:/src -w /src debian:13', and install make in it." \
-		"The module and the tools need no rig: run 'make' and 'make -C tools'."
+	die "the rig needs Debian 12 or 13 on x86-64, and this is $system. Use a container, and" \
+		$'install make in it:\n  podman run -it --platform linux/amd64' \
+		"-v ${TOP@Q}:/src:z -v neuron_tpb:/root/.cache -w /src debian:13" \
+		$'\n'"The module and the tools need no rig: run 'make' and 'make -C tools'."
+}
+
+# Neither make nor kbuild can build in a directory with such a name.
+check_paths()
+{
+	local path special=$'[][[:space:]:,=#$%&;|()<>*?\\\'"`]'
+
+	for path in "$TOP" "$CACHE"; do
+		[[ ! $path =~ $special ]] ||
+			die "make cannot work in $path, because of the '${BASH_REMATCH[0]}' in it." \
+				"Move the checkout, or the cache with XDG_CACHE_HOME, to a plainer path."
+	done
 }
 
 install_packages()
@@ -42,6 +55,7 @@ need()
 	local installed package missing=()
 
 	check_system
+	check_paths
 	installed=$(dpkg-query -W -f '<${Package} ${db:Status-Status}>' "$@" 2>/dev/null) || true
 	for package; do
 		[[ $installed == *"<$package installed>"* ]] || missing+=("$package")
