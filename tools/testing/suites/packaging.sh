@@ -25,7 +25,9 @@ pack_for_guest()
 		./usr/lib/x86_64-linux-gnu/libicu*
 		./usr/lib/x86_64-linux-gnu/libperl*
 		./usr/lib/x86_64-linux-gnu/perl
+		./usr/share/auto*
 		./usr/share/doc/*
+		./usr/share/groff
 		./usr/share/man/*
 		./usr/share/perl
 		./var/cache/*
