@@ -95,43 +95,39 @@ static const char *const causes[NEURON_TPB_REASONS] = {
 #define CACHE_BLOCK   "the cache block size must be a power of two from 1024 to 16384"
 
 /* Where the request makes a general reason precise */
-static const struct {
-	uint8_t nr;
-	uint8_t reason;
-	const char *cause;
-} precise_causes[] = {
-	{ NR(LOAD), WHY(VALUE), CACHE_BLOCK },
-	{ NR(BRING_UP), WHY(VALUE), CACHE_BLOCK },
-	{ NR(BRING_UP), WHY(ENGINE),
-	  "an engine does not exist, or is named for hardware decoding but not brought up" },
-	{ NR(RELEASE), WHY(INDEX), Q7_INDEX },
-	{ NR(WINDOW_SET), WHY(INDEX), "no such window or Q7; there are 40 (11 on sunda) and 8" },
-	{ NR(WINDOW_SET), WHY(COUNT), "a batch has 1 to 40 windows" },
-	{ NR(WINDOW_SET), WHY(ALIGNMENT), "address and target must be aligned to the size" },
-	{ NR(SEM), WHY(INDEX), SEM_INDEX },
-	{ NR(SEM), WHY(VALUE), SEM_VALUE },
-	{ NR(SEM_BATCH), WHY(INDEX), SEM_INDEX },
-	{ NR(SEM_BATCH), WHY(VALUE), SEM_VALUE },
-	{ NR(SEM_BATCH), WHY(COUNT), "a batch has 1 to 4096 operations" },
-	{ NR(SEM_WAIT), WHY(INDEX), SEM_INDEX },
-	{ NR(RING_SETUP), WHY(COUNT), "its size must be a power of two from 128 to 1048576" },
-	{ NR(START), WHY(RESERVED), "a start address needs the flag NEURON_TPB_START_AT" },
-	{ NR(START), WHY(ALIGNMENT), PC_ALIGNMENT },
-	{ NR(BREAK_SET), WHY(ALIGNMENT), PC_ALIGNMENT },
-	{ NR(BREAK_SET), WHY(COUNT), "the count must be at least 1" },
-	{ NR(BREAK_SET), WHY(VALUE),
-	  "the opcode has bits outside the mask, so nothing would match" },
-	{ NR(MEM_READ), WHY(ALIGNMENT), MEM_ALIGNMENT },
-	{ NR(MEM_READ), WHY(INDEX), Q7_INDEX },
-	{ NR(MEM_WRITE), WHY(ALIGNMENT), MEM_ALIGNMENT },
-	{ NR(MEM_WRITE), WHY(INDEX), Q7_INDEX },
-	{ NR(TENSOR_SET), WHY(INDEX), "the index must be below 32" },
-	{ NR(LR_SET), WHY(INDEX), "the index must be below 60" },
-	{ NR(ATOMIC), WHY(INDEX), "the index must be below 64" },
-	{ NR(HBM_ALLOC), WHY(COUNT), "a buffer has from 1 byte to 4 GiB" },
-	{ NR(HBM_QUERY), WHY(INDEX), "the claim has no such buffer; allocate it first" },
-	{ NR(CSR_READ), WHY(INDEX), "no such register, or an atomic one, which a read may change" },
-	{ NR(CSR_READ), WHY(RANGE), "the register has fewer instances" },
+static const char *const precise_causes[][NEURON_TPB_REASONS] = {
+	[NR(LOAD)][WHY(VALUE)] = CACHE_BLOCK,
+	[NR(BRING_UP)][WHY(VALUE)] = CACHE_BLOCK,
+	[NR(BRING_UP)][WHY(ENGINE)] =
+		"an engine does not exist, or is named for hardware decoding but not brought up",
+	[NR(RELEASE)][WHY(INDEX)] = Q7_INDEX,
+	[NR(WINDOW_SET)][WHY(INDEX)] = "no such window or Q7; there are 40 (11 on sunda) and 8",
+	[NR(WINDOW_SET)][WHY(COUNT)] = "a batch has 1 to 40 windows",
+	[NR(WINDOW_SET)][WHY(ALIGNMENT)] = "address and target must be aligned to the size",
+	[NR(SEM)][WHY(INDEX)] = SEM_INDEX,
+	[NR(SEM)][WHY(VALUE)] = SEM_VALUE,
+	[NR(SEM_BATCH)][WHY(INDEX)] = SEM_INDEX,
+	[NR(SEM_BATCH)][WHY(VALUE)] = SEM_VALUE,
+	[NR(SEM_BATCH)][WHY(COUNT)] = "a batch has 1 to 4096 operations",
+	[NR(SEM_WAIT)][WHY(INDEX)] = SEM_INDEX,
+	[NR(RING_SETUP)][WHY(COUNT)] = "its size must be a power of two from 128 to 1048576",
+	[NR(START)][WHY(RESERVED)] = "a start address needs the flag NEURON_TPB_START_AT",
+	[NR(START)][WHY(ALIGNMENT)] = PC_ALIGNMENT,
+	[NR(BREAK_SET)][WHY(ALIGNMENT)] = PC_ALIGNMENT,
+	[NR(BREAK_SET)][WHY(COUNT)] = "the count must be at least 1",
+	[NR(BREAK_SET)][WHY(VALUE)] =
+		"the opcode has bits outside the mask, so nothing would match",
+	[NR(MEM_READ)][WHY(ALIGNMENT)] = MEM_ALIGNMENT,
+	[NR(MEM_READ)][WHY(INDEX)] = Q7_INDEX,
+	[NR(MEM_WRITE)][WHY(ALIGNMENT)] = MEM_ALIGNMENT,
+	[NR(MEM_WRITE)][WHY(INDEX)] = Q7_INDEX,
+	[NR(TENSOR_SET)][WHY(INDEX)] = "the index must be below 32",
+	[NR(LR_SET)][WHY(INDEX)] = "the index must be below 60",
+	[NR(ATOMIC)][WHY(INDEX)] = "the index must be below 64",
+	[NR(HBM_ALLOC)][WHY(COUNT)] = "a buffer has from 1 byte to 4 GiB",
+	[NR(HBM_QUERY)][WHY(INDEX)] = "the claim has no such buffer; allocate it first",
+	[NR(CSR_READ)][WHY(INDEX)] = "no such register, or an atomic one, which a read may change",
+	[NR(CSR_READ)][WHY(RANGE)] = "the register has fewer instances",
 };
 
 void ntpb_explain_errno(int err)
@@ -235,9 +231,8 @@ static const char *cause_of(unsigned int nr, const struct neuron_tpb_hdr *hdr)
 {
 	if (hdr->why.reason == WHY(BLOB_EMPTY) && hdr->flags & NEURON_TPB_FROM_MEMORY)
 		return "it is empty or was not given";
-	for (size_t i = 0; i < ARRAY_SIZE(precise_causes); i++)
-		if (precise_causes[i].nr == nr && precise_causes[i].reason == hdr->why.reason)
-			return precise_causes[i].cause;
+	if (nr < ARRAY_SIZE(precise_causes) && precise_causes[nr][hdr->why.reason])
+		return precise_causes[nr][hdr->why.reason];
 	return causes[hdr->why.reason];
 }
 
