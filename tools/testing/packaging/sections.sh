@@ -17,7 +17,7 @@ SECTIONS[guest]+='|Install firmware|Containers'
 
 NOT_RUN=(
 	-e '^sudo dnf install rpm-build ' # the rig has no Amazon Linux
-	-e '^podman run '                 # nor a container runtime
+	-e '^podman run '                 # stress/podman.sh runs it, in a system of its own
 )
 
 sections_for()
