@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What listening costs while nothing happens. A busy machine can only lower these counts. */
+/* When the driver polls, and what that costs. A busy machine can only lower these counts. */
 #include "lib/fixture.h"
 
 static u64 polls_per_second(struct ring *ring, u64 wait)
@@ -66,6 +66,34 @@ TEST_F(interrupts, leave_only_a_slow_poll_that_catches_a_missing_one)
 	model_switch(self->device, "hold-interrupts", true);
 	DO(sem_op(self->core, NEURON_TPB_SEM_SET, 0, 1));
 	EXPECT_EQ(1, ring_next(ring)->hw.value);
+}
+
+CORE_FIXTURE(shared_vector, leave_closed);
+ON_DEVICE(shared_vector, sunda, "sunda,msix=one");
+
+TEST_F(shared_vector, is_not_proved_by_a_neighbours_interrupts)
+{
+	const struct device *device = self->device;
+	struct core *neighbour;
+
+	/* Verdicts last as long as the binding. */
+	undo_later(format("cd %s && echo %s >unbind && echo %s >bind", DRIVER_DIR, device->pci_name,
+			  device->pci_name));
+	device_unbind(device);
+	device_bind(device);
+
+	neighbour = core_claim(core_at(device, 0));
+	ASSERT_EQ(NEURON_TPB_EVENTS_MSIX, neighbour->info.event_mode);
+	model_fault(device, "mute-leaves", BIT(1));
+	ring_open(neighbour, 0);
+	if (!fork()) {
+		while (!sem_op(neighbour, NEURON_TPB_SEM_INC, 0, 1))
+			sleep_ns(MSEC);
+		_exit(0);
+	}
+	ASSERT_TRUE(EVENTUALLY(core_counter(neighbour, "interrupts") > 0));
+
+	EXPECT_EQ(NEURON_TPB_EVENTS_POLL, core_claim(core_at(device, 1))->info.event_mode);
 }
 
 TEST_HARNESS_MAIN
