@@ -5,24 +5,7 @@
 
 #include <kunit/test.h>
 
-enum {
-	PE,
-	ACT,
-	POOL,
-	DVE,
-	SP,
-	ENGINES
-};
-
-enum {
-	NX_IRAM,
-	NX_DRAM,
-	Q7_IRAM,
-	Q7_DRAM,
-	CAM,
-	TABLE,
-	PARTS
-};
+#include "names.h"
 
 /* Offsets in a core's slot */
 struct engine_facts {

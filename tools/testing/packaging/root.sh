@@ -50,7 +50,8 @@ enter_namespace()
 	guest_kernel stock >/dev/null
 	((EUID == 0)) || unshare+=(--map-auto --map-root-user)
 	"${unshare[@]}" true ||
-		die "this suite needs root, or user namespaces and a range in /etc/subuid and subgid"
+		die "this suite mounts, so it needs root, or user namespaces and a range in" \
+			"/etc/subuid and subgid; a container needs --privileged"
 	SYSTEM_ARCHIVE=$(system_archive)
 	export SYSTEM_ARCHIVE
 	exec "${unshare[@]}" "$0"

@@ -5,26 +5,8 @@
 
 #include <linux/neuron_tpb.h>
 
+#include "../../../../kunit/names.h"
 #include "util.h"
-
-enum {
-	PE,
-	ACT,
-	POOL,
-	DVE,
-	SP,
-	ENGINES
-};
-
-enum {
-	NX_IRAM,
-	NX_DRAM,
-	Q7_IRAM,
-	Q7_DRAM,
-	CAM,
-	TABLE,
-	PARTS
-};
 
 #define Q7S NEURON_TPB_Q7S
 
