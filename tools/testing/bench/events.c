@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Notifications on their way to a reader that sleeps, and what its waiting costs. */
+#include <sys/param.h>
 #include <sys/resource.h>
 
 #include "bench.h"
@@ -11,8 +12,8 @@
 #define IDLE_SECONDS 20
 /* Two seconds of them, since the cost depends on which of the kernel's timers comes next */
 #define WAKES 2000
-/* Rounds that are left out while QEMU's answer may still arrive */
-#define WARM_UP 8
+/* Rounds that are left out: QEMU's answer may still arrive, and polling may have slowed to 10 ms */
+#define WARM_UP 16
 
 static struct ntpb_ring *ring;
 
@@ -64,6 +65,20 @@ static uint64_t receive_burst(void)
 	return meter_stop_since(&sent, PS_PER_NS);
 }
 
+/* However they are batched */
+static void skip_records(unsigned int left)
+{
+	const struct neuron_tpb_record *records;
+
+	while (left) {
+		unsigned int count = must(ntpb_ring_wait(ring, 0, PATIENCE_NS, &records));
+
+		count = MIN(count, left);
+		must(ntpb_ring_advance(ring, count));
+		left -= count;
+	}
+}
+
 static void measure_stream(const char *key, uint64_t (*receive)(void), unsigned int size,
 			   unsigned int rounds)
 {
@@ -76,8 +91,7 @@ static void measure_stream(const char *key, uint64_t (*receive)(void), unsigned 
 		rounds = 1;
 	model_start_bursts(ring, size, WARM_UP + rounds, PERIOD_NS);
 
-	for (unsigned int i = 0; i < WARM_UP; i++)
-		receive();
+	skip_records(WARM_UP * size);
 	for (unsigned int i = 0; i < rounds; i++)
 		cost += receive();
 
