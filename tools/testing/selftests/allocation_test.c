@@ -290,11 +290,11 @@ TEST_F_TIMEOUT(vectors, probe_leaves_nothing_behind, 3600)
 	EXPECT_STREQ("msix", core_attr(self->core, "event_mode"));
 }
 
-/* Fail the next such allocation, in any task. */
+/* Fail them all, in any task: a single failure may hit one that the kernel can do without. */
 static void fail_below(const char *injector, const char *function)
 {
 	look_below(injector, function);
-	tune(injector, "times", "1");
+	tune(injector, "times", "-1");
 	tune(injector, "probability", "100");
 }
 
@@ -311,6 +311,7 @@ TEST_F(background, proof_without_memory_fails_the_claim_and_is_tried_again)
 	EXPECT_EQ(NULL, core_try_open(self->core, O_RDWR));
 	EXPECT_EQ(ENOMEM, errno);
 	EXPECT_STREQ("untested", core_attr(self->core, "proof/queue"));
+	tune("fail_page_alloc", "probability", "0");
 	must_work(self->core);
 }
 
@@ -323,6 +324,7 @@ TEST_F(background, wipe_of_hbm_without_memory_is_tried_again)
 	fail_below("failslab", "tpb_hbm_take_back");
 	core_close(core);
 	ASSERT_TRUE(EVENTUALLY(core_attr_is(core, "state", "failed")));
+	tune("failslab", "probability", "0");
 	EXPECT_EQ(0, core_claim(core)->info.hbm_buffers);
 	EXPECT_EQ(0, model_peek(self->device, buffer.addr));
 }
