@@ -99,12 +99,8 @@ static const char *set_option(const struct args *args)
 static uint32_t hw_decode_option(const struct args *args)
 {
 	const char *value = option(args, "hw-decode");
-	char *rest = value ? format("%s", value) : NULL;
-	uint32_t engines = 0;
 
-	while (rest)
-		engines |= BIT(parse_engine(strsep(&rest, ",")));
-	return engines;
+	return value ? parse_engine_list(value) : 0;
 }
 
 static int run_up(struct args *args)

@@ -7,43 +7,84 @@
 #include "parse.h"
 #include "report.h"
 
+#define BLANKS " \t\r\n"
+
+static _Noreturn void not_a_number(const char *text, const char *what)
+{
+	die(EXIT_USAGE, "%s '%s' is not a number; write it like 4096, 0x1000, 4K or 1.5G", what,
+	    text);
+}
+
+/* A copy without the blanks around it, and without the underscores that group its digits */
+static char *plain_number(const char *text)
+{
+	char *plain = format("%s", text + strspn(text, BLANKS)), *end = plain;
+
+	for (const char *next = plain; *next; next++)
+		if (*next != '_' || end == plain || !isxdigit((unsigned char)end[-1]) ||
+		    !isxdigit((unsigned char)next[1]))
+			*end++ = *next;
+	while (end > plain && strchr(BLANKS, end[-1]))
+		end--;
+	*end = '\0';
+	return plain;
+}
+
+/* Gives the power of two that the unit stands for. */
 static unsigned int parse_unit(const char *unit, const char *text, const char *what)
 {
 	static const char prefixes[] = "KMGT";
 	const char *prefix;
 
-	unit += strspn(unit, " ");
-	if (!*unit)
+	unit += strspn(unit, BLANKS);
+	if (!*unit || !strcasecmp(unit, "B"))
 		return 0;
 
-	prefix = strchr(prefixes, toupper((unsigned char)*unit));
-	if (prefix && !strcasecmp(unit + 1, "B"))
+	prefix = strchr(prefixes, toupper((unsigned char)*unit++));
+	if (prefix && !strcasecmp(unit, "B"))
 		die(EXIT_USAGE, "%s '%s' could count in thousands or in 1024s; write %c or %ciB",
 		    what, text, *prefix, *prefix);
-	if (!prefix || (unit[1] && strcasecmp(unit + 1, "iB") != 0))
-		die(EXIT_USAGE, "%s '%s' is not a number; write it like 4096, 0x1000 or 4K", what,
-		    text);
+	if (!prefix || (*unit && strcasecmp(unit, "i") != 0 && strcasecmp(unit, "iB") != 0))
+		not_a_number(text, what);
 	return 10 * (prefix - prefixes + 1);
+}
+
+/* The @count digits after a decimal point, times 2 to the @shift, rounded up */
+static uint64_t scale_fraction(const char *digits, size_t count, unsigned int shift)
+{
+	uint64_t part = 0;
+
+	while (count--)
+		part = (((uint64_t)(digits[count] - '0') << shift) + part + 9) / 10;
+	return part;
 }
 
 uint64_t parse_number(const char *text, const char *what, uint64_t max)
 {
-	const char *digits = text + strspn(text, " ");
+	char *plain = plain_number(text), *end;
+	bool hex = !strncasecmp(plain, "0x", 2);
+	size_t decimals = 0;
+	uint64_t value, part;
 	unsigned int shift;
-	uint64_t value;
-	char *end;
 
 	/* strtoull() would take a sign, and a leading 0 for octal. */
-	if (!isdigit((unsigned char)*digits))
+	if (!isdigit((unsigned char)*plain))
 		die(EXIT_USAGE, "%s '%s' is not a number from 0 up; write it like 4096 or 0x1000",
 		    what, text);
 	errno = 0;
-	value = strtoull(digits, &end, strncasecmp(digits, "0x", 2) ? 10 : 16);
-	shift = parse_unit(end, text, what);
-	if (errno || value > max >> shift)
+	value = strtoull(plain, &end, hex ? 16 : 10);
+	if (!hex && *end == '.')
+		decimals = strspn(end + 1, "0123456789");
+	shift = parse_unit(decimals ? end + 1 + decimals : end, text, what);
+	if (decimals && !shift)
+		not_a_number(text, what);
+
+	part = scale_fraction(end + 1, decimals, shift);
+	if (errno || value > max >> shift || part > max - (value << shift))
 		die(EXIT_USAGE, "%s '%s' is too large; the most is %" PRIu64 " (%#" PRIx64 ")",
 		    what, text, max, max);
-	return value << shift;
+	free(plain);
+	return (value << shift) + part;
 }
 
 void parse_numbers(const char *text, const char *what, uint64_t max, uint64_t *numbers, int count)
@@ -101,12 +142,25 @@ unsigned int parse_engine(const char *text)
 	return check(ntpb_parse_name(NTPB_NAMES_ENGINE, text));
 }
 
+unsigned int parse_engine_list(const char *text)
+{
+	char *copy = format("%s", text), *rest = copy, *name;
+	unsigned int engines = 0;
+
+	while ((name = strsep(&rest, "," BLANKS)))
+		if (*name)
+			engines |= 1U << parse_engine(name);
+	free(copy);
+	/* An empty list gets the refusal of an unknown name. */
+	return engines ?: 1U << parse_engine(text);
+}
+
 unsigned int parse_engines(char *const *words)
 {
 	unsigned int engines = 0;
 
 	for (; *words; words++)
-		engines |= 1U << parse_engine(*words);
+		engines |= parse_engine_list(*words);
 	return engines ?: (1U << NEURON_TPB_ENGINES) - 1;
 }
 

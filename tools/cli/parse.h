@@ -16,7 +16,7 @@ struct core_name {
 	unsigned int core;
 };
 
-/* Decimal or 0x hex, with an optional K, M, G or T */
+/* Decimal or 0x hex, with an optional K, M, G or T, before which a fraction is rounded up */
 uint64_t parse_number(const char *text, const char *what, uint64_t max);
 /* Exactly @count numbers, between commas */
 void parse_numbers(const char *text, const char *what, uint64_t max, uint64_t *numbers, int count);
@@ -26,7 +26,9 @@ uint64_t parse_seconds(const char *text, const char *what);
 unsigned int parse_choice(const char *text, const char *what, const char *const *choices);
 bool parse_on_off(const char *text, const char *what);
 unsigned int parse_engine(const char *text);
-/* A mask of the engines in @words, which ends with NULL; all engines if it is empty */
+/* A mask of the engines that @text names between commas */
+unsigned int parse_engine_list(const char *text);
+/* The same for all of @words, which ends with NULL; all engines if it is empty */
 unsigned int parse_engines(char *const *words);
 
 /* tpb0c5 or 0c5 */

@@ -95,6 +95,8 @@ wrong_command_lines_say_what_to_do()
 	refuses 2 'write it like tpb0c5' claim neuron0
 	refuses 2 "'tpb0' is not a core" info tpb0
 	refuses 2 'names pe, which is not among' up pool --hw-decode pool,pe
+	refuses 2 'names pe, which is not among' up pool,sp act, --hw-decode 'sp, pool,act,pe'
+	refuses 2 'pe, act, pool, dve' up ,
 	refuses 2 'power of two' claim tpb0c0 --ring 1000
 	refuses 2 'not a time' events --timeout nan
 	NEURON_TPB_FD=0 refuses 7 'not a core' sem get 0 </dev/null
@@ -116,10 +118,14 @@ numbers_are_read_as_people_write_them()
 	echo '010 0XfF 16M 16mib 0x10k 4294967295' | build - || exit
 	shows_json '"opcode":10,"mask":255,*\[16777216,16777216,16384,4294967295\]' \
 		cam show cam.bin table.bin
+	echo '1.5G 16Mi 4096B 0x8000_0000 1_000 0x10B 0.1K 3.999999999K 0.50MiB' | build - || exit
+	shows_json '"opcode":1610612736,"mask":16777216,*\[4096,2147483648,1000,267,103,4096,524288\]' \
+		cam show cam.bin table.bin
+	refuses_text 'too large' '1 3.9999999999G'
 	refuses_text 'thousands or in 1024s' '1 16MB'
 	refuses_text 'too large' '1 4G'
 	refuses_text 'too large' '1 18446744073709551617'
-	for number in -1 +1 1.5 0x ff 1e3 1,000; do
+	for number in -1 +1 1.5 0x ff 1e3 1,000 1,5G 1.5B 1.G 0x1.8K _1 1_ 1__0 1Bi; do
 		refuses_text "bad.txt:2: mask '$number' is not a number" "\n1 $number"
 	done
 }
