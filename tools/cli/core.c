@@ -77,6 +77,15 @@ static void note_foreign_functions(void)
 			     describe_foreign(function));
 }
 
+/* Whether @name is of a chip that this driver has, so that no other driver is to blame */
+static bool chip_is_ours(const char *name)
+{
+	struct core_name core;
+
+	return parse_core_name(name, &core) &&
+	       !access(format(CORE_CLASS "/tpb%uc0", core.device), F_OK);
+}
+
 static _Noreturn void open_failed(const char *name, int result)
 {
 	struct ntpb_core *observer;
@@ -84,7 +93,7 @@ static _Noreturn void open_failed(const char *name, int result)
 	note("%s", ntpb_error());
 	if (result == -EBUSY && !ntpb_open(name, NTPB_OBSERVE, &observer))
 		note_owners(ntpb_core_name(observer));
-	if (result == -ENOENT || result == -ENXIO || result == -ENODEV)
+	if ((result == -ENOENT || result == -ENXIO || result == -ENODEV) && !chip_is_ours(name))
 		note_foreign_functions();
 	exit(exit_status_of(-result));
 }
@@ -151,7 +160,9 @@ int list_nodes(struct ntpb_node **nodes)
 	int count = check(ntpb_list(nodes));
 
 	if (!count) {
-		note("/dev has no tpb*c* nodes; is the module " DRIVER " loaded?");
+		note("/dev has no tpb*c* nodes; the module " DRIVER " %s",
+		     driver_is_loaded(DRIVER) ? "has no chip, or this container has no core" :
+						"is not loaded");
 		note_foreign_functions();
 		exit(EXIT_NOT_FOUND);
 	}

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Finding and opening nodes. Only /dev is consulted: a container may have no /sys. */
+/* Finding and opening nodes. Only /dev is needed: a container may have no /sys. */
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -99,13 +99,34 @@ static void name_holder(const char *path)
 		close(fd);
 }
 
+static int count_nodes(void)
+{
+	struct ntpb_node *nodes;
+	int count = ntpb_list(&nodes);
+
+	free(nodes);
+	return count;
+}
+
+static int explain_absence(const char *path, int err)
+{
+	const char *next = "load neuron_tpb, or give this container a core";
+
+	if (count_nodes() > 0)
+		next = "\"neuron-tpb list\" shows those that exist";
+	else if (!access("/sys/module/neuron_tpb", F_OK))
+		next = "neuron_tpb is loaded, but has no chip or this container has no core";
+	return ntpb_fail(err, "cannot open %.512s: no such core; %s", path, next);
+}
+
 static int explain_open(const char *path, int err)
 {
+	if (err == ENOENT || err == ENXIO || err == ENODEV)
+		return explain_absence(path, err);
+
 	ntpb_fail(err, "cannot open %.512s: ", path);
 	if (err == EBUSY)
 		name_holder(path);
-	else if (err == ENOENT || err == ENXIO || err == ENODEV)
-		ntpb_error_append("no such core; load neuron_tpb, and see \"neuron-tpb list\"");
 	else if (err == EACCES)
 		ntpb_error_append("permission denied; join the group neuron_tpb, or use root");
 	else if (err == EPERM)

@@ -42,6 +42,7 @@ claim_passes_on_the_status()
 	prints '-x tpb1c0' claim /dev/tpb1c0 sh -c 'echo "$0" $NEURON_TPB_CORE' -x
 	refuses 127 'cannot run nosuch' claim TPB1C0 -- nosuch
 	refuses 3 'no such core' claim tpb1c8 -- true
+	refuses 3 'no such core; "neuron-tpb list" shows those' info tpb1c9
 	prints 5 claim tpb1c0 -- \
 		sh -c 'exec 3<&- 4<&-; neuron-tpb sem set 1 5; neuron-tpb sem get 1'
 }
@@ -247,7 +248,8 @@ unbind_gives_a_chip_back()
 bind_loads_the_module()
 {
 	rmmod neuron_tpb || exit
-	refuses 3 'is the module neuron_tpb loaded' cdi
+	refuses 3 'the module neuron_tpb is not loaded' cdi
+	refuses 3 'no such core; load neuron_tpb' info tpb1c0
 	prints "$pci: neuron_tpb" bind $pci
 }
 
