@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* BAR0: checks an access and hands it to the block that it belongs to. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "blocks.h"
 
@@ -150,6 +151,7 @@ static bool begin_access(struct chip *chip, const struct block *block, unsigned 
 	/* Owners map these, so the driver has no say in how they are accessed. */
 	bool any_width = block->kind == BLOCK_EVT_SEM || block->kind == BLOCK_SBUF;
 
+	glitch_begin_access(chip, chip->access.offset, size, block->kind < BLOCK_LOCAL_REG);
 	if (block->kind != BLOCK_SBUF && block->kind != BLOCK_PSUM) {
 		++*(chip->access.write ? &chip->counters.mmio_writes : &chip->counters.mmio_reads);
 		if (block->tpb >= 0)
@@ -170,22 +172,52 @@ static void end_access(struct chip *chip, const struct block *block, uint64_t va
 		fprintf(chip->config.mmio_log, "%c 0x%08x 0x%08" PRIx64 "\n",
 			chip->access.write ? 'W' : 'R', chip->access.offset, value);
 	chip->access.active = false;
+	glitch_end_access(chip);
+}
+
+static char *sbuf_byte(struct chip *chip, const struct block *block)
+{
+	return (char *)chip->tpb[block->tpb].slot + chip->access.offset % SLOT_SIZE;
 }
 
 /* An access of another width acts on whole words, with zeros for the rest. */
+static uint64_t read_sized(struct chip *chip, const struct block *block, unsigned int size)
+{
+	uint32_t offset = chip->access.offset, word = offset & ~3u;
+	uint64_t value = 0;
+
+	if (block->kind == BLOCK_SBUF) {
+		memcpy(&value, sbuf_byte(chip, block), size);
+		return value;
+	}
+	value = read_block(chip, block, word);
+	if (size > 4)
+		value |= (uint64_t)bar0_read(chip, word + 4) << 32;
+	return value >> offset % 4 * 8;
+}
+
+static void write_sized(struct chip *chip, const struct block *block, unsigned int size)
+{
+	uint32_t offset = chip->access.offset, word = offset & ~3u;
+	uint64_t value = chip->access.value;
+
+	if (block->kind == BLOCK_SBUF) {
+		memcpy(sbuf_byte(chip, block), &value, size);
+		return;
+	}
+	write_block(chip, block, word, value << offset % 4 * 8);
+	if (size > 4)
+		bar0_write(chip, word + 4, value >> 32);
+}
+
 uint64_t chip_read(struct chip *chip, uint32_t offset, unsigned int size)
 {
-	uint32_t word = offset & ~3u;
-	struct block block = layout_decode(&chip->layout, word);
+	struct block block = layout_decode(&chip->layout, offset & ~3u);
 	uint64_t value = UINT64_MAX;
 
 	chip->access = (struct host_access){ .active = true, .offset = offset };
-	if (begin_access(chip, &block, size)) {
-		value = read_block(chip, &block, word);
-		if (size > 4)
-			value |= (uint64_t)bar0_read(chip, word + 4) << 32;
-		value >>= offset % 4 * 8;
-	}
+	if (begin_access(chip, &block, size))
+		value = read_sized(chip, &block, size);
 	value &= UINT64_MAX >> (64 - 8 * size);
 	end_access(chip, &block, value);
 	return value;
@@ -194,15 +226,11 @@ uint64_t chip_read(struct chip *chip, uint32_t offset, unsigned int size)
 static __attribute__((noinline)) void write_checked(struct chip *chip, uint32_t offset,
 						    uint64_t value, unsigned int size)
 {
-	uint32_t word = offset & ~3u;
-	struct block block = layout_decode(&chip->layout, word);
+	struct block block = layout_decode(&chip->layout, offset & ~3u);
 
 	chip->access = (struct host_access){ true, true, offset, value };
-	if (begin_access(chip, &block, size)) {
-		write_block(chip, &block, word, value << offset % 4 * 8);
-		if (size > 4)
-			bar0_write(chip, word + 4, value >> 32);
-	}
+	if (begin_access(chip, &block, size))
+		write_sized(chip, &block, size);
 	end_access(chip, &block, value);
 }
 
@@ -214,7 +242,7 @@ void chip_write(struct chip *chip, uint32_t offset, uint64_t value, unsigned int
 
 	if (index >= chip->layout.tpbs || !is_engine_memory(kind) || size != 4 || offset % 4 ||
 	    chip->tpb[index].released || chip->tpb[index].in_reset || !chip_answers(chip) ||
-	    chip->config.mmio_log) {
+	    chip->knobs.glitch_at || chip->config.mmio_log) {
 		write_checked(chip, offset, value, size);
 		return;
 	}

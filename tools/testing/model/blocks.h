@@ -15,7 +15,13 @@ static inline uint64_t chip_now(struct chip *chip)
 	return chip->host->now_ns(chip);
 }
 
+static inline bool glitch_pending(const struct chip *chip)
+{
+	return chip->knobs.glitch_at || chip->glitch.active;
+}
+
 /* chip.c */
+void chip_update_mapping(struct chip *chip);
 void chip_wake_at(struct chip *chip, uint64_t when_ns);
 void chip_reset_blocks(struct chip *chip);
 void tpb_reset(struct tpb *tpb);
@@ -26,6 +32,12 @@ void host_complain(struct chip *chip, const char *format, ...) PRINTF_LIKE(2);
 /* bar0.c: an access by anyone, neither counted nor logged. */
 uint32_t bar0_read(struct chip *chip, uint32_t offset);
 void bar0_write(struct chip *chip, uint32_t offset, uint32_t value);
+
+/* glitch.c */
+void glitch_arm(struct chip *chip);
+void glitch_begin_access(struct chip *chip, uint64_t address, unsigned int size, bool memory);
+void glitch_end_access(struct chip *chip);
+void glitch_tick(struct chip *chip, uint64_t now_ns);
 
 /* fabric.c: accesses by SoC address. */
 uint32_t *fabric_memory(struct chip *chip, const struct reach_place *place);

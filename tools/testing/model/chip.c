@@ -17,6 +17,9 @@ void chip_init(struct chip *chip, const struct chip_host *host)
 	chip->host = host;
 	chip->knobs.reset_us = DEFAULT_RESET_US;
 	chip->knobs.burst_repeat = 1;
+	chip->knobs.glitch_accesses = 1;
+	chip->glitch.next_address = UINT64_MAX;
+	chip->memories_mapped = true;
 	chip->timer_ns = NEVER;
 }
 
@@ -100,7 +103,7 @@ void chip_reset(struct chip *chip)
 	chip_reset_blocks(chip);
 	management_reset(chip);
 	chip->powered_down = false;
-	chip->host->answering_changed(chip);
+	chip_update_mapping(chip);
 	if (!untouched)
 		return;
 	chip->knobs.hung_engines = hung_engines;
@@ -115,7 +118,18 @@ void chip_set_power(struct chip *chip, bool on)
 		return;
 	chip_reset(chip);
 	chip->powered_down = !on;
-	chip->host->answering_changed(chip);
+	chip_update_mapping(chip);
+}
+
+/* The model must see the host's accesses to SBUF and HBM to lose them, or to count them. */
+void chip_update_mapping(struct chip *chip)
+{
+	bool mapped = chip_answers(chip) && !(chip->knobs.glitch_at && chip->knobs.glitch_memory);
+
+	if (!chip->started || mapped == chip->memories_mapped)
+		return;
+	chip->memories_mapped = mapped;
+	chip->host->map_memories(chip, mapped);
 }
 
 void chip_wake_at(struct chip *chip, uint64_t when_ns)
@@ -134,6 +148,7 @@ void chip_tick(struct chip *chip)
 	chip->timer_ns = NEVER;
 	if (!chip->started)
 		return;
+	glitch_tick(chip, now_ns);
 	management_tick(chip, now_ns);
 	burst_tick(chip, now_ns);
 	for_each_tpb(chip, tpb) {

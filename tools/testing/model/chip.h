@@ -34,7 +34,8 @@ struct chip_host {
 				     size_t count);
 	bool (*interrupt)(struct chip *chip, unsigned int vector); /* false if MSI-X is off */
 	void (*complain)(struct chip *chip, const char *text);
-	void (*answering_changed)(struct chip *chip);
+	/* Whether to serve the host's accesses to SBUF and HBM as plain RAM, as at the start. */
+	void (*map_memories)(struct chip *chip, bool mapped);
 };
 
 enum assumed_blocks {
@@ -56,6 +57,9 @@ struct chip_config {
 /* What can be read or set from outside at any time; properties.c names them. */
 struct chip_knobs {
 	uint64_t lenient, busy_ms, lose_resets, reset_hangs, reset_us, all_ones;
+	uint64_t busy_forgets, reset_early_us, reset_ones_us, reset_silent;
+	uint64_t status_silent_us, status_us, sunda_stall_bits;
+	uint64_t glitch_at, glitch_accesses, glitch_us, glitch_memory, glitch_runs;
 	uint64_t garbage_records, garbage_tail, dma_delay_us, hold_interrupts;
 	uint64_t mute_leaves, ring_crosses_sprot, hung_engines;
 	uint64_t tpb, inject_error, fill, peek_address, peek_offset;
@@ -64,7 +68,7 @@ struct chip_knobs {
 
 struct chip_counters {
 	uint64_t mmio_reads, mmio_writes, assumed_writes, dma_writes, interrupts;
-	uint64_t reset_requests, device_resets, tpb_resets, complaints;
+	uint64_t reset_requests, device_resets, tpb_resets, glitches, complaints;
 	uint64_t accesses_of[MAX_TPBS], resets_of[MAX_TPBS];
 };
 
@@ -81,7 +85,8 @@ struct chip {
 	struct chip_knobs knobs;
 	struct chip_counters counters;
 	struct host_access access;
-	bool started, powered_down, peek_by_offset;
+	struct glitch glitch;
+	bool started, powered_down, memories_mapped, peek_by_offset;
 	uint32_t held_vectors;
 	uint64_t timer_ns, random;
 	uint64_t burst_ns, bursts_left;
@@ -102,7 +107,7 @@ struct chip {
 
 static inline bool chip_answers(const struct chip *chip)
 {
-	return !chip->knobs.all_ones && !chip->powered_down;
+	return !chip->knobs.all_ones && !chip->powered_down && !chip->glitch.active;
 }
 
 /* chip.c. Properties can be set between chip_init() and chip_start(). */
@@ -114,9 +119,11 @@ void chip_set_power(struct chip *chip, bool on);
 void chip_tick(struct chip *chip);
 void chip_complain(struct chip *chip, const char *format, ...) PRINTF_LIKE(2);
 
-/* bar0.c: the host's accesses. */
+/* bar0.c and bar4.c: the host's accesses. */
 uint64_t chip_read(struct chip *chip, uint32_t offset, unsigned int size);
 void chip_write(struct chip *chip, uint32_t offset, uint64_t value, unsigned int size);
+uint64_t chip_read_hbm(struct chip *chip, uint64_t offset, unsigned int size);
+void chip_write_hbm(struct chip *chip, uint64_t offset, uint64_t value, unsigned int size);
 
 /* properties.c. The table ends with a NULL name. */
 struct chip_property {

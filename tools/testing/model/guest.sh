@@ -6,7 +6,7 @@
 . ./tap.sh
 
 CAYMAN=/sys/bus/pci/devices/0000:03:00.0
-SEMAPHORE=0xd2701000 SET_SEMAPHORE=0xd2701400 SBUF=0xd0000000
+SEMAPHORE=0xd2701000 SET_SEMAPHORE=0xd2701400 SBUF=0xd0000000 HBM=0x1000000
 
 # word BAR OFFSET [VALUE]
 word()
@@ -56,6 +56,14 @@ all_ones_covers_sbuf()
 {
 	word 0 $SBUF 1 && set_property all-ones true && same 0xFFFFFFFF "$(word 0 $SBUF)" &&
 		set_property all-ones false && same 0x00000001 "$(word 0 $SBUF)"
+}
+
+# The second of these accesses is lost, and then the memories are plain RAM again.
+a_glitch_covers_sbuf_and_hbm()
+{
+	word 4 $HBM 1 && set_property glitch-memory true && set_property glitch-at 2 &&
+		word 0 $SBUF 2 && word 4 $HBM 2 && same 1 "$(property glitches)" &&
+		same "0x00000002 0x00000001" "$(word 0 $SBUF) $(word 4 $HBM)"
 }
 
 reset_by()
@@ -108,6 +116,7 @@ replug()
 tap_check "five ids, with their BARs and vectors" identities
 tap_check "the end of HBM is behind BAR4" hbm_is_behind_bar4
 tap_check "all-ones covers SBUF" all_ones_covers_sbuf
+tap_check "a glitch covers SBUF and HBM" a_glitch_covers_sbuf_and_hbm
 tap_check "function-level reset" reset_by flr
 tap_check "D3hot resets" reset_by pm
 tap_check "bus reset" reset_by bus

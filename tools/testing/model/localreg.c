@@ -99,6 +99,10 @@ uint32_t localreg_read(struct tpb *tpb, enum engine_index index, uint32_t offset
 {
 	if (!regs_readable(tpb->chip, table_of(tpb), offset))
 		return NO_ANSWER;
+	/* Only bit 0 of this word is known. */
+	if (is_sunda(tpb) && offset == SUNDA_STALL)
+		return AT(tpb->engine[index].reg, offset) |
+		       (tpb->chip->knobs.sunda_stall_bits & ~1u);
 	return *storage(&tpb->engine[index], offset);
 }
 

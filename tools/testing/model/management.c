@@ -59,14 +59,32 @@ void management_reset(struct chip *chip)
 		tpb->in_reset = false;
 }
 
+/* AWS's driver puts up with each of these, so firmware may do any of them. */
+static uint32_t read_during_reset(struct chip *chip, uint32_t offset)
+{
+	const struct management *firmware = &chip->management;
+	const struct chip_knobs *knobs = &chip->knobs;
+	uint64_t now_ns = chip_now(chip), elapsed_us = (now_ns - firmware->began_ns) / 1000;
+	uint32_t value = AT(firmware->ram, offset);
+
+	if (firmware->answered)
+		return offset == STATUS && now_ns < firmware->status_ns ? NO_ANSWER : value;
+	if (elapsed_us < knobs->reset_early_us)
+		return offset == RESET_REQUEST || offset == STATUS ? 0 : value;
+	if (elapsed_us < knobs->reset_early_us + knobs->reset_ones_us)
+		return ALL_BITS;
+	return firmware->resetting_device || knobs->reset_silent ? NO_ANSWER : value;
+}
+
 uint32_t management_read(struct chip *chip, uint32_t offset)
 {
 	const struct management *firmware = &chip->management;
 
 	regs_readable(chip, misc_ram_regs, offset);
-	if (firmware->resetting_device || chip_now(chip) < firmware->busy_until_ns)
+	if (chip_now(chip) < firmware->busy_until_ns)
 		return NO_ANSWER;
-	return AT(firmware->ram, offset);
+	return firmware->resetting_tpbs ? read_during_reset(chip, offset) :
+					  AT(firmware->ram, offset);
 }
 
 static uint32_t tpbs_in_map(struct chip *chip, uint32_t map)
@@ -87,6 +105,21 @@ static uint32_t tpbs_in_map(struct chip *chip, uint32_t map)
 	if (!tpbs || map != expected)
 		chip_complain(chip, "the reset map 0x%x does not name whole TPBs", map);
 	return tpbs;
+}
+
+static void schedule_reset(struct chip *chip)
+{
+	struct management *firmware = &chip->management;
+	const struct chip_knobs *knobs = &chip->knobs;
+
+	firmware->answered = false;
+	firmware->began_ns = chip_now(chip);
+	firmware->answer_ns = firmware->began_ns +
+			      (knobs->reset_early_us + knobs->reset_ones_us + knobs->reset_us) *
+				      1000;
+	firmware->status_ns = firmware->answer_ns + knobs->status_silent_us * 1000;
+	firmware->done_ns = firmware->status_ns + knobs->status_us * 1000;
+	chip_wake_at(chip, firmware->answer_ns);
 }
 
 /* A request that arrives during a reset joins it. */
@@ -116,8 +149,15 @@ static void begin_reset(struct chip *chip, uint32_t request)
 			tpb_reset(tpb);
 	}
 	AT(firmware->ram, STATUS) |= STATUS_NOT_DONE;
-	firmware->done_ns = chip_now(chip) + chip->knobs.reset_us * 1000;
-	chip_wake_at(chip, firmware->done_ns);
+	schedule_reset(chip);
+}
+
+static void answer_request(struct management *firmware)
+{
+	firmware->answered = true;
+	/* A request that busy firmware has not looked at yet is not answered. */
+	if (!AT(firmware->ram, DOORBELL))
+		AT(firmware->ram, RESET_REQUEST) = 0;
 }
 
 static void finish_reset(struct chip *chip)
@@ -133,9 +173,6 @@ static void finish_reset(struct chip *chip)
 	firmware->resetting_device = false;
 	firmware->resetting_tpbs = 0;
 	AT(firmware->ram, STATUS) &= ~STATUS_NOT_DONE;
-	/* A request that busy firmware has not looked at yet is not answered. */
-	if (!AT(firmware->ram, DOORBELL))
-		AT(firmware->ram, RESET_REQUEST) = 0;
 }
 
 static void answer_doorbell(struct chip *chip)
@@ -145,6 +182,10 @@ static void answer_doorbell(struct chip *chip)
 	if (!AT(firmware->ram, DOORBELL))
 		return;
 	if (chip_now(chip) < firmware->busy_until_ns) {
+		if (chip->knobs.busy_forgets) {
+			AT(firmware->ram, DOORBELL) = 0;
+			AT(firmware->ram, RESET_REQUEST) = 0;
+		}
 		chip_wake_at(chip, firmware->busy_until_ns);
 		return;
 	}
@@ -173,8 +214,10 @@ void management_tick(struct chip *chip, uint64_t now_ns)
 	answer_doorbell(chip);
 	if (!firmware->resetting_tpbs || chip->knobs.reset_hangs)
 		return;
+	if (!firmware->answered && now_ns >= firmware->answer_ns)
+		answer_request(firmware);
 	if (now_ns >= firmware->done_ns)
 		finish_reset(chip);
 	else
-		chip_wake_at(chip, firmware->done_ns);
+		chip_wake_at(chip, firmware->answered ? firmware->done_ns : firmware->answer_ns);
 }

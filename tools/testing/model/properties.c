@@ -27,12 +27,6 @@ static void look_again(struct chip *chip)
 		cores_wake(tpb);
 }
 
-static void answering_changed(struct chip *chip)
-{
-	if (chip->started)
-		chip->host->answering_changed(chip);
-}
-
 static void inject_error(struct chip *chip)
 {
 	report_error(chosen_tpb(chip), chip->knobs.inject_error, 0, 0);
@@ -127,6 +121,7 @@ const struct chip_property chip_properties[] = {
 	COUNTER("reset-requests", reset_requests),
 	COUNTER("device-resets", device_resets),
 	COUNTER("tpb-resets", tpb_resets),
+	COUNTER("glitches", glitches),
 	COUNTER("complaints", complaints),
 	ACCESSES_OF(0),
 	ACCESSES_OF(1),
@@ -147,10 +142,22 @@ const struct chip_property chip_properties[] = {
 
 	KNOB("lenient", lenient, 1),
 	KNOB("busy-ms", busy_ms, UINT32_MAX, .changed = firmware_busy),
+	KNOB("busy-forgets", busy_forgets, 1),
 	KNOB("lose-resets", lose_resets, UINT32_MAX),
 	KNOB("reset-hangs", reset_hangs, 1, .changed = look_again),
 	KNOB("reset-us", reset_us, UINT32_MAX),
-	KNOB("all-ones", all_ones, 1, .changed = answering_changed),
+	KNOB("reset-early-us", reset_early_us, UINT32_MAX),
+	KNOB("reset-ones-us", reset_ones_us, UINT32_MAX),
+	KNOB("reset-silent", reset_silent, 1),
+	KNOB("status-silent-us", status_silent_us, UINT32_MAX),
+	KNOB("status-us", status_us, UINT32_MAX),
+	KNOB("all-ones", all_ones, 1, .changed = chip_update_mapping),
+	KNOB("glitch-at", glitch_at, UINT64_MAX, .changed = glitch_arm),
+	KNOB("glitch-accesses", glitch_accesses, UINT32_MAX),
+	KNOB("glitch-us", glitch_us, UINT32_MAX),
+	KNOB("glitch-memory", glitch_memory, 1, .changed = chip_update_mapping),
+	KNOB("glitch-runs", glitch_runs, 1),
+	KNOB("sunda-stall-bits", sunda_stall_bits, UINT32_MAX),
 	KNOB("garbage-records", garbage_records, UINT32_MAX),
 	KNOB("garbage-tail", garbage_tail, 1),
 	KNOB("dma-delay-us", dma_delay_us, UINT32_MAX),

@@ -120,28 +120,33 @@ void ram_check_loaded(struct tpb *tpb, enum block_kind kind, unsigned int owner)
 	}
 }
 
-/* The memories that the host loads or maps. */
-static uint32_t host_memory_size(const struct region *region)
+/* The next stretch, from @*offset on, of the memories that the host loads or maps. */
+static uint32_t next_stretch(const struct layout *layout, uint32_t *offset)
 {
-	return region->kind < BLOCK_FIRMWARE_RAM ? region->size : 0;
+	for (; *offset < SLOT_SIZE; *offset += 1u << PAGE_BITS) {
+		const struct region *region = layout_region(layout, *offset);
+
+		if (region->kind == BLOCK_SBUF && *offset % REACH_SBUF_PITCH == 0)
+			return reach_sbuf_usable(layout->gen.arch);
+		if (region->kind >= BLOCK_IRAM && region->kind <= BLOCK_TABLE)
+			return region->size;
+	}
+	return 0;
 }
 
 void ram_fill(struct tpb *tpb, uint32_t word)
 {
-	const struct layout *layout = &tpb->chip->layout;
-
-	for (const struct region *r = layout->region; r < layout->region + layout->regions; r++)
-		for (uint32_t offset = 0; offset < host_memory_size(r); offset += 4)
-			AT(tpb->slot, r->base + offset) = word;
+	for (uint32_t at = 0, size; (size = next_stretch(&tpb->chip->layout, &at)); at += size)
+		for (uint32_t offset = at; offset < at + size; offset += 4)
+			AT(tpb->slot, offset) = word;
 }
 
 uint64_t ram_count_nonzero(struct tpb *tpb)
 {
-	const struct layout *layout = &tpb->chip->layout;
 	uint64_t count = 0;
 
-	for (const struct region *r = layout->region; r < layout->region + layout->regions; r++)
-		for (uint32_t offset = 0; offset < host_memory_size(r); offset += 4)
-			count += AT(tpb->slot, r->base + offset) != 0;
+	for (uint32_t at = 0, size; (size = next_stretch(&tpb->chip->layout, &at)); at += size)
+		for (uint32_t offset = at; offset < at + size; offset += 4)
+			count += AT(tpb->slot, offset) != 0;
 	return count;
 }

@@ -106,9 +106,17 @@ struct tpb {
 
 struct management {
 	uint32_t ram[0x1000 / 4];
-	uint64_t busy_until_ns, done_ns;
-	bool resetting_device;
+	uint64_t busy_until_ns;
+	/* A reset begins, then its request word clears, then its status word. */
+	uint64_t began_ns, answer_ns, status_ns, done_ns;
+	bool resetting_device, answered;
 	uint32_t resetting_tpbs;
+};
+
+struct glitch {
+	bool active;
+	uint64_t accesses_left, until_ns;
+	uint64_t next_address; /* of the run that is under way, or UINT64_MAX */
 };
 
 #endif

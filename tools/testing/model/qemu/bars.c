@@ -15,18 +15,14 @@ static void bar0_ops_write(void *chip, hwaddr offset, uint64_t value, unsigned i
 	chip_write(chip, offset, value, size);
 }
 
-/* Reached only where no HBM is laid over BAR4. */
 static uint64_t bar4_ops_read(void *chip, hwaddr offset, unsigned int size)
 {
-	if (chip_answers(chip))
-		chip_complain(chip, "BAR4 + 0x%" PRIx64 " is a hole or the management firmware's",
-			      offset);
-	return chip_answers(chip) ? NO_ANSWER : UINT64_MAX;
+	return chip_read_hbm(chip, offset, size);
 }
 
 static void bar4_ops_write(void *chip, hwaddr offset, uint64_t value, unsigned int size)
 {
-	bar4_ops_read(chip, offset, size);
+	chip_write_hbm(chip, offset, value, size);
 }
 
 /* Every access arrives as the guest made it, so that the model can judge its width. */
@@ -69,16 +65,17 @@ void neuron_add_bars(struct neuron *neuron)
 			stack * (gen->bar4_size / gen->stacks) + FIRMWARE_HBM_SIZE,
 			&AT(chip->hbm[stack], FIRMWARE_HBM_SIZE),
 			reach_hbm_size(gen->arch) - FIRMWARE_HBM_SIZE);
+	neuron_map_memories(chip, chip->memories_mapped);
 	pci_register_bar(&neuron->pci, 0, LARGE_BAR, &neuron->bar0);
 	pci_register_bar(&neuron->pci, 4, LARGE_BAR, &neuron->bar4);
 }
 
-void neuron_update_bars(struct chip *chip)
+void neuron_map_memories(struct chip *chip, bool mapped)
 {
 	struct neuron *neuron = neuron_of(chip);
 
 	memory_region_transaction_begin();
 	for (unsigned int i = 0; i < neuron->rams; i++)
-		memory_region_set_enabled(&neuron->ram[i], chip_answers(chip));
+		memory_region_set_enabled(&neuron->ram[i], mapped);
 	memory_region_transaction_commit();
 }

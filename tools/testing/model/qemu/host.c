@@ -76,5 +76,5 @@ const struct chip_host neuron_host = {
 	.dma_write = host_dma_write,
 	.interrupt = host_interrupt,
 	.complain = host_complain,
-	.answering_changed = neuron_update_bars,
+	.map_memories = neuron_map_memories,
 };

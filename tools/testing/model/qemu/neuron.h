@@ -39,7 +39,7 @@ static inline struct neuron *to_neuron(void *object)
 extern const struct chip_host neuron_host;
 
 void neuron_add_bars(struct neuron *neuron);
-void neuron_update_bars(struct chip *chip); /* its RAM goes and comes with chip_answers() */
+void neuron_map_memories(struct chip *chip, bool mapped);
 
 void neuron_add_properties(ObjectClass *class);
 bool neuron_configure(struct neuron *neuron, Error **errp);

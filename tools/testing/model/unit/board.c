@@ -93,12 +93,12 @@ static void complain(struct chip *chip, const char *text)
 		snprintf(board.complaint, sizeof(board.complaint), "%s", text);
 }
 
-static void answering_changed(struct chip *chip)
+static void map_memories(struct chip *chip, bool mapped)
 {
 }
 
 static const struct chip_host host = {
-	now, set_timer, dma_read, dma_write, interrupt, complain, answering_changed,
+	now, set_timer, dma_read, dma_write, interrupt, complain, map_memories,
 };
 
 /* A complaint that a test did not ask for fails it. */

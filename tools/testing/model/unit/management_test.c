@@ -79,6 +79,58 @@ TEST(busy_firmware_can_be_told_to_get_on)
 	}
 }
 
+TEST(a_reset_can_show_everything_that_aws_allows_for)
+{
+	static const struct {
+		uint32_t request, status;
+	} stages[] = {
+		{ 0, 0 }, { ~0u, ~0u }, { 0xdeadbeef, 0xdeadbeef }, { 0, 0xdeadbeef }, { 0, 0x8 },
+	};
+
+	while (next_chip()) {
+		set_property("reset-early-us", 1000);
+		set_property("reset-ones-us", 1000);
+		set_property("reset-us", 1000);
+		set_property("reset-silent", 1);
+		set_property("status-silent-us", 1000);
+		set_property("status-us", 1000);
+		request_reset(2);
+		for (size_t i = 0; i < COUNT(stages); i++) {
+			run_for(999999);
+			EXPECT_EQ(stages[i].request, get(REQUEST));
+			EXPECT_EQ(stages[i].status, get(at->misc_ram + 0x808));
+			get(POOL_REG(at->stall));
+			EXPECT_TRUE(complained("being reset"));
+			run_for(1);
+		}
+		EXPECT_EQ(0, get(REQUEST) | get(at->misc_ram + 0x808));
+		EXPECT_EQ(1, property("tpb-resets"));
+	}
+}
+
+TEST(a_request_that_starting_firmware_misses_reads_as_done)
+{
+	while (next_chip()) {
+		set_property("busy-forgets", 1);
+		set_property("busy-ms", 100);
+		request_reset(1);
+		run_until_idle();
+		EXPECT_EQ(0, get(REQUEST) | get(at->misc_ram + 0x808));
+		EXPECT_EQ(0, property("device-resets"));
+	}
+}
+
+TEST(sundas_stall_word_can_have_other_bits)
+{
+	while (next_chip_of(REACH_SUNDA, REACH_SUNDA)) {
+		set_property("sunda-stall-bits", 0x1ff);
+		EXPECT_EQ(0x1ff, get(POOL_REG(at->stall)));
+		load_pool();
+		release_pool();
+		EXPECT_EQ(0x1fe, get(POOL_REG(at->stall)));
+	}
+}
+
 TEST(a_lost_device_reads_all_ones_and_ignores_writes)
 {
 	while (next_chip()) {
@@ -117,7 +169,7 @@ TEST(the_mailbox_checks_the_crc_and_reads_registers)
 TEST(memories_start_as_junk_and_can_be_peeked_at)
 {
 	while (next_chip()) {
-		EXPECT_LT(0x900000, property("nonzero-words"));
+		EXPECT_LT(0x600000, property("nonzero-words"));
 		set_property("peek-address", reach_hbm_size(board.config.arch) / 2);
 		EXPECT_NE(0, property("peek"));
 		set_property("fill", 0);
