@@ -5,6 +5,8 @@
 
 #include "blocks.h"
 
+static const char in_gap[] = "no source shows memory in the gaps between partitions";
+
 static bool is_engine_memory(enum block_kind kind)
 {
 	return kind >= BLOCK_IRAM && kind < BLOCK_LOCAL_REG;
@@ -145,6 +147,16 @@ void bar0_write(struct chip *chip, uint32_t offset, uint32_t value)
 	write_block(chip, &block, offset, value);
 }
 
+void chip_touch_gap(struct chip *chip, uint32_t offset)
+{
+	char place[64];
+
+	if (!chip->knobs.strict_gaps)
+		return;
+	layout_describe(&chip->layout, offset, place, sizeof(place));
+	chip_complain(chip, "access to the page at 0x%08x (%s): %s", offset, place, in_gap);
+}
+
 /* Counts and checks the host's access; false if the chip does not see it. */
 static bool begin_access(struct chip *chip, const struct block *block, unsigned int size)
 {
@@ -152,7 +164,7 @@ static bool begin_access(struct chip *chip, const struct block *block, unsigned 
 	bool any_width = block->kind == BLOCK_EVT_SEM || block->kind == BLOCK_SBUF;
 
 	glitch_begin_access(chip, chip->access.offset, size, block->kind < BLOCK_LOCAL_REG);
-	if (block->kind != BLOCK_SBUF && block->kind != BLOCK_PSUM) {
+	if (block->kind != BLOCK_SBUF) {
 		++*(chip->access.write ? &chip->counters.mmio_writes : &chip->counters.mmio_reads);
 		if (block->tpb >= 0)
 			chip->counters.accesses_of[block->tpb]++;
@@ -161,6 +173,11 @@ static bool begin_access(struct chip *chip, const struct block *block, unsigned 
 		chip->counters.assumed_writes++;
 	if (chip->powered_down)
 		host_complain(chip, "the function is in D3hot");
+	if (chip->knobs.strict_gaps && block->kind == BLOCK_PSUM)
+		host_complain(chip, "only the engines reach PSUM");
+	if (chip->knobs.strict_gaps && block->kind == BLOCK_SBUF &&
+	    layout_in_sbuf_gap(&chip->layout, block->offset))
+		host_complain(chip, "%s", in_gap);
 	if (!any_width && (size != 4 || chip->access.offset % 4))
 		host_complain(chip, "%u bytes; only aligned 32-bit accesses are defined", size);
 	return chip_answers(chip);

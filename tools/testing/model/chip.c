@@ -169,12 +169,15 @@ static void complain(struct chip *chip, const char *where, const char *format, v
 	char text[320];
 	int length;
 
-	if (chip->knobs.lenient || ++chip->counters.complaints > COMPLAINTS_SHOWN)
+	if (chip->knobs.lenient)
+		return;
+	chip->counters.complaints++;
+	if (chip->knobs.expect_complaints || ++chip->complaints_shown > COMPLAINTS_SHOWN)
 		return;
 	length = snprintf(text, sizeof(text), "%s", where);
 	vsnprintf(text + length, sizeof(text) - length, format, args);
 	chip->host->complain(chip, text);
-	if (chip->counters.complaints == COMPLAINTS_SHOWN)
+	if (chip->complaints_shown == COMPLAINTS_SHOWN)
 		chip->host->complain(chip, "further complaints are only counted");
 }
 

@@ -56,7 +56,8 @@ struct chip_config {
 
 /* What can be read or set from outside at any time; properties.c names them. */
 struct chip_knobs {
-	uint64_t lenient, busy_ms, lose_resets, reset_hangs, reset_us, all_ones;
+	uint64_t lenient, expect_complaints, strict_gaps, busy_ms, lose_resets, reset_hangs,
+		reset_us, all_ones;
 	uint64_t busy_forgets, reset_early_us, reset_ones_us, reset_silent;
 	uint64_t status_silent_us, status_us, sunda_stall_bits;
 	uint64_t glitch_at, glitch_accesses, glitch_us, glitch_memory, glitch_runs;
@@ -88,7 +89,7 @@ struct chip {
 	struct glitch glitch;
 	bool started, powered_down, memories_mapped, peek_by_offset;
 	uint32_t held_vectors;
-	uint64_t timer_ns, random;
+	uint64_t timer_ns, random, complaints_shown;
 	uint64_t burst_ns, bursts_left;
 
 	struct layout layout;
@@ -122,6 +123,7 @@ void chip_complain(struct chip *chip, const char *format, ...) PRINTF_LIKE(2);
 /* bar0.c and bar4.c: the host's accesses. */
 uint64_t chip_read(struct chip *chip, uint32_t offset, unsigned int size);
 void chip_write(struct chip *chip, uint32_t offset, uint64_t value, unsigned int size);
+void chip_touch_gap(struct chip *chip, uint32_t offset); /* of an SBUF that is mapped */
 uint64_t chip_read_hbm(struct chip *chip, uint64_t offset, unsigned int size);
 void chip_write_hbm(struct chip *chip, uint64_t offset, uint64_t value, unsigned int size);
 

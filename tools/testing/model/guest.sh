@@ -66,6 +66,17 @@ a_glitch_covers_sbuf_and_hbm()
 		same "0x00000002 0x00000001" "$(word 0 $SBUF) $(word 4 $HBM)"
 }
 
+# QEMU asks about a page only until it has it in its TLB, and each devmem starts afresh.
+gaps_are_noticed()
+{
+	set_property strict-gaps true
+	set_property expect-complaints true && word 0 $((SBUF + 0x37ffc)) 1 &&
+		word 0 $((SBUF + 0x40000)) 1 && same 0 "$(property complaints)" &&
+		word 0 $((SBUF + 0x38000)) && same 1 "$(property complaints)" &&
+		word 0 $((SBUF + 0x1fffffc)) 1 && same 2 "$(property complaints)" &&
+		set_property expect-complaints false
+}
+
 reset_by()
 {
 	echo "$1" >$CAYMAN/reset_method && word 0 $SET_SEMAPHORE 7 &&
@@ -117,6 +128,7 @@ tap_check "five ids, with their BARs and vectors" identities
 tap_check "the end of HBM is behind BAR4" hbm_is_behind_bar4
 tap_check "all-ones covers SBUF" all_ones_covers_sbuf
 tap_check "a glitch covers SBUF and HBM" a_glitch_covers_sbuf_and_hbm
+tap_check "the gaps of SBUF draw complaints, and the rest does not" gaps_are_noticed
 tap_check "function-level reset" reset_by flr
 tap_check "D3hot resets" reset_by pm
 tap_check "bus reset" reset_by bus

@@ -118,4 +118,9 @@ static inline const struct region *layout_region(const struct layout *layout, ui
 	return slot_offset - region->base < region->size ? region : &layout->region[0];
 }
 
+static inline bool layout_in_sbuf_gap(const struct layout *layout, uint32_t sbuf_offset)
+{
+	return sbuf_offset % REACH_SBUF_PITCH >= reach_sbuf_usable(layout->gen.arch);
+}
+
 #endif

@@ -141,6 +141,8 @@ const struct chip_property chip_properties[] = {
 	RESETS_OF(7),
 
 	KNOB("lenient", lenient, 1),
+	KNOB("expect-complaints", expect_complaints, 1),
+	KNOB("strict-gaps", strict_gaps, 1),
 	KNOB("busy-ms", busy_ms, UINT32_MAX, .changed = firmware_busy),
 	KNOB("busy-forgets", busy_forgets, 1),
 	KNOB("lose-resets", lose_resets, UINT32_MAX),

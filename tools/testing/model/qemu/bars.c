@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* BAR0 and BAR4. SBUF, PSUM and HBM are laid over them as RAM. */
+/* BAR0 and BAR4. SBUF and HBM are laid over them as RAM. */
 #include "neuron.h"
 
 /* A bridge has room for a BAR this large only in its prefetchable window. */
@@ -39,13 +39,16 @@ static void bar4_ops_write(void *chip, hwaddr offset, uint64_t value, unsigned i
 static const MemoryRegionOps bar0_ops = BAR_OPS(bar0_ops_read, bar0_ops_write);
 static const MemoryRegionOps bar4_ops = BAR_OPS(bar4_ops_read, bar4_ops_write);
 
-static void add_ram(struct neuron *neuron, MemoryRegion *bar, uint64_t offset, void *memory,
-		    uint64_t size)
+static void add_hbm(struct neuron *neuron, unsigned int stack)
 {
-	MemoryRegion *ram = &neuron->ram[neuron->rams++];
+	const struct generation *gen = &neuron->chip.layout.gen;
 
-	memory_region_init_ram_ptr(ram, OBJECT(neuron), "neuron-ram", size, memory);
-	memory_region_add_subregion(bar, offset, ram);
+	memory_region_init_ram_ptr(&neuron->hbm[stack], OBJECT(neuron), "neuron-hbm",
+				   reach_hbm_size(gen->arch) - FIRMWARE_HBM_SIZE,
+				   &AT(neuron->chip.hbm[stack], FIRMWARE_HBM_SIZE));
+	memory_region_add_subregion(&neuron->bar4,
+				    stack * (gen->bar4_size / gen->stacks) + FIRMWARE_HBM_SIZE,
+				    &neuron->hbm[stack]);
 }
 
 void neuron_add_bars(struct neuron *neuron)
@@ -57,14 +60,9 @@ void neuron_add_bars(struct neuron *neuron)
 			      gen->bar0_size);
 	memory_region_init_io(&neuron->bar4, OBJECT(neuron), &bar4_ops, chip, "neuron-bar4",
 			      gen->bar4_size);
-	for_each_tpb(chip, tpb)
-		add_ram(neuron, &neuron->bar0, layout_slot(&chip->layout, tpb->index), tpb->slot,
-			SBUF_SIZE + (chip->config.mmio_log ? 0 : PSUM_SIZE));
+	neuron_add_sbufs(neuron);
 	for (unsigned int stack = 0; stack < gen->stacks; stack++)
-		add_ram(neuron, &neuron->bar4,
-			stack * (gen->bar4_size / gen->stacks) + FIRMWARE_HBM_SIZE,
-			&AT(chip->hbm[stack], FIRMWARE_HBM_SIZE),
-			reach_hbm_size(gen->arch) - FIRMWARE_HBM_SIZE);
+		add_hbm(neuron, stack);
 	neuron_map_memories(chip, chip->memories_mapped);
 	pci_register_bar(&neuron->pci, 0, LARGE_BAR, &neuron->bar0);
 	pci_register_bar(&neuron->pci, 4, LARGE_BAR, &neuron->bar4);
@@ -75,7 +73,9 @@ void neuron_map_memories(struct chip *chip, bool mapped)
 	struct neuron *neuron = neuron_of(chip);
 
 	memory_region_transaction_begin();
-	for (unsigned int i = 0; i < neuron->rams; i++)
-		memory_region_set_enabled(&neuron->ram[i], mapped);
+	for_each_tpb(chip, tpb)
+		memory_region_set_enabled(&neuron->sbuf[tpb->index].parent_obj, mapped);
+	for (unsigned int stack = 0; stack < chip->layout.gen.stacks; stack++)
+		memory_region_set_enabled(&neuron->hbm[stack], mapped);
 	memory_region_transaction_commit();
 }

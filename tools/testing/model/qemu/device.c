@@ -57,6 +57,7 @@ static void neuron_exit(PCIDevice *pci)
 	struct neuron *neuron = to_neuron(pci);
 
 	neuron->chip.started = false;
+	address_space_destroy(&neuron->sbuf_space);
 	pcie_aer_exit(pci);
 	pcie_cap_exit(pci);
 	msix_uninit(pci, &neuron->bar2, &neuron->bar2);

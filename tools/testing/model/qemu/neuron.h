@@ -18,8 +18,10 @@ struct neuron {
 	struct chip chip;
 	QEMUTimer *timer;
 	MemoryRegion bar0, bar2, bar4;
-	MemoryRegion ram[MAX_TPBS + MAX_STACKS];
-	unsigned int rams;
+	MemoryRegion hbm[MAX_STACKS];
+	IOMMUMemoryRegion sbuf[MAX_TPBS];
+	MemoryRegion sbuf_ram[MAX_TPBS], sbuf_root;
+	AddressSpace sbuf_space;
 
 	char *arch, *msix, *assumed, *mmio_log;
 	uint16_t device_id;
@@ -39,6 +41,7 @@ static inline struct neuron *to_neuron(void *object)
 extern const struct chip_host neuron_host;
 
 void neuron_add_bars(struct neuron *neuron);
+void neuron_add_sbufs(struct neuron *neuron);
 void neuron_map_memories(struct chip *chip, bool mapped);
 
 void neuron_add_properties(ObjectClass *class);

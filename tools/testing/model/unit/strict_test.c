@@ -311,4 +311,21 @@ TEST(lenient_mode_keeps_values_in_holes)
 	}
 }
 
+TEST(the_host_must_keep_out_of_psum_and_the_gaps_of_sbuf)
+{
+	static const uint32_t usable[] = { 0x30000, 0x38000, 0x40000 };
+
+	while (next_chip()) {
+		uint32_t gap = at->slot + 0x40000 + usable[board.config.arch];
+
+		set_property("strict-gaps", 1);
+		put(gap - 4, 0);
+		EXPECT_TRUE(silent());
+		get(gap);
+		EXPECT_TRUE(board.config.arch == REACH_MARIANA ? silent() : complained("gaps"));
+		put(at->slot + 0x2000000, 0);
+		EXPECT_TRUE(complained("PSUM"));
+	}
+}
+
 TEST_HARNESS_MAIN
