@@ -62,13 +62,30 @@
 #define NTPB_FW_SEM_FIRST  224
 /* Set by the host: how many bytes of output it has taken, modulo 2^32 */
 #define NTPB_FW_SEM_TAKEN(p) (224 + (p))
-/* Set by the processor, once: NTPB_FW_EXITED or NTPB_FW_FAULTED. The control block is final. */
-#define NTPB_FW_SEM_END(p) (240 + (p))
+/*
+ * Set by the processor, once, when its control block is final: NTPB_FW_EXITED or NTPB_FW_FAULTED in
+ * bits 7:0, and above them the low 24 bits of the exit code or the cause.
+ */
+#define NTPB_FW_SEM_END(p)	  (240 + (p))
+#define NTPB_FW_END_STATE(value)  (0xff & (value))
+#define NTPB_FW_END_DETAIL(value) ((int32_t)(value) >> 8)
 /* Set by the host: bit p while it reads that processor's output, and a pulse in bits 31:16 */
 #define NTPB_FW_SEM_READER 254
 #define NTPB_FW_PULSE	   0x10000
 /* A processor that has a reader adds 1 when there is new output, and after its SEM_END. */
 #define NTPB_FW_SEM_DOORBELL 255
+
+/*
+ * The owner of a core cannot change the image of a named set. So a program with NTPB_FW_ASK_HOST in
+ * its flags reads two more semaphores as it starts; while both are 0 they change nothing.
+ *
+ * SEM_SKIP adds to skip. SEM_ARGUMENTS is the length of new arguments, which lie at the start of
+ * SBUF as strings, each with its NUL. The processor copies them, sets its state to RUNNING, and
+ * waits for the semaphore to be 0 again, so that the host can first put SBUF's contents back.
+ */
+#define NTPB_FW_ASK_HOST      0x1
+#define NTPB_FW_SEM_ARGUMENTS 238
+#define NTPB_FW_SEM_SKIP      239
 
 /*
  * Output. Byte n of stdout and stderr is at output + n % output_size. A reader sets its bits in
@@ -109,9 +126,11 @@ struct ntpb_fw_control {
 	uint32_t output; /* the ring's address, a multiple of 4 */
 	uint32_t output_size; /* a power of two, or 0 if the program cannot print */
 	uint32_t extension; /* 0, or the address of what a layer above the run-time publishes */
+	uint32_t build_id[2]; /* a hash of the two images, by which a host knows the ELF again */
 
 	/* The host may change these in the image, and must set the generation. */
 	uint32_t generation;
+	uint32_t flags;
 	uint32_t skip; /* bit n: Q7 n stays NOT_STARTED. Sunda can release only all eight. */
 	uint32_t patience;
 	/*
@@ -120,7 +139,7 @@ struct ntpb_fw_control {
 	 */
 	uint32_t argc;
 	uint32_t argv;
-	uint32_t heap; /* the first free address in DRAM */
+	uint32_t heap; /* the first free address in DRAM; malloc() moves it on */
 
 	/* From the processor. It writes state after the fields that go with it. */
 	uint32_t state;
