@@ -2,6 +2,7 @@
 /* mem read and mem write: data in and out */
 #include <inttypes.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include <reach.h>
@@ -98,10 +99,7 @@ static uint64_t room(const struct place *place)
 	return place->size - place->offset;
 }
 
-/*
- * Says what is wrong with a range that runs past the usable part of a partition, or returns NULL.
- * The model has memory there, so nothing else would show the mistake before silicon does.
- */
+/* Says what is wrong with a range that runs into one of SBUF's gaps, or returns NULL. */
 static const char *gap_in_range(const struct place *place, uint64_t length)
 {
 	uint32_t usable = ntpb_info(place->core)->sbuf_partition_size;
@@ -124,9 +122,28 @@ static void check_length(const struct place *place, uint64_t length)
 		    length, room(place), place->name);
 }
 
+/* Touching a gap may hang the chip's link, so zeros stand in for it. */
+static void read_sbuf(const struct place *place, char *data, size_t size)
+{
+	uint32_t usable = ntpb_info(place->core)->sbuf_partition_size;
+	uint64_t end = place->offset + size;
+
+	memset(data, 0, size);
+	for (uint64_t partition = place->offset - place->offset % REACH_SBUF_PITCH; partition < end;
+	     partition += REACH_SBUF_PITCH) {
+		uint64_t from = MAX(partition, place->offset), to = MIN(partition + usable, end);
+
+		if (from < to)
+			check(ntpb_copy_from(data + (from - place->offset), place->mapping + from,
+					     to - from));
+	}
+}
+
 static void read_place(const struct place *place, void *data, size_t size)
 {
-	if (place->mapping)
+	if (place->in_sbuf)
+		read_sbuf(place, data, size);
+	else if (place->mapping)
 		check(ntpb_copy_from(data, place->mapping + place->offset, size));
 	else
 		check(ntpb_mem_read(place->core, place->engine, place->processor, place->offset,
@@ -156,7 +173,7 @@ static int run_read(struct args *args)
 
 	check_length(&place, length);
 	if (gap)
-		note("warning: %s", gap);
+		note("warning: %s; the gaps are shown as zeros", gap);
 	if (args->json && (path || length > MAX_JSON_BYTES))
 		die(EXIT_USAGE, "give --json for up to %s, or else --output",
 		    size_label(MAX_JSON_BYTES).text);

@@ -131,8 +131,8 @@ static void floor_zero(uint32_t offset, uint32_t size)
 static void floor_scrub(unsigned int n)
 {
 	meter_start();
-	floor_zero(0, 32 * MIB);
-	floor_zero(FLOOR_PSUM, 4 * MIB);
+	for (uint32_t partition = 0; partition < 32 * MIB; partition += 256 * KIB)
+		floor_zero(partition, ntpb_info(core)->sbuf_partition_size);
 	/* An NX's DRAM follows its IRAM, and a table its CAM. */
 	for (size_t i = 0; i < ARRAY_SIZE(engine_blocks); i++)
 		floor_zero(engine_blocks[i] + FLOOR_NX_IRAM, 192 * KIB);

@@ -102,8 +102,14 @@ static void map(int fd, enum file_role role, struct mapping *mapping, u64 bits)
 		fail("file %u mapped %#zx bytes at %#llx", role, size, offset);
 }
 
-/* EVT_SEM has holes and one-way registers, and a mapping is trusted to respect them. */
-static void touch(const struct mapping *mapping, u64 bits)
+static bool is_sbuf_gap(const struct core *core, u64 offset)
+{
+	return lies_in(offset, 4, NEURON_TPB_MMAP_SBUF, SBUF_SIZE) &&
+	       offset % (256 * KIB) >= core->chip->partition_size;
+}
+
+/* A mapping is trusted to respect SBUF's gaps, and EVT_SEM's holes and one-way registers. */
+static void touch(const struct core *core, const struct mapping *mapping, u64 bits)
 {
 	u32 *word = (u32 *)mapping->start + pick(&bits, mapping->size / 4);
 	u32 value, index = pick(&bits, NEURON_TPB_SEMAPHORES);
@@ -112,6 +118,8 @@ static void touch(const struct mapping *mapping, u64 bits)
 		MUST(!try_load32(word, &value) && try_store32(word, 0) == SIGSEGV);
 		return;
 	}
+	if (is_sbuf_gap(core, mapping->offset + ((u8 *)word - mapping->start)))
+		return;
 	if (mapping->offset == NEURON_TPB_MMAP_EVT_SEM)
 		word = (u32 *)mapping->start + index;
 	if (mapping->offset == NEURON_TPB_MMAP_EVT_SEM + PAGE)
@@ -220,7 +228,7 @@ void use_file(struct worker *worker, const struct op *op)
 	if (choice < 6)
 		map(request.fd, op->file, mapping, bits);
 	else if (choice < 16 && mapping->start)
-		touch(mapping, bits);
+		touch(worker->session->target->core, mapping, bits);
 	else if (choice < 19 && mapping->start)
 		reshape(mapping, bits);
 	else if (choice == 19 || choice == 20)

@@ -103,7 +103,7 @@ static void *touch(void *arg)
 	int signal = 0;
 
 	for (u32 i = 0; !signal; i++) {
-		u32 *word = &round->sbuf[(MIB + i * 40 * KIB % (16 * MIB)) / 4];
+		u32 *word = &round->sbuf[(MIB + i % 64 * 256 * KIB + i % 45 * 4 * KIB) / 4];
 		u32 seen = MARK;
 
 		signal = try_store32(&round->evt_sem[NEURON_TPB_EVT_SEM_INC / 4 + 201], 1);

@@ -7,7 +7,6 @@
 #include <linux/types.h>
 
 #define FLOOR_NX_IRAM	   0x20000 /* from an engine's block */
-#define FLOOR_PSUM	   0x2000000
 #define FLOOR_SEM_INC	   0x2701800
 #define FLOOR_POOL_IRAM	   0x3020000
 #define FLOOR_POOL_REGS	   0x3060000
