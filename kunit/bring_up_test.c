@@ -19,11 +19,25 @@ static int bring_up(struct fixture *f, struct neuron_tpb_bring_up *up, unsigned 
 	return CALL(f, BRING_UP, up);
 }
 
+/* On Sunda, firmware that runs already can reach the engine's memories, so all of them is written. */
+static void expect_whole_nx_load(struct fixture *f, u32 engine)
+{
+	const struct engine_facts *at = &f->gen->engine[engine];
+
+	EXPECT_WRITES(f->at->slot, { at->iram, 0xa1 }, { at->iram + 4, .bytes = 0x10000 - 4 },
+		      { at->dram, SENTINEL_BOOT }, { at->dram + 4, 0xa2 },
+		      { at->dram + 8, .bytes = 0x4000 - 8 });
+	EXPECT_WRITES(regs_of(f, engine), { 0x28, 0xc4000000 + at->block }, { 0x2c, 0xfff });
+}
+
 static void expect_bring_up(struct fixture *f, u32 engine, u32 decode_control)
 {
 	const struct generation *gen = f->gen;
 
-	expect_nx_load(f, engine, 8192);
+	if (gen->sunda && engine != POOL)
+		expect_whole_nx_load(f, engine);
+	else
+		expect_nx_load(f, engine, 8192);
 	if (engine == POOL)
 		expect_q7_load(f);
 	if (gen->engine[engine].cam)

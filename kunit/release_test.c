@@ -51,7 +51,8 @@ static void q7s_can_be_loaded_behind_a_released_nx(struct kunit *test)
 
 	boot_nx(f, POOL);
 	EXPECT_DONE(f, load_usual(f, POOL, NEURON_TPB_LOAD_Q7));
-	expect_q7_load(f);
+	KUNIT_EXPECT_EQ(test, reg_get(f->at->slot + f->gen->q7_iram), 0xb1);
+	forget_writes();
 	EXPECT_DONE(f, release_engine(f, POOL, 0, 0));
 	EXPECT_WRITES(regs_of(f, POOL), { 0x3000, 0 });
 }

@@ -17,14 +17,16 @@ static u32 deaf_firmware(struct kunit *test, u64 offset, u32 value)
 	return 0;
 }
 
-/* Takes a halt too, and leaves run_state at 1 as one source has it. */
+/* Takes a halt too, saves a new PC, and leaves run_state at 1 as one source has it. */
 static u32 firmware(struct kunit *test, u64 offset, u32 value)
 {
 	struct fixture *f = test->priv;
+	u32 regs = regs_of(f, SP);
 
-	return !f->gen->sunda && offset == regs_of(f, SP) + 0x14 ?
-		       0 :
-		       deaf_firmware(test, offset, value);
+	if (f->gen->sunda || offset != regs + 0x14)
+		return deaf_firmware(test, offset, value);
+	reg_set(regs + 0x1060, reg_get(regs + 0x1060) + 64);
+	return 0;
 }
 
 #define START(f, ...)	     CALL(f, START, ARG(start, .engine = SP, __VA_ARGS__))
@@ -91,7 +93,7 @@ static void a_start_needs_a_released_engine_and_an_address_in_reach(struct kunit
 	EXPECT_REFUSED(f, START_AT(f, f->gen->core[0].sbuf), EACCES, REACH);
 }
 
-static void a_paused_program_resumes_with_one_write(struct kunit *test)
+static void a_paused_program_resumes(struct kunit *test)
 {
 	struct fixture *f = test->priv;
 
@@ -100,7 +102,54 @@ static void a_paused_program_resumes_with_one_write(struct kunit *test)
 	program_stops(f, 2);
 	KUNIT_EXPECT_EQ(test, run_of(f), NEURON_TPB_RUN_PAUSED);
 	EXPECT_DONE(f, START(f));
-	EXPECT_LAST_WRITES(regs_of(f, SP), { f->gen->start, 1 });
+	EXPECT_LAST_WRITES(regs_of(f, SP), { f->gen->run_state, 0 }, { f->gen->start, 1 });
+}
+
+/* Takes a start, and leaves run_state alone. */
+static u32 silent_firmware(struct kunit *test, u64 offset, u32 value)
+{
+	struct fixture *f = test->priv;
+
+	return offset == regs_of(f, SP) + f->gen->start ? 0 : chip_write(test, offset, value);
+}
+
+static unsigned int looks_until_running;
+
+static void show_running_late(struct kunit *test, u64 offset)
+{
+	struct fixture *f = test->priv;
+
+	if (offset == regs_of(f, SP) + f->gen->run_state && !--looks_until_running)
+		reg_set(offset, 1);
+}
+
+static void a_program_that_shows_late_that_it_runs_has_not_stopped(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	boot_nx(f, SP);
+	f->hooks = (struct recorder_hooks){ show_running_late, silent_firmware };
+	/* The second time, run_state holds the first run's end. */
+	for (unsigned int run = 0; run < 2; run++) {
+		looks_until_running = 10;
+		EXPECT_DONE(f, f->gen->sunda ? START(f) : START_AT(f, f->at->sbuf));
+		KUNIT_EXPECT_EQ(test, run_of(f), NEURON_TPB_RUN_RUNNING);
+		program_stops(f, STOP_MARKER);
+		KUNIT_EXPECT_EQ(test, run_of(f), NEURON_TPB_RUN_STOPPED);
+	}
+}
+
+static void a_resumed_program_need_not_show_that_it_runs(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	boot_and_start(f);
+	program_stops(f, 2);
+	f->hooks.write = silent_firmware;
+	EXPECT_DONE(f, START(f));
+	KUNIT_EXPECT_EQ(test, run_of(f), NEURON_TPB_RUN_RUNNING);
+	program_stops(f, 2);
+	KUNIT_EXPECT_EQ(test, run_of(f), NEURON_TPB_RUN_PAUSED);
 }
 
 static void a_halt_is_requested_only_while_a_program_runs(struct kunit *test)
@@ -120,7 +169,7 @@ static void a_halt_is_requested_only_while_a_program_runs(struct kunit *test)
 	EXPECT_DONE(f, START(f));
 	program_stops(f, STOP_MARKER);
 	EXPECT_DONE(f, HALT(f));
-	EXPECT_LAST_WRITES(regs_of(f, SP), { 0x04, 1 });
+	EXPECT_LAST_WRITES(regs_of(f, SP), { 0x08, 0 }, { 0x04, 1 });
 }
 
 static void an_unanswered_halt_is_never_withdrawn(struct kunit *test)
@@ -135,6 +184,7 @@ static void an_unanswered_halt_is_never_withdrawn(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, run_of(f), NEURON_TPB_RUN_HUNG);
 
 	reg_set(regs_of(f, SP) + 0x14, 0);
+	program_stops(f, STOP_MARKER);
 	KUNIT_EXPECT_EQ(test, run_of(f), NEURON_TPB_RUN_HALTED);
 	EXPECT_LAST_WRITES(regs_of(f, SP), { 0x14, 1 });
 }
@@ -177,15 +227,16 @@ static void each_step_raises_its_bit_afresh(struct kunit *test)
 	boot_and_start(f);
 	program_stops(f, STOP_MARKER);
 	EXPECT_DONE(f, START(f, .steps = 3));
-	EXPECT_LAST_WRITES(regs, { 0x4008, 3 }, { 0x4004, 0x0f }, { 0x4, 1 });
+	EXPECT_LAST_WRITES(regs, { 0x4008, 3 }, { 0x4004, 0x0f }, { 0x8, 0 }, { 0x4, 1 });
 
 	program_stops(f, STOP_MARKER);
 	EXPECT_DONE(f, START(f, .steps = 1));
-	EXPECT_LAST_WRITES(regs, { 0x4004, 0x07 }, { 0x4008, 1 }, { 0x4004, 0x0f }, { 0x4, 1 });
+	EXPECT_LAST_WRITES(regs, { 0x4004, 0x07 }, { 0x4008, 1 }, { 0x4004, 0x0f }, { 0x8, 0 },
+			   { 0x4, 1 });
 
 	program_stops(f, STOP_MARKER);
 	EXPECT_DONE(f, START(f));
-	EXPECT_LAST_WRITES(regs, { 0x4004, 0x07 }, { 0x4, 1 });
+	EXPECT_LAST_WRITES(regs, { 0x4004, 0x07 }, { 0x8, 0 }, { 0x4, 1 });
 }
 
 static void a_pause_lasts_one_run_and_a_breakpoint_stays(struct kunit *test)
@@ -202,8 +253,8 @@ static void a_pause_lasts_one_run_and_a_breakpoint_stays(struct kunit *test)
 	EXPECT_DONE(f, START(f, .hdr.flags = NEURON_TPB_START_PAUSE));
 	program_stops(f, STOP_MARKER);
 	EXPECT_DONE(f, START(f));
-	EXPECT_LAST_WRITES(regs_of(f, SP), { 0x4004, 0x127 }, { 0x4, 1 }, { 0x4004, 0x027 },
-			   { 0x4, 1 });
+	EXPECT_LAST_WRITES(regs_of(f, SP), { 0x4004, 0x127 }, { 0x8, 0 }, { 0x4, 1 },
+			   { 0x4004, 0x027 }, { 0x8, 0 }, { 0x4, 1 });
 }
 
 static void a_stop_reaches_the_ring_once_with_its_pc(struct kunit *test)
@@ -264,7 +315,9 @@ static struct kunit_case run_cases[] = {
 	AFTER_SUNDA(the_address_is_written_before_the_start),
 	ON_SUNDA(sunda_starts_where_its_firmware_chooses),
 	AFTER_SUNDA(a_start_needs_a_released_engine_and_an_address_in_reach),
-	ON_ALL(a_paused_program_resumes_with_one_write),
+	ON_ALL(a_paused_program_resumes),
+	ON_ALL(a_program_that_shows_late_that_it_runs_has_not_stopped),
+	ON_ALL(a_resumed_program_need_not_show_that_it_runs),
 	AFTER_SUNDA(a_halt_is_requested_only_while_a_program_runs),
 	ON_CAYMAN(an_unanswered_halt_is_never_withdrawn), /* takes a second */
 	ON_SUNDA(an_unanswered_start_is_neither_repeated_nor_withdrawn), /* likewise */

@@ -44,8 +44,8 @@ void tpb_engine_forget(struct tpb_engine *engine)
 	engine->loaded = 0;
 	engine->run = NEURON_TPB_RUN_STALLED;
 	engine->q7_released = 0;
-	engine->start_pending = false;
-	engine->halt_pending = false;
+	engine->start = (struct tpb_start_request){};
+	engine->halt = (struct tpb_halt_request){};
 	engine->breakpoints = 0;
 	engine->break_once = false;
 	tpb_windows_forget(&engine->windows);
@@ -89,6 +89,25 @@ int tpb_engine_check_stalled(const struct tpb_engine *engine, u32 parts, struct 
 	return tpb_refuse(why, NEURON_TPB_WHY_RELEASED);
 }
 
+static bool tpb_engine_released(const struct tpb_engine *engine)
+{
+	return engine->run != NEURON_TPB_RUN_STALLED || engine->q7_released;
+}
+
+/* Whether firmware may have written to the engine's memories: its own, or another engine's */
+static bool tpb_engine_open_to_firmware(const struct tpb_engine *engine)
+{
+	const struct tpb_core *core = engine->core;
+
+	if (core->fence.sealed && !tpb_reach_covers(&core->reach, tpb_engine_addr(engine), 1))
+		return tpb_engine_released(engine);
+
+	for (unsigned int i = 0; i < NEURON_TPB_ENGINES; i++)
+		if (tpb_engine_released(&core->engines[i]))
+			return true;
+	return false;
+}
+
 /* Makes one memory hold @blob and then zeros, without writing the zeros that it holds already. */
 static void tpb_part_write(struct tpb_engine *engine, const struct tpb_source *source,
 			   enum neuron_tpb_part part, unsigned int q7)
@@ -96,7 +115,8 @@ static void tpb_part_write(struct tpb_engine *engine, const struct tpb_source *s
 	const struct tpb_blob *blob = &source->blobs[part];
 	const struct tpb_block *slot = &engine->core->slot;
 	u32 offset = tpb_part_offset(engine, part, q7);
-	u32 dirty = engine->parts[part].dirty;
+	u32 dirty = tpb_engine_open_to_firmware(engine) ? engine->core->arch->part_size[part] :
+							  engine->parts[part].dirty;
 	u32 both = min(blob->used, dirty);
 
 	tpb_write_block(slot, offset, blob->data, both);

@@ -28,6 +28,30 @@ struct tpb_part {
 };
 
 /**
+ * struct tpb_start_request - a start
+ * @pending: firmware has not been seen to take it
+ * @from_pause: it resumes a paused program, which firmware need not show in run_state
+ */
+struct tpb_start_request {
+	bool pending;
+	bool from_pause;
+};
+
+/**
+ * struct tpb_halt_request - a request to halt
+ * @pending: firmware has not been seen to act on it
+ * @arrived: its bit was seen set
+ * @pc: the saved PC before it
+ * @cleared_ns: when its bit was first seen clear, or 0
+ */
+struct tpb_halt_request {
+	bool pending;
+	bool arrived;
+	u64 pc;
+	u64 cleared_ns;
+};
+
+/**
  * struct tpb_engine - an engine; all of it is under the core's gate
  * @regs: its register file
  * @core: its core
@@ -37,8 +61,8 @@ struct tpb_part {
  * @run: where its NX stands, as last seen
  * @q7_released: a bit for each Q7 that has left its stall
  * @regs_written: a register may differ from its reset value
- * @start_pending: firmware has not been seen to take the last start
- * @halt_pending: nor the last halt request
+ * @start: the last start
+ * @halt: the last halt request
  * @breakpoints: the armed bits of breakpoint_ctrl that last beyond one run
  * @break_once: the last start armed a step or a pause
  * @windows: the windows that the host has programmed
@@ -53,8 +77,8 @@ struct tpb_engine {
 	enum neuron_tpb_run run;
 	u32 q7_released;
 	bool regs_written;
-	bool start_pending;
-	bool halt_pending;
+	struct tpb_start_request start;
+	struct tpb_halt_request halt;
 	u32 breakpoints;
 	bool break_once;
 	struct tpb_windows windows;

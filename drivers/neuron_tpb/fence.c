@@ -115,6 +115,7 @@ void tpb_fence_install(struct tpb_core *core, bool closed)
 		return;
 
 	core->fence.installed = true;
+	core->fence.sealed = closed;
 	tpb_intc_clear_denies(core, GENMASK(core->arch->guards - 1, 0));
 	for (unsigned int i = 0; i < core->arch->guards; i++) {
 		const struct tpb_block regs = tpb_guard_regs(core, i);
@@ -139,6 +140,7 @@ void tpb_fence_remove(struct tpb_core *core)
 	for_each_set_bit(i, &entries, TPB_REACH_RANGES)
 		tpb_fence_write_entry(core, i, (struct tpb_range){});
 	core->fence.installed = false;
+	core->fence.sealed = false;
 }
 
 /* Like tpb_fence_remove(), without trusting that the guards hold only what we wrote. */
@@ -221,6 +223,8 @@ int tpb_ioctl_fence_set(struct tpb_call *call, void *arg)
 		return tpb_refuse(&call->why, NEURON_TPB_WHY_UNPROVED);
 
 	WRITE_ONCE(core->fence.switched_off, off);
+	if (off)
+		core->fence.sealed = false;
 	tpb_fence_set_closed(core, !off);
 	return 0;
 }

@@ -27,12 +27,14 @@ struct tpb_guard {
  * struct tpb_fence - the fence; under the core's gate, or its scrub's
  * @installed: the guards hold the reach list, and their denies are watched
  * @switched_off: the owner has asked that other addresses pass too
+ * @sealed: it has been closed ever since it was installed
  * @entries: a bit for each entry of the guards that may be valid
  * @guards: their denies
  */
 struct tpb_fence {
 	bool installed;
 	bool switched_off;
+	bool sealed;
 	u32 entries;
 	struct tpb_guard guards[TPB_MAX_GUARDS];
 };

@@ -1,16 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Starting, halting and watching programs, without the writes that kill firmware. */
 
-#include <linux/delay.h>
-
 #include "ioctl.h"
 #include "regs.h"
 #include "run.h"
 
 /* How long firmware has to take a start or a halt */
 #define ANSWER_LIMIT_NS NSEC_PER_SEC
-/* Firmware clears a request first, and sets run_state or saves the PC within, we assume, this */
-#define FOLLOW_UP_US 10
+/* How long it has, after clearing a halt request, to save the PC and show the stop */
+#define FOLLOW_UP_NS (100 * NSEC_PER_MSEC)
 
 static bool tpb_run_active(const struct tpb_engine *engine)
 {
@@ -37,32 +35,60 @@ static void tpb_run_report_stop(struct tpb_engine *engine, u32 run_state)
 	tpb_events_post(engine->core, &record);
 }
 
+/* A start sets run_state to 0, so that an earlier stop cannot pass for the end of this run. */
+static bool tpb_run_state_stopped(u32 run_state)
+{
+	return run_state && !(run_state & TPB_RUN_STATE_RUNNING);
+}
+
+static bool tpb_run_start_taken(const struct tpb_engine *engine)
+{
+	const struct tpb_nx_regs *nx = &engine->core->arch->nx;
+
+	return !(tpb_read(&engine->regs, nx->start) & TPB_START) &&
+	       (engine->start.from_pause || tpb_read(&engine->regs, nx->run_state));
+}
+
+/*
+ * For a halt request that is clear while run_state shows no stop. The sources disagree on whether
+ * it ever will, so the wait is short. But a request that never arrived is clear too.
+ */
+static bool tpb_run_halted_silently(struct tpb_engine *engine)
+{
+	struct tpb_halt_request *halt = &engine->halt;
+	u64 now = ktime_get_ns();
+
+	if (!halt->cleared_ns)
+		halt->cleared_ns = now;
+	return now - halt->cleared_ns >= FOLLOW_UP_NS &&
+	       (halt->arrived || tpb_run_read_pc(engine) != halt->pc);
+}
+
 /* Brings the driver's view of a started engine up to date. The first to see a stop reports it. */
 static int tpb_run_observe(struct tpb_engine *engine)
 {
 	struct tpb_core *core = engine->core;
+	bool stopped;
 	u32 value;
 
 	if (!tpb_run_active(engine))
 		return 0;
 
-	if (engine->start_pending) {
-		value = tpb_read(&engine->regs, core->arch->nx.start);
-		if (value & TPB_START)
-			return tpb_core_check_read(core, value);
-		engine->start_pending = false;
+	if (engine->start.pending) {
+		if (!tpb_run_start_taken(engine))
+			return tpb_core_check_alive(core);
+		engine->start.pending = false;
 		engine->run = NEURON_TPB_RUN_RUNNING;
-		udelay(FOLLOW_UP_US);
 	}
 
 	value = tpb_read(&engine->regs, core->arch->nx.run_state);
-	/* The sources disagree on run_state after a halt, so a taken request counts too. */
-	if (engine->halt_pending && !(tpb_read(&engine->regs, TPB_NX_HALT_CTRL) & TPB_HALT)) {
-		engine->halt_pending = false;
+	stopped = tpb_run_state_stopped(value);
+	if (engine->halt.pending && !(tpb_read(&engine->regs, TPB_NX_HALT_CTRL) & TPB_HALT)) {
+		if (!stopped && !tpb_run_halted_silently(engine))
+			return 0;
+		engine->halt.pending = false;
 		engine->run = NEURON_TPB_RUN_HALTED;
-		udelay(FOLLOW_UP_US);
-		value = tpb_read(&engine->regs, core->arch->nx.run_state);
-	} else if (value & TPB_RUN_STATE_RUNNING) {
+	} else if (!stopped) {
 		return tpb_core_check_read(core, value);
 	} else if (value == TPB_RUN_STATE_PAUSED) {
 		engine->run = NEURON_TPB_RUN_PAUSED;
@@ -96,7 +122,7 @@ int tpb_run_check_stopped(struct tpb_engine *engine, struct neuron_tpb_why *why)
 
 static bool tpb_run_unanswered(const struct tpb_engine *engine)
 {
-	return tpb_run_active(engine) && (engine->start_pending || engine->halt_pending);
+	return tpb_run_active(engine) && (engine->start.pending || engine->halt.pending);
 }
 
 static int tpb_run_answered(struct tpb_call *call, void *arg)
@@ -167,6 +193,7 @@ static int tpb_run_check_start(struct tpb_call *call, const struct neuron_tpb_st
 
 static int tpb_run_request_start(struct tpb_call *call, void *arg)
 {
+	const struct tpb_nx_regs *nx = &call->core->arch->nx;
 	const struct neuron_tpb_start *start = arg;
 	struct tpb_engine *engine = call->engine;
 	int err = tpb_run_check_start(call, start);
@@ -179,8 +206,11 @@ static int tpb_run_request_start(struct tpb_call *call, void *arg)
 		tpb_write(&engine->regs, TPB_LR_PC_LO, lower_32_bits(start->addr));
 		tpb_write(&engine->regs, TPB_LR_PC_HI, upper_32_bits(start->addr));
 	}
-	tpb_write(&engine->regs, call->core->arch->nx.start, TPB_START);
-	engine->start_pending = true;
+	if (tpb_read(&engine->regs, nx->run_state))
+		tpb_write(&engine->regs, nx->run_state, 0);
+	tpb_write(&engine->regs, nx->start, TPB_START);
+	engine->start.pending = true;
+	engine->start.from_pause = engine->run == NEURON_TPB_RUN_PAUSED;
 	engine->run = NEURON_TPB_RUN_RUNNING;
 	tpb_events_hurry(call->core);
 	return 0;
@@ -203,13 +233,14 @@ static int tpb_run_request_halt(struct tpb_call *call, void *arg)
 		return tpb_refuse(&call->why, NEURON_TPB_WHY_STALLED);
 	if (engine->run == NEURON_TPB_RUN_HUNG)
 		return tpb_refuse(&call->why, NEURON_TPB_WHY_HUNG);
-	if (engine->run != NEURON_TPB_RUN_RUNNING || engine->halt_pending)
+	if (engine->run != NEURON_TPB_RUN_RUNNING || engine->halt.pending)
 		return 0;
-	if (engine->start_pending)
+	if (engine->start.pending)
 		return TPB_PENDING;
 
+	engine->halt = (struct tpb_halt_request){ .pending = true, .pc = tpb_run_read_pc(engine) };
 	tpb_write(&engine->regs, TPB_NX_HALT_CTRL, TPB_HALT);
-	engine->halt_pending = true;
+	engine->halt.arrived = tpb_read(&engine->regs, TPB_NX_HALT_CTRL) & TPB_HALT;
 	return 0;
 }
 
