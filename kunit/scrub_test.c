@@ -14,8 +14,10 @@ static u64 expect_zeroed(struct fixture *f, u32 offset, u32 size)
 static u64 expect_memories_zeroed(struct fixture *f)
 {
 	const struct generation *gen = f->gen;
-	u64 bytes = expect_zeroed(f, 0, 0x2000000) + expect_zeroed(f, 0x2000000, 0x400000);
+	u64 bytes = 0;
 
+	for (u32 at = 0; at < 0x2000000; at += 0x40000)
+		bytes += expect_zeroed(f, at, gen->partition_size);
 	for (unsigned int id = 0; id < ENGINES; id++) {
 		const struct engine_facts *at = &gen->engine[id];
 

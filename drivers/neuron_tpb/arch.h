@@ -16,10 +16,9 @@
 #define TPB_GUARD_STRIDE 0x10000
 
 /* Offsets in a core's slot of BAR0 that all generations share */
-#define TPB_SBUF_SIZE SZ_32M
-#define TPB_PSUM      0x2000000
-#define TPB_PSUM_SIZE SZ_4M
-#define TPB_EVT_SEM   0x2700000
+#define TPB_SBUF_SIZE  SZ_32M
+#define TPB_SBUF_PITCH SZ_256K /* from one partition to the next */
+#define TPB_EVT_SEM    0x2700000
 
 /**
  * struct tpb_core_layout - where a core and its blocks are

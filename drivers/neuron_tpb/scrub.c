@@ -32,6 +32,16 @@ static int tpb_scrub_range(struct tpb_core *core, u32 offset, u32 size)
 	return 0;
 }
 
+/* No source shows memory between the partitions, or a way from the host to PSUM behind them. */
+static int tpb_scrub_sbuf(struct tpb_core *core)
+{
+	int err = 0;
+
+	for (u32 offset = 0; offset < TPB_SBUF_SIZE && !err; offset += TPB_SBUF_PITCH)
+		err = tpb_scrub_range(core, offset, core->arch->sbuf_partition_size);
+	return err;
+}
+
 static int tpb_scrub_check_engine(struct tpb_core *core, const struct tpb_engine *engine)
 {
 	u32 stall = tpb_read(&engine->regs, core->arch->nx.stall);
@@ -39,12 +49,14 @@ static int tpb_scrub_check_engine(struct tpb_core *core, const struct tpb_engine
 
 	if (tpb_engine_has_q7s(engine) && tpb_core_has(core, NEURON_TPB_FEATURE_Q7_CONTROL))
 		q7_stall = tpb_read(&engine->regs, TPB_Q7_RUN_STALL);
-	if (stall == TPB_STALL && q7_stall == TPB_ALL_Q7S)
-		return 0;
-	if (tpb_core_check_alive(core))
+	if (tpb_core_check_read(core, stall) || tpb_core_check_read(core, q7_stall))
 		return -ENODEV;
+	/* No source gives the other bits of Sunda's word. */
+	if (stall != TPB_NO_ANSWER && stall & TPB_STALL && q7_stall == TPB_ALL_Q7S)
+		return 0;
 
-	dev_err(&core->dev, "%s is not stalled after its reset\n", tpb_engine_names[engine->id]);
+	dev_err_ratelimited(&core->dev, "%s is not stalled after its reset: NX %#x, Q7s %#x\n",
+			    tpb_engine_names[engine->id], stall, q7_stall);
 	return -EIO;
 }
 
@@ -80,8 +92,7 @@ static int tpb_scrub_after_reset(struct tpb_core *core)
 	core->sems_written = true;
 
 	tpb_fence_wipe(core);
-	return tpb_scrub_range(core, 0, TPB_SBUF_SIZE) ?:
-		       tpb_scrub_range(core, TPB_PSUM, TPB_PSUM_SIZE);
+	return tpb_scrub_sbuf(core);
 }
 
 static int tpb_scrub_engine(struct tpb_core *core, struct tpb_engine *engine)
