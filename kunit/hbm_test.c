@@ -13,7 +13,8 @@ static struct neuron_tpb_hbm allocate(struct fixture *f, u64 size)
 
 static int map_window(struct fixture *f, u64 target)
 {
-	struct neuron_tpb_window window = { .at = 0x04000000,
+	struct neuron_tpb_window window = { .index = 3,
+					    .at = 0x07000000,
 					    .size_mib = f->gen->min_window / SZ_1M,
 					    .target = target };
 

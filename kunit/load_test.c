@@ -114,6 +114,44 @@ static void an_image_may_fill_its_memory_and_be_unaligned(struct kunit *test)
 	EXPECT_WRITES(act_iram(f), { size - 4, 0x04030201 });
 }
 
+static void an_image_that_ends_inside_a_word_is_padded_with_zeros(struct kunit *test)
+{
+	struct neuron_tpb_blob blob;
+	struct fixture *f = test->priv;
+
+	for (u32 extra = 1; extra < 4; extra++) {
+		blob = BLOB(f, 0x11, 0xffffffff);
+		blob.size = 4 + extra;
+		reload_nx(f, blob);
+		EXPECT_WRITES(act_iram(f), { 0, 0x11 }, { 4, GENMASK(8 * extra - 1, 0) });
+	}
+}
+
+/* Returns whether a load has removed what firmware put into the Q7s' DRAM or into ACT's. */
+static bool load_overwrites_a_stray_word(struct fixture *f, u32 engine)
+{
+	u32 dram = f->at->slot + (engine == POOL ? f->gen->q7_dram : f->gen->engine[engine].dram);
+
+	reg_set(dram + 0x100, 0x55);
+	EXPECT_DONE(f, load_usual(f, engine,
+				  engine == POOL ? NEURON_TPB_LOAD_Q7 : NEURON_TPB_LOAD_NX));
+	return !reg_get(dram + 0x100);
+}
+
+static void zeros_are_written_wherever_firmware_may_have_been(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	boot_nx(f, POOL);
+	KUNIT_EXPECT_EQ(test, load_overwrites_a_stray_word(f, ACT), f->gen->sunda);
+	if (f->gen->sunda)
+		return;
+	KUNIT_EXPECT_TRUE(test, load_overwrites_a_stray_word(f, POOL));
+	EXPECT_DONE(f, CALL(f, FENCE_SET, ARG(fence_set, .state = NEURON_TPB_FENCE_OFF)));
+	EXPECT_DONE(f, CALL(f, FENCE_SET, ARG(fence_set, .state = NEURON_TPB_FENCE_ON)));
+	KUNIT_EXPECT_TRUE(test, load_overwrites_a_stray_word(f, ACT));
+}
+
 static void the_cache_block_size_can_be_chosen(struct kunit *test)
 {
 	struct neuron_tpb_load load = { .hdr.flags = NEURON_TPB_FROM_MEMORY, .engine = SP };
@@ -173,12 +211,16 @@ static int load_with(struct fixture *f, unsigned int part, u64 data, u64 size)
 
 static void one_bad_blob_stops_the_whole_load(struct kunit *test)
 {
-	static const u32 ragged[PARTS] = { 6, 6, 6, 6, 24, 192 };
+	static const u32 ragged[PARTS] = { [CAM] = 24, [TABLE] = 192 };
 	struct fixture *f = test->priv;
 
 	for (unsigned int part = 0; part < PARTS && f->gen->part_size[part]; part++) {
 		EXPECT_REFUSED(f, load_with(f, part, f->user, 0), ENOEXEC, BLOB_EMPTY);
-		EXPECT_REFUSED(f, load_with(f, part, f->user, ragged[part]), ENOEXEC, BLOB_RAGGED);
+		if (ragged[part])
+			EXPECT_REFUSED(f, load_with(f, part, f->user, ragged[part]), ENOEXEC,
+				       BLOB_RAGGED);
+		EXPECT_REFUSED(f, load_with(f, part, BLOB(f, 0x464c457f, [31] = 0).data, 128),
+			       ENOEXEC, BLOB_ELF);
 		EXPECT_REFUSED(f, load_with(f, part, f->user, f->gen->part_size[part] + 4), EFBIG,
 			       BLOB_OVERSIZE);
 		EXPECT_REFUSED(f, load_with(f, part, f->user, BIT_ULL(32) + 128), EFBIG,
@@ -234,6 +276,8 @@ static struct kunit_case load_cases[] = {
 	ON_ALL(a_load_covers_what_was_written_to_dram),
 	ON_ALL(any_series_of_loads_leaves_the_last_image_and_zeros),
 	ON_ALL(an_image_may_fill_its_memory_and_be_unaligned),
+	ON_ALL(an_image_that_ends_inside_a_word_is_padded_with_zeros),
+	ON_ALL(zeros_are_written_wherever_firmware_may_have_been),
 	ON_ALL(the_cache_block_size_can_be_chosen),
 	AFTER_SUNDA(the_cam_and_the_table_come_before_disable_hw_decode),
 	AFTER_SUNDA(hardware_decode_changes_only_its_own_bit),

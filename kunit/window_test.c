@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Translation windows: their encoding, the order of their writes, and what is refused. */
 
-#include "fixture.h"
+#include "chip.h"
 
 #define WINDOWS 40
 
@@ -48,7 +48,7 @@ static void each_requester_has_its_control_bits(struct kunit *test)
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(kinds); i++) {
 		EXPECT_DONE(f, SET(f, .requester = kinds[i].requester, .q7 = kinds[i].q7,
-				   .size_mib = 1, .target = f->at->evt_sem_addr));
+				   .at = SZ_1M, .size_mib = 1, .target = f->at->evt_sem_addr));
 		KUNIT_EXPECT_EQ(test, reg_get(window_regs(f, 0)), kinds[i].control);
 	}
 }
@@ -164,7 +164,8 @@ static void sundas_windows_are_bare_addresses_in_fixed_places(struct kunit *test
 	for (unsigned int i = 0; i < ARRAY_SIZE(places); i++) {
 		EXPECT_DONE(f, SET(f, .index = i, .at = places[i].at,
 				   .size_mib = places[i].size_mib, .target = 0xfffc4000000));
-		EXPECT_LAST_WRITES(0x06960000 + places[i].reg, { 4, 0xfff }, { 0, 0xc4000000 });
+		EXPECT_LAST_WRITES(0x06960000 + places[i].reg, { 0, 0xc4000000 }, { 4, 0xfff },
+				   { 0, 0xc4000000 });
 	}
 
 	EXPECT_REFUSED(f, SET(f, .index = 11, .target = f->at->sbuf), EINVAL, INDEX);
@@ -180,9 +181,80 @@ static void a_cleared_window_of_sunda_points_at_sbuf(struct kunit *test)
 	struct fixture *f = test->priv;
 
 	EXPECT_DONE(f, SET(f, .index = 5, .target = 0xfffc6000000));
+	forget_writes();
 	EXPECT_DONE(f, SET(f, .index = 5, .flags = NEURON_TPB_WINDOW_CLEAR));
-	EXPECT_LAST_WRITES(0x06960000, { 0x22c, 0xfff }, { 0x228, 0xc6000000 }, { 0x22c, 0xfff },
-			   { 0x228, 0xc4000000 });
+	EXPECT_LAST_WRITES(0x06960000, { 0x228, 0xc4000000 });
+}
+
+/* Sees where window 0 points after each write. */
+static u32 watch_window(struct kunit *test, u64 offset, u32 value)
+{
+	struct fixture *f = test->priv;
+	u32 reg = regs_of(f, POOL) + 0x200;
+	u64 target;
+
+	reg_set(offset, value);
+	target = (u64)reg_get(reg + 4) << 32 | reg_get(reg);
+	KUNIT_EXPECT_TRUE_MSG(test,
+			      target - f->at->sbuf < SZ_64M ||
+				      target - f->at->hbm < SZ_16G - SZ_16M,
+			      "it points at %#llx", target);
+	return value;
+}
+
+static void a_moving_window_of_sunda_shows_only_its_own_core(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	for (unsigned int core = 0; core < 2; core++) {
+		const struct core_facts *at = &f->gen->core[core];
+		const u64 stack = at->hbm - SZ_16M;
+		const u64 targets[] = {
+			at->sbuf,	    at->sbuf + SZ_32M,	stack + SZ_16M, stack + 0xc0000000,
+			stack + 0xc4000000, stack + 0xf0000000, stack + SZ_4G,	stack + 0x3c4000000,
+		};
+
+		f->hooks.write = chip_write;
+		close_core(f);
+		EXPECT_DONE(f, open_core(f, core, true));
+		f->core->reach.ranges[f->core->reach.count++] = (struct tpb_range){ stack, SZ_16G };
+		EXPECT_DONE(f, SET(f, .target = at->sbuf));
+
+		f->hooks.write = watch_window;
+		for (unsigned int from = 0; from < ARRAY_SIZE(targets); from++) {
+			for (unsigned int to = 0; to < ARRAY_SIZE(targets); to++) {
+				EXPECT_DONE(f, SET(f, .target = targets[from]));
+				EXPECT_DONE(f, SET(f, .target = targets[to]));
+			}
+		}
+	}
+}
+
+static void a_buffer_that_is_too_small_for_a_fixed_window_is_named(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	const u64 aligned = f->at->hbm - SZ_16M + SZ_64M;
+
+	f->core->reach.ranges[f->core->reach.count++] = (struct tpb_range){ f->at->hbm, SZ_16M };
+	f->core->reach.ranges[f->core->reach.count++] = (struct tpb_range){ aligned, SZ_32M };
+	EXPECT_REFUSED(f, SET(f, .index = 9, .target = f->at->hbm), EACCES, TARGET_SIZE);
+	EXPECT_REFUSED(f, SET(f, .index = 9, .target = aligned), EACCES, TARGET_SIZE);
+	EXPECT_DONE(f, SET(f, .index = 7, .target = aligned));
+}
+
+static void a_window_that_a_processor_would_not_see_whole_is_refused(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	u64 sbuf = f->at->sbuf;
+
+	for (u32 size = 1; size <= 64; size *= 2) {
+		EXPECT_REFUSED(f, SET(f, .size_mib = size, .target = sbuf), EINVAL, WINDOW_HIDDEN);
+		EXPECT_REFUSED(f, SET(f, .at = SZ_64M, .size_mib = size, .target = sbuf), EINVAL,
+			       WINDOW_HIDDEN);
+	}
+	EXPECT_DONE(f, SET(f, .at = SZ_1M, .size_mib = 1, .target = sbuf));
+	EXPECT_DONE(f, SET(f, .at = SZ_32M, .size_mib = 32, .target = sbuf));
+	EXPECT_DONE(f, SET(f, .at = SZ_64M + SZ_1M, .size_mib = 1, .target = sbuf));
 }
 
 static u64 random_u64(struct fixture *f)
@@ -218,6 +290,8 @@ static void any_window_translates_its_range_and_nothing_else(struct kunit *test)
 		u64 offset = random_u64(f) & GENMASK_ULL(order - 1, 0);
 		u32 regs = window_regs(f, index);
 
+		if (!at || at == SZ_64M)
+			continue;
 		EXPECT_DONE(f, SET(f, .index = index, .size_mib = BIT(order - 20), .at = at,
 				   .target = target));
 		KUNIT_ASSERT_EQ(test, translate(regs, at + offset), target + offset);
@@ -229,6 +303,7 @@ static void any_window_translates_its_range_and_nothing_else(struct kunit *test)
 	}
 }
 
+#define SPACE	  SZ_1G
 #define SPACE_MIB 64
 #define THE_NX	  8
 
@@ -254,9 +329,9 @@ static bool any_address_hits_twice(const struct neuron_tpb_window *windows)
 
 		for (const struct neuron_tpb_window *w = windows; w < windows + WINDOWS; w++) {
 			for (u32 i = 0; i < w->size_mib && serves(w, processor); i++) {
-				if (hit[w->at / SZ_1M + i])
+				if (hit[(w->at - SPACE) / SZ_1M + i])
 					return true;
-				hit[w->at / SZ_1M + i] = true;
+				hit[(w->at - SPACE) / SZ_1M + i] = true;
 			}
 		}
 	}
@@ -273,7 +348,7 @@ static struct neuron_tpb_window random_window(struct fixture *f, unsigned int in
 	window.requester = random_below(f, 4);
 	window.q7 = window.requester == NEURON_TPB_FOR_ONE_Q7 ? random_below(f, 8) : 0;
 	window.size_mib = BIT(random_below(f, 5));
-	window.at = (u64)round_down(random_below(f, SPACE_MIB), window.size_mib) * SZ_1M;
+	window.at = SPACE + (u64)round_down(random_below(f, SPACE_MIB), window.size_mib) * SZ_1M;
 	window.target = f->at->sbuf;
 	return window;
 }
@@ -318,6 +393,9 @@ static struct kunit_case window_cases[] = {
 	AFTER_SUNDA(an_overlap_names_the_window_in_the_way),
 	ON_SUNDA(sundas_windows_are_bare_addresses_in_fixed_places),
 	ON_SUNDA(a_cleared_window_of_sunda_points_at_sbuf),
+	ON_SUNDA(a_moving_window_of_sunda_shows_only_its_own_core),
+	ON_SUNDA(a_buffer_that_is_too_small_for_a_fixed_window_is_named),
+	AFTER_SUNDA(a_window_that_a_processor_would_not_see_whole_is_refused),
 	AFTER_SUNDA(any_window_translates_its_range_and_nothing_else),
 	AFTER_SUNDA(any_batch_is_accepted_exactly_if_no_address_hits_twice),
 	{},

@@ -2,8 +2,10 @@
 /* Getting blobs from the firmware loader or from the caller's memory. */
 
 #include <linux/crc32.h>
+#include <linux/elf.h>
 #include <linux/firmware.h>
 #include <linux/slab.h>
+#include <linux/uaccess.h>
 #include <linux/vmalloc.h>
 
 #include "blob.h"
@@ -17,7 +19,7 @@
 int tpb_blob_check_size(enum neuron_tpb_part part, u64 size, u32 capacity,
 			struct neuron_tpb_why *why)
 {
-	u32 unit = sizeof(u32);
+	u32 unit = 1;
 
 	if (part == NEURON_TPB_PART_CAM)
 		unit = NEURON_TPB_CAM_SLOT_SIZE;
@@ -57,6 +59,25 @@ int tpb_blob_pin(struct tpb_blob *blob, u64 addr, u32 size)
 	blob->pages = no_free_ptr(pages);
 	blob->page_count = count;
 	return 0;
+}
+
+/* The bytes that complete its last word are not the caller's to offer, so this one is copied. */
+static int tpb_blob_copy_padded(struct tpb_blob *blob, u64 addr, u32 size)
+{
+	void *buffer = kvzalloc(ALIGN(size, sizeof(u32)), GFP_KERNEL_ACCOUNT);
+
+	if (!buffer)
+		return -ENOMEM;
+	blob->data = buffer;
+	blob->size = size;
+	return copy_from_user(buffer, u64_to_user_ptr(addr), size) ? -EFAULT : 0;
+}
+
+static int tpb_blob_from_user(struct tpb_blob *blob, const struct neuron_tpb_blob *user)
+{
+	if (IS_ALIGNED(user->size, sizeof(u32)))
+		return tpb_blob_pin(blob, user->data, user->size);
+	return tpb_blob_copy_padded(blob, user->data, user->size);
 }
 
 void tpb_blob_put(struct tpb_blob *blob)
@@ -111,6 +132,7 @@ static int tpb_blob_request(struct tpb_blob *blob, const struct tpb_engine *engi
 
 	blob->size = firmware->size;
 	release_firmware(firmware);
+	memset(buffer + blob->size, 0, ALIGN(blob->size, sizeof(u32)) - blob->size);
 	blob->crc = ~crc32_le(~0, buffer, blob->size);
 	return tpb_blob_check_size(part, blob->size, capacity, why);
 }
@@ -142,7 +164,9 @@ static int tpb_source_fetch_part(struct tpb_source *source, const struct tpb_eng
 		err = tpb_blob_request(blob, engine, source->set, part, why);
 	else
 		err = tpb_blob_check_size(part, user->size, capacity, why) ?:
-			      tpb_blob_pin(blob, user->data, user->size);
+			      tpb_blob_from_user(blob, user);
+	if (!err && !memcmp(blob->data, ELFMAG, SELFMAG))
+		err = tpb_refuse(why, NEURON_TPB_WHY_BLOB_ELF);
 	if (err) {
 		tpb_blob_put(blob);
 		why->engine = engine->id;
@@ -150,7 +174,8 @@ static int tpb_source_fetch_part(struct tpb_source *source, const struct tpb_eng
 		return err;
 	}
 
-	for (used = blob->size; used && !get_unaligned_le32(blob->data + used - 4);)
+	used = ALIGN(blob->size, sizeof(u32));
+	while (used && !get_unaligned_le32(blob->data + used - 4))
 		used -= 4;
 	blob->used = used;
 	source->parts |= BIT(part);

@@ -10,8 +10,8 @@ struct tpb_engine;
 /**
  * struct tpb_blob - bytes that the kernel can read without a fault
  * @data: the bytes. A user's can change under us, so only their number may be relied on
- * @size: their number
- * @used: @size without the zero words at the end
+ * @size: their number; zeros follow up to the end of the last word
+ * @used: how many bytes there are up to the end of the last word that is not zero
  * @crc: their CRC-32, if they came from a file
  * @pages: the user's pages behind @data, pinned; NULL if it is a kernel buffer
  * @page_count: their number

@@ -20,6 +20,7 @@ static inline int tpb_reason_errno(enum neuron_tpb_reason reason)
 	case NEURON_TPB_WHY_LOCKDOWN:
 		return -EPERM;
 	case NEURON_TPB_WHY_REACH:
+	case NEURON_TPB_WHY_TARGET_SIZE:
 		return -EACCES;
 	case NEURON_TPB_WHY_OVERLAP:
 		return -EADDRINUSE;
@@ -30,6 +31,7 @@ static inline int tpb_reason_errno(enum neuron_tpb_reason reason)
 	case NEURON_TPB_WHY_BLOB_EMPTY:
 	case NEURON_TPB_WHY_BLOB_RAGGED:
 	case NEURON_TPB_WHY_BLOB_UNREADABLE:
+	case NEURON_TPB_WHY_BLOB_ELF:
 	case NEURON_TPB_WHY_NO_SENTINEL:
 		return -ENOEXEC;
 	case NEURON_TPB_WHY_NO_FIRMWARE:

@@ -11,6 +11,9 @@
 #define ADDRESS_LIMIT BIT_ULL(40)
 #define MAX_SIZE_MIB  (ADDRESS_LIMIT / SZ_1M / 2)
 
+/* A processor finds its own memories in the MiB at 0, and its registers in the MiB at this */
+#define OWN_REGISTERS 0x04000000
+
 /* An access, as windows tell them apart */
 #define ACCESS_MIB   GENMASK(19, 0)
 #define ACCESS_BY_Q7 BIT(20)
@@ -55,29 +58,43 @@ static enum neuron_tpb_reason tpb_window_check_target(const struct tpb_core *cor
 	return NEURON_TPB_WHY_NONE;
 }
 
-static enum neuron_tpb_reason tpb_window_check_fixed(const struct tpb_fixed_window *fixed,
+static enum neuron_tpb_reason tpb_window_check_fixed(const struct tpb_core *core,
 						     const struct neuron_tpb_window *window)
 {
+	const struct tpb_fixed_window *fixed = &core->arch->fixed_windows[window->index];
+	u64 size = (u64)fixed->size_mib * SZ_1M;
+
 	if (window->requester != NEURON_TPB_FOR_ALL)
 		return NEURON_TPB_WHY_GENERATION;
 	if ((window->at || window->size_mib) &&
 	    (window->at != fixed->at || window->size_mib != fixed->size_mib))
 		return NEURON_TPB_WHY_WINDOW_FIXED;
-	return NEURON_TPB_WHY_NONE;
+	if (tpb_reach_covers(&core->reach, window->target, 1) &&
+	    !tpb_reach_covers(&core->reach, round_down(window->target, size), size))
+		return NEURON_TPB_WHY_TARGET_SIZE;
+	return tpb_window_check_target(core, window->target, size);
 }
 
 static enum neuron_tpb_reason tpb_window_check_free(const struct tpb_engine *engine,
 						    const struct neuron_tpb_window *window)
 {
+	u64 size = tpb_window_size(window);
+	enum neuron_tpb_reason reason;
+
 	if (window->requester >= NEURON_TPB_FOR_Q7S && !tpb_engine_has_q7s(engine))
 		return NEURON_TPB_WHY_NOT_ON_ENGINE;
 	if (!is_power_of_2(window->size_mib) || window->size_mib > MAX_SIZE_MIB)
 		return NEURON_TPB_WHY_WINDOW_SIZE;
-	if (!IS_ALIGNED(window->at, tpb_window_size(window)))
+	if (!IS_ALIGNED(window->at, size))
 		return NEURON_TPB_WHY_ALIGNMENT;
 	if (window->at >= ADDRESS_LIMIT)
 		return NEURON_TPB_WHY_RANGE;
-	return NEURON_TPB_WHY_NONE;
+
+	reason = tpb_window_check_target(engine->core, window->target, size);
+	/* Being aligned to its size, a window can take in these addresses only by starting there. */
+	if (!reason && (!window->at || window->at == OWN_REGISTERS))
+		return NEURON_TPB_WHY_WINDOW_HIDDEN;
+	return reason;
 }
 
 /* Checks all that can be told from one window alone. */
@@ -85,16 +102,14 @@ static enum neuron_tpb_reason tpb_window_check(const struct tpb_engine *engine,
 					       const struct neuron_tpb_window *window)
 {
 	const struct tpb_core *core = engine->core;
-	const struct tpb_fixed_window *fixed = core->arch->fixed_windows;
-	u64 size = tpb_window_size(window);
-	enum neuron_tpb_reason reason;
 
 	if (window->index >= core->arch->windows)
 		return NEURON_TPB_WHY_INDEX;
 	if (window->flags) {
 		if (window->flags != NEURON_TPB_WINDOW_CLEAR)
 			return NEURON_TPB_WHY_FLAGS;
-		if (window->requester || window->q7 || size || window->at || window->target)
+		if (window->requester || window->q7 || window->size_mib || window->at ||
+		    window->target)
 			return NEURON_TPB_WHY_RESERVED;
 		return NEURON_TPB_WHY_NONE;
 	}
@@ -106,13 +121,8 @@ static enum neuron_tpb_reason tpb_window_check(const struct tpb_engine *engine,
 	if (window->q7 >= NEURON_TPB_Q7S)
 		return NEURON_TPB_WHY_INDEX;
 
-	if (fixed) {
-		reason = tpb_window_check_fixed(&fixed[window->index], window);
-		size = (u64)fixed[window->index].size_mib * SZ_1M;
-	} else {
-		reason = tpb_window_check_free(engine, window);
-	}
-	return reason ?: tpb_window_check_target(core, window->target, size);
+	return core->arch->fixed_windows ? tpb_window_check_fixed(core, window) :
+					   tpb_window_check_free(engine, window);
 }
 
 /* Some access fits both, unless one needs a bit set that the other needs clear. */
@@ -187,12 +197,19 @@ static void tpb_window_program(const struct tpb_block *file, const struct neuron
 			  FIELD_PREP(TPB_WINDOW_Q7_SELECT, window->q7));
 }
 
-/* High word first, as the Q7s' own library does it. */
+/*
+ * The window is live between the writes of its two words, and the wrong pair of words is another
+ * core's SBUF or the management firmware's HBM. The low word of the core's own SBUF is safe with
+ * any high word that a target can have: it gives that SBUF, or the core's own share of HBM.
+ */
 static void tpb_window_point(struct tpb_engine *engine, unsigned int index, u64 target)
 {
 	u32 reg = engine->core->arch->fixed_windows[index].reg;
 
-	tpb_write(&engine->regs, reg + SUNDA_WINDOW_HI, upper_32_bits(target));
+	if (tpb_read(&engine->regs, reg + SUNDA_WINDOW_HI) != upper_32_bits(target)) {
+		tpb_write(&engine->regs, reg, lower_32_bits(engine->core->soc));
+		tpb_write(&engine->regs, reg + SUNDA_WINDOW_HI, upper_32_bits(target));
+	}
 	tpb_write(&engine->regs, reg, lower_32_bits(target));
 }
 

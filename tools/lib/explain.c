@@ -68,7 +68,7 @@ static const char *const causes[NEURON_TPB_REASONS] = {
 	[WHY(BLOB_EMPTY)] =
 		"it is empty, is not a regular file, or unpacks to more than its memory holds",
 	[WHY(BLOB_RAGGED)] =
-		"it is cut short; images are whole 4-byte words, CAMs 16-byte slots, tables 128-byte records",
+		"it is cut short; CAMs are whole 16-byte slots, and tables 128-byte records",
 	[WHY(BLOB_UNREADABLE)] = "the kernel's firmware loader could not read it; see dmesg",
 	[WHY(NO_SENTINEL)] =
 		"it does not start with the boot sentinel; if that is meant, load and release in two steps",
@@ -85,6 +85,11 @@ static const char *const causes[NEURON_TPB_REASONS] = {
 	[WHY(HUNG)] = "firmware did not answer; reset the core",
 	[WHY(SENTINEL_LOST)] = "the boot sentinel vanished after the release; reset the core",
 	[WHY(RESET_FAILED)] = "the core did not come out of its reset; claim it again to retry",
+	[WHY(BLOB_ELF)] = "it is an ELF file; \"neuron-tpb install\" makes a set of one",
+	[WHY(WINDOW_HIDDEN)] =
+		"a processor sees its own memories at 0 and its registers at 0x4000000, which would hide part of the window; choose an address clear of those two MiB",
+	[WHY(TARGET_SIZE)] =
+		"the buffer is smaller than this window, whose size is fixed; allocate 64 MiB for windows 8 and 9, or use one of the 16 MiB windows 0 to 7",
 };
 
 #define SEM_INDEX     "the index must be below 256"
@@ -170,7 +175,8 @@ static void name_firmware(const struct ntpb_core *core, const struct neuron_tpb_
 {
 	if (hdr->why.reason == WHY(SET_NAME))
 		ntpb_error_append("\"%.*s\": ", NEURON_TPB_SET_NAME_SIZE, set);
-	else if (hdr->why.reason >= WHY(BLOB_MISSING) && hdr->why.reason <= WHY(NO_SENTINEL))
+	else if ((hdr->why.reason >= WHY(BLOB_MISSING) && hdr->why.reason <= WHY(NO_SENTINEL)) ||
+		 hdr->why.reason == WHY(BLOB_ELF))
 		name_blob(core, hdr, set);
 }
 
@@ -185,7 +191,9 @@ static bool about_an_item(unsigned int reason)
 	case WHY(DUPLICATE):
 	case WHY(WINDOW_SIZE):
 	case WHY(WINDOW_FIXED):
+	case WHY(WINDOW_HIDDEN):
 	case WHY(REACH):
+	case WHY(TARGET_SIZE):
 	case WHY(OVERLAP):
 		return true;
 	default:

@@ -63,6 +63,9 @@ static const char *const reasons[] = {
 	[NEURON_TPB_WHY_HUNG] = "hung",
 	[NEURON_TPB_WHY_SENTINEL_LOST] = "sentinel_lost",
 	[NEURON_TPB_WHY_RESET_FAILED] = "reset_failed",
+	[NEURON_TPB_WHY_BLOB_ELF] = "blob_elf",
+	[NEURON_TPB_WHY_WINDOW_HIDDEN] = "window_hidden",
+	[NEURON_TPB_WHY_TARGET_SIZE] = "target_size",
 };
 
 static const char *const features[] = {

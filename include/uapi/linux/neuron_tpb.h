@@ -184,7 +184,7 @@ enum neuron_tpb_part {
  * @NEURON_TPB_WHY_BLOB_OVERSIZE: ``EFBIG``; the blob is larger than its memory
  * @NEURON_TPB_WHY_BLOB_EMPTY: ``ENOEXEC``; the blob is empty, or its file gives no bytes (it is
  *	not a regular file, or it is compressed and does not unpack into the memory's size)
- * @NEURON_TPB_WHY_BLOB_RAGGED: ``ENOEXEC``; the blob ends inside a word, CAM slot or table record
+ * @NEURON_TPB_WHY_BLOB_RAGGED: ``ENOEXEC``; the blob ends inside a CAM slot or table record
  * @NEURON_TPB_WHY_BLOB_UNREADABLE: ``ENOEXEC``; the firmware loader could not read the file
  * @NEURON_TPB_WHY_NO_SENTINEL: ``ENOEXEC``; the DRAM image does not start with the boot sentinel
  * @NEURON_TPB_WHY_NO_FIRMWARE: ``ENODATA``; nothing is loaded that could be released
@@ -200,6 +200,10 @@ enum neuron_tpb_part {
  * @NEURON_TPB_WHY_HUNG: ``EIO``; firmware did not answer, and the core needs a reset
  * @NEURON_TPB_WHY_SENTINEL_LOST: ``EIO``; bring-up wrote a boot sentinel and did not read it back
  * @NEURON_TPB_WHY_RESET_FAILED: ``EIO``; the core did not come out of its reset
+ * @NEURON_TPB_WHY_BLOB_ELF: ``ENOEXEC``; the blob is an ELF file, not a raw image
+ * @NEURON_TPB_WHY_WINDOW_HIDDEN: ``EINVAL``; the window takes in the MiB at 0 or at 0x04000000,
+ *	where a processor sees its own memories and registers instead
+ * @NEURON_TPB_WHY_TARGET_SIZE: ``EACCES``; the target is smaller than the window's fixed size
  * @NEURON_TPB_REASONS: the number of reasons; later drivers may know more
  */
 enum neuron_tpb_reason {
@@ -245,6 +249,9 @@ enum neuron_tpb_reason {
 	NEURON_TPB_WHY_HUNG,
 	NEURON_TPB_WHY_SENTINEL_LOST,
 	NEURON_TPB_WHY_RESET_FAILED,
+	NEURON_TPB_WHY_BLOB_ELF,
+	NEURON_TPB_WHY_WINDOW_HIDDEN,
+	NEURON_TPB_WHY_TARGET_SIZE,
 	NEURON_TPB_REASONS,
 };
 
@@ -456,7 +463,7 @@ struct neuron_tpb_reset {
 /**
  * struct neuron_tpb_blob - bytes in the caller's memory
  * @data: their address
- * @size: their number
+ * @size: their number; an image that ends inside a word is padded with zeros
  */
 struct neuron_tpb_blob {
 	__aligned_u64 data;
@@ -878,7 +885,8 @@ struct neuron_tpb_ring_advance {
  * @steps: stop after this many instructions; 0 for no limit
  * @addr: SoC address of an instruction in the core's reach
  *
- * Returns when firmware has acknowledged. After a second without that, the engine counts as hung.
+ * Sets ``run_state`` to 0, and returns when firmware has acknowledged and, unless it resumes from a
+ * pause, has written ``run_state``. After a second without that, the engine counts as hung.
  */
 struct neuron_tpb_start {
 	struct neuron_tpb_hdr hdr;

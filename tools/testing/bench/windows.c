@@ -3,7 +3,8 @@
 #include "bench.h"
 
 #define WINDOWS	    NEURON_TPB_MAX_WINDOWS
-#define PLACES	    64
+#define PLACES	    62
+#define FIRST_PLACE 2 /* a processor has its own memories and registers in those below */
 #define PLACE_MIB   64
 #define SIZES	    7 /* from 1 MiB to a whole place */
 #define HBM_BUFFERS 2
@@ -40,7 +41,7 @@ static struct neuron_tpb_window draw_window(unsigned int index)
 	if (window.requester == NEURON_TPB_FOR_ONE_Q7)
 		window.q7 = draw(NEURON_TPB_Q7S);
 	window.size_mib = size / MIB;
-	window.at = (uint64_t)places[index] * PLACE_MIB * MIB;
+	window.at = (uint64_t)(FIRST_PLACE + places[index]) * PLACE_MIB * MIB;
 	window.at += draw(PLACE_MIB / window.size_mib) * size;
 	window.target = target->addr + draw(target->size / size) * size;
 	return window;

@@ -130,9 +130,9 @@ explain_names_the_target_or_the_wall()
 bad_firmware_is_named()
 {
 	refuses 3 "neuron_tpb/$arch/nosuch/pool_nx_iram.bin" up --set nosuch
-	printf abcde >ragged.bin
-	refuses 2 'cut short*ragged.bin' load pe --iram "$firmware/idle/pe_nx_iram.bin" \
-		--dram ragged.bin
+	: >empty.bin
+	refuses 2 'empty*empty.bin' load pe --iram "$firmware/idle/pe_nx_iram.bin" \
+		--dram empty.bin
 	refuses 3 './sp_nx_iram.bin is missing' up sp --from .
 	refuses 5 'no firmware' release pe
 }

@@ -105,6 +105,19 @@ TEST_F(load, picks_up_a_replaced_file_and_shows_its_checksum)
 }
 
 /* The bad file is the last to be read, so the good ones before it must not have been written. */
+TEST_F(load, pads_a_file_that_ends_inside_a_word)
+{
+	const struct blob image = { (u32[]){ ~0U, ~0U }, 5 };
+	u32 words[2];
+
+	firmware_put_set(self->chip, "odd");
+	firmware_put(self->chip, "odd", PE, NX_DRAM, image);
+	ASSERT_EQ(0, load_set(self->core, PE, "odd", 0));
+	DO(TRY(self->core, MEM_READ, mem, .engine = PE, .length = 8, .data = address_of(words)));
+	EXPECT_EQ(~0U, words[0]);
+	EXPECT_EQ(0xff, words[1]);
+}
+
 TEST_F(load, refuses_a_bad_file_and_names_it)
 {
 	const char *last = firmware_path(self->chip, "bad", POOL, Q7_DRAM);
@@ -115,7 +128,6 @@ TEST_F(load, refuses_a_bad_file_and_names_it)
 		int outcome;
 	} cases[] = {
 		{ 0, REFUSAL(ENOEXEC, BLOB_EMPTY) },
-		{ 6, REFUSAL(ENOEXEC, BLOB_RAGGED) },
 		{ room + 4, REFUSAL(EFBIG, BLOB_OVERSIZE) },
 		{ 4 * room, REFUSAL(EFBIG, BLOB_OVERSIZE) },
 	};
@@ -152,7 +164,6 @@ TEST_F(load, refuses_a_bad_image_in_memory_and_keeps_what_was_loaded)
 	EXPECT_REFUSED(EFBIG, BLOB_OVERSIZE, load_nx(core, PE, other, oversize));
 	EXPECT_EQ(NX_DRAM, last_why.part);
 	EXPECT_REFUSED(ENOEXEC, BLOB_EMPTY, load_nx(core, PE, other, patterned_blob(0, 4)));
-	EXPECT_REFUSED(ENOEXEC, BLOB_RAGGED, load_nx(core, PE, other, patterned_blob(63, 4)));
 	EXPECT_REFUSED(EFAULT, NONE, load_nx(core, PE, other, unmapped));
 	EXPECT_EQ(NX_PARTS, get_status(core, PE).loaded);
 }

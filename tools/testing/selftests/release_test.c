@@ -206,8 +206,8 @@ TEST_F(bring_up, checks_every_blob_before_the_first_write)
 	const struct core *core = self->core;
 
 	firmware_put_set(self->chip, "broken");
-	firmware_put(self->chip, "broken", SP, NX_DRAM, patterned_blob(6, 1));
-	EXPECT_REFUSED(ENOEXEC, BLOB_RAGGED, bring_up_set(core, 0, "broken", 0));
+	firmware_put(self->chip, "broken", SP, NX_DRAM, patterned_blob(0, 1));
+	EXPECT_REFUSED(ENOEXEC, BLOB_EMPTY, bring_up_set(core, 0, "broken", 0));
 	EXPECT_EQ(SP, last_why.engine);
 	EXPECT_EQ(NX_DRAM, last_why.part);
 
