@@ -19,6 +19,18 @@ static const struct pci_device_id tpb_pci_ids[] = {
 	{ PCI_VDEVICE(AMAZON, 0x7565), .driver_data = (kernel_ulong_t)&tpb_mariana }, {}
 };
 
+static char *chips;
+module_param(chips, charp, 0444);
+MODULE_PARM_DESC(chips, "Take only these chips when loading, as in 0000:10:1c.0,0000:10:1d.0");
+
+/* Later, any chip can be bound. */
+static bool tpb_loading;
+
+static bool tpb_pci_wanted(const struct pci_dev *pdev)
+{
+	return !tpb_loading || !chips || strstr(chips, pci_name(pdev));
+}
+
 static void tpb_pci_destroy(void *tdev)
 {
 	tpb_device_destroy(tdev);
@@ -101,7 +113,7 @@ static int tpb_pci_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 	struct tpb_device *tdev;
 	int number, err;
 
-	if (!known)
+	if (!known || !tpb_pci_wanted(pdev))
 		return -ENODEV;
 	arch = (const struct tpb_arch *)known->driver_data;
 
@@ -208,6 +220,7 @@ static struct pci_driver tpb_pci_driver = {
 	.remove = tpb_pci_remove,
 	.shutdown = tpb_pci_shutdown,
 	.err_handler = &tpb_error_handlers,
+	.driver.probe_type = PROBE_FORCE_SYNCHRONOUS, /* for tpb_loading */
 	.driver.pm = pm_sleep_ptr(&tpb_pm_ops),
 };
 
@@ -222,7 +235,9 @@ static int __init tpb_init(void)
 	err = tpb_nodes_init();
 	if (err)
 		goto destroy_workqueue;
+	tpb_loading = true;
 	err = pci_register_driver(&tpb_pci_driver);
+	tpb_loading = false;
 	if (err)
 		goto exit_nodes;
 	return 0;

@@ -4,6 +4,7 @@
 
 #include "assumptions.h"
 #include "core.h"
+#include "pci.h"
 #include "report.h"
 #include "sysfs.h"
 #include "to_json.h"
@@ -45,6 +46,7 @@ static void describe_machine(struct json_object *machine, struct ntpb_core *core
 	uname(&host);
 	put_string(machine, "tool", VERSION);
 	put_attribute(machine, "driver", read_attribute("/sys/module/" DRIVER, "version"));
+	put_attribute(machine, "aws_driver", read_attribute("/sys/module/" AWS_MODULE, "version"));
 	put_attribute(machine, "kernel", format("%s %s", host.release, host.machine));
 	put_attribute(machine, "product", read_attribute("/sys/class/dmi/id", "product_name"));
 	put_string(machine, "core", name);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "core.h"
+#include "modules.h"
 #include "parse.h"
 #include "pci.h"
 #include "processes.h"
@@ -161,7 +162,7 @@ int list_nodes(struct ntpb_node **nodes)
 
 	if (!count) {
 		note("/dev has no tpb*c* nodes; the module " DRIVER " %s",
-		     driver_is_loaded(DRIVER) ? "has no chip, or this container has no core" :
+		     module_is_loaded(DRIVER) ? "has no chip, or this container has no core" :
 						"is not loaded");
 		note_foreign_functions();
 		exit(EXIT_NOT_FOUND);

@@ -34,6 +34,20 @@ static const char *arch_of_function(const char *directory)
 	return arch;
 }
 
+bool same_driver(const char *one, const char *other)
+{
+	return !strcmp(one ?: "", other ?: "");
+}
+
+char *present_driver(const struct pci_function *function)
+{
+	char *directory = format(PCI_DEVICES "/%s", function->address);
+	char *driver = read_link_name(directory, "driver");
+
+	free(directory);
+	return driver;
+}
+
 struct pci_function *find_functions(void)
 {
 	struct pci_function *functions, *next;
@@ -47,7 +61,10 @@ struct pci_function *find_functions(void)
 		if (!next->arch)
 			continue;
 		next->address = format("%s", basename(found.gl_pathv[i]));
-		next->driver = read_link_name(found.gl_pathv[i], "driver");
+		next->driver = present_driver(next);
+		next->override = read_attribute(found.gl_pathv[i], "driver_override");
+		if (same_driver(next->override, "(null)"))
+			next->override = NULL;
 		next++;
 	}
 	globfree(&found);
@@ -56,7 +73,7 @@ struct pci_function *find_functions(void)
 
 bool function_has_driver(const struct pci_function *function, const char *driver)
 {
-	return function->driver && !strcmp(function->driver, driver);
+	return same_driver(function->driver, driver);
 }
 
 char *describe_foreign(const struct pci_function *function)
@@ -67,14 +84,6 @@ char *describe_foreign(const struct pci_function *function)
 		return format("AWS's driver has it; 'neuron-tpb bind %s' takes it over",
 			      function->address);
 	return format("the driver %s has it", function->driver);
-}
-
-bool driver_is_loaded(const char *driver)
-{
-	char path[sizeof(PCI_DRIVERS) + NAME_MAX];
-
-	snprintf(path, sizeof(path), PCI_DRIVERS "/%s", driver);
-	return !access(path, F_OK);
 }
 
 static bool store(const char *directory, const char *entry, const char *file, const char *text)
@@ -92,31 +101,17 @@ static bool store(const char *directory, const char *entry, const char *file, co
 	return stored;
 }
 
-static bool attach(const char *address, const char *driver)
+bool set_override(const struct pci_function *function, const char *driver)
 {
-	return store(PCI_DEVICES, address, "driver_override", driver) &&
-	       store(PCI_DRIVERS, driver, "bind", address);
+	return store(PCI_DEVICES, function->address, "driver_override", driver ?: "\n");
 }
 
-void clear_override(const char *address)
+bool attach_function(const struct pci_function *function, const char *driver)
 {
-	store(PCI_DEVICES, address, "driver_override", "\n");
+	return store(PCI_DRIVERS, driver, "bind", function->address);
 }
 
-void hand_over(const struct pci_function *function, const char *driver)
+bool detach_function(const struct pci_function *function)
 {
-	const char *address = function->address;
-	int error;
-
-	if (function->driver && !store(PCI_DRIVERS, function->driver, "unbind", address))
-		die_errno("cannot take %s from %s", address, function->driver);
-	if (!driver || attach(address, driver))
-		return;
-
-	error = errno;
-	if (function->driver && attach(address, function->driver))
-		note("%s is back with %s", address, function->driver);
-	clear_override(address);
-	die(EXIT_HARDWARE, "%s did not take %s: %s; the kernel log may tell why", driver, address,
-	    strerror(error));
+	return store(PCI_DEVICES, function->address, "driver/unbind", function->address);
 }

@@ -5,27 +5,41 @@
 
 #include <stdbool.h>
 
-#define AWS_DRIVER  "neuron"
+#define AWS_MODULE  "neuron"
+#define AWS_DRIVER  "neuron-driver"
 #define PCI_DEVICES "/sys/bus/pci/devices"
 
+/* A function as find_functions() saw it. Here and below, a NULL driver means none. */
 struct pci_function {
 	char *address;
 	const char *arch;
-	char *driver; /* NULL if it has none */
+	char *driver;
+	char *override; /* the only driver that may take it */
+	bool chosen; /* by the user, to be handed over */
 };
+
+static inline const struct pci_function *next_chosen(const struct pci_function *function)
+{
+	while (function->address && !function->chosen)
+		function++;
+	return function;
+}
+
+#define for_each_chosen(function, functions)                           \
+	for ((function) = next_chosen(functions); (function)->address; \
+	     (function) = next_chosen((function) + 1))
 
 /* The list ends with an empty entry. */
 struct pci_function *find_functions(void);
+bool same_driver(const char *one, const char *other);
 bool function_has_driver(const struct pci_function *function, const char *driver);
 /* Who has a function that this driver does not have, and how to get it */
 char *describe_foreign(const struct pci_function *function);
 
-bool driver_is_loaded(const char *driver);
-/*
- * To @driver, for which it stays reserved until clear_override(), or to none. If @driver does not
- * take the function, the old one gets it back and the program ends.
- */
-void hand_over(const struct pci_function *function, const char *driver);
-void clear_override(const char *address);
+char *present_driver(const struct pci_function *function);
+/* These give false, and set errno, if the kernel refuses. */
+bool set_override(const struct pci_function *function, const char *driver);
+bool attach_function(const struct pci_function *function, const char *driver);
+bool detach_function(const struct pci_function *function);
 
 #endif

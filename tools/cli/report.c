@@ -147,3 +147,11 @@ void *allocate(size_t count, size_t size)
 		die(EXIT_FAILURE, "out of memory");
 	return memory;
 }
+
+void append_item(char **list, const char *separator, const char *item)
+{
+	char *longer = format("%s%s%s", *list ?: "", *list ? separator : "", item);
+
+	free(*list);
+	*list = longer;
+}

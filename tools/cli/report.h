@@ -39,5 +39,7 @@ int check(int result);
 /* These never return NULL. */
 PRINTF_LIKE(1, 2) char *format(const char *text, ...);
 void *allocate(size_t count, size_t size);
+/* *@list is NULL while it is empty. */
+void append_item(char **list, const char *separator, const char *item);
 
 #endif

@@ -51,7 +51,8 @@ install-dkms-source:
 uninstall:
 	$(MAKE) $(IN_TOOLS) uninstall
 	rm -f "$(DESTDIR)$(UDEVDIR)/60-neuron-tpb.rules" "$(DESTDIR)$(SYSUSERSDIR)/neuron-tpb.conf" \
-		"$(DESTDIR)$(MODULEDIR)/neuron_tpb.ko"
+		"$(DESTDIR)$(MODULEDIR)/neuron_tpb.ko" "$(DESTDIR)/etc/modprobe.d/neuron-tpb-bind.conf" \
+		"$(DESTDIR)"/etc/udev/rules.d/70-neuron-tpb-bind-*.rules
 	$(if $(DESTDIR),,ldconfig)
 	$(if $(DESTDIR),,if [ -d "$(MODULEDIR)" ]; then depmod $(RELEASE); fi)
 

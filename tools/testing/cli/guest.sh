@@ -9,24 +9,12 @@
 . ./cli/checks.sh
 
 class=/sys/class/neuron_tpb
-pci=0000:01:00.0
-rule=/etc/udev/rules.d/70-neuron-tpb-bind-$pci.rules
 
 # Leaves the claim with a child, whose PID is in $holder, after its opener has gone.
 hold()
 {
 	holder=$(tpb claim "$1" -- sh -c 'sleep 600 >/dev/null 2>&1 & echo $!') || exit
 	trap 'kill "$holder" 2>/dev/null' EXIT
-}
-
-is_free()
-{
-	[ "$(cat "$class/$1/owner_uid")" = none ]
-}
-
-driver_of_function()
-{
-	basename "$(readlink "/sys/bus/pci/devices/$pci/driver")"
 }
 
 the_demo_hears_the_q7s_of_each_generation()
@@ -78,7 +66,7 @@ a_busy_core_names_its_holder()
 	shows_json '"name":"tpb0c0","node":"/dev/tpb0c0","state":"claimed"*"owner":{"pid":' list
 	shows_json '"arch":"sunda"*"windows":11' info tpb0c0
 	refuses 5 "process $holder*in use" unbind tpb0
-	same neuron_tpb "$(driver_of_function)"
+	[ -e $class/tpb0c0 ] || fail "the chip is gone"
 }
 
 a_small_ring_reports_its_loss()
@@ -196,63 +184,6 @@ cdi_names_cores_devices_and_all()
 	same '[31,26]' "$(jq -c '.devices | [length, (last.containerEdits[] | length)]' cdi.json)"
 }
 
-unbind_leaves_a_chip_free_for_later()
-{
-	eventually is_free tpb0c0
-	prints "$pci: no driver" unbind TPB0
-	shows "$pci  sunda    no driver has it" list
-	insmod neuron.ko || exit
-	same neuron "$(driver_of_function)"
-}
-
-a_chip_of_the_other_driver_is_pointed_out()
-{
-	shows_json "\"name\":null,\"pci\":\"$pci\",\"arch\":\"sunda\",\"driver\":\"neuron\"" list
-	refuses 3 "AWS's driver has it; 'neuron-tpb bind $pci'" claim tpb0c0 -- true
-}
-
-bind_refuses_while_the_other_driver_is_in_use()
-{
-	exec 7</dev/neuron0
-	refuses 5 'has a node of AWS*in use' bind 01:00.0 --persist
-	same neuron "$(driver_of_function)"
-	[ ! -e $rule ] || fail "it wrote $rule"
-}
-
-bind_takes_a_chip_and_can_persist()
-{
-	prints "$pci: neuron_tpb" bind 01:00.0 --persist
-	prints 0 claim tpb0c1 -- neuron-tpb sem get 0
-	contains "KERNEL==\"$pci\"*/neuron-tpb bind $pci\"" "$(cat $rule)"
-	prints "$pci: neuron_tpb" bind tpb0 $pci
-}
-
-a_failed_hand_over_is_undone()
-{
-	eventually is_free tpb0c1
-	echo 1 >/sys/module/neuron/parameters/refuse
-	refuses 8 'back with neuron_tpb*neuron did not take' unbind $pci --persist
-	echo 0 >/sys/module/neuron/parameters/refuse
-	same neuron_tpb "$(driver_of_function)"
-	[ -e $rule ] || fail "it removed $rule"
-}
-
-unbind_gives_a_chip_back()
-{
-	prints "$pci: neuron" unbind $pci --persist
-	same neuron "$(driver_of_function)"
-	same '(null)' "$(cat /sys/bus/pci/devices/$pci/driver_override)"
-	[ ! -e $rule ] || fail "it kept $rule"
-}
-
-bind_loads_the_module()
-{
-	rmmod neuron_tpb || exit
-	refuses 3 'the module neuron_tpb is not loaded' cdi
-	refuses 3 'no such core; load neuron_tpb' info tpb1c0
-	prints "$pci: neuron_tpb" bind $pci
-}
-
 every_answer_was_valid_json()
 {
 	[ "$(jq -s length answers.json)" -gt 100 ]
@@ -273,8 +204,6 @@ run_tests '' the_demo_hears_the_q7s_of_each_generation claim_passes_on_the_statu
 	doctor_refutes_what_is_absent a_long_reset_shows_progress \
 	two_nodes_and_no_sysfs_are_enough \
 	an_outsider_can_list_but_not_claim cdi_names_cores_devices_and_all \
-	unbind_leaves_a_chip_free_for_later a_chip_of_the_other_driver_is_pointed_out \
-	bind_refuses_while_the_other_driver_is_in_use bind_takes_a_chip_and_can_persist \
-	a_failed_hand_over_is_undone unbind_gives_a_chip_back bind_loads_the_module \
 	every_answer_was_valid_json
-tap_done && exit $failed
+tap_done || failed=1
+sh cli/hand-over.sh && exit $failed

@@ -132,19 +132,40 @@ write_cdi_spec()
 	follow 'cdi --output' && grep '"/dev/tpb0c5"' /etc/cdi/*.json
 }
 
-# At boot, udev hears of each PCI function while the module is not loaded.
-persist_at_boot()
+drivers()
 {
-	neuron-tpb bind $SUNDA --persist && rmmod neuron_tpb && udevadm control --reload &&
-		udevadm trigger --action=add /sys/bus/pci/devices/$SUNDA && settle &&
-		has_access "$(realpath /dev/tpb/by-path/pci-$SUNDA-c0)" 'root:neuron_tpb 660'
+	for chip in $CAYMAN $SUNDA $MARIANA; do
+		basename "$(readlink "/sys/bus/pci/devices/$chip/driver" || echo none)"
+	done | xargs
+}
+
+persist_beside_aws()
+{
+	install -t "/lib/modules/$(uname -r)/updates/dkms" neuron.ko && depmod && rmmod neuron_tpb &&
+		modprobe neuron && neuron-tpb bind $SUNDA --persist && udevadm control --reload
+}
+
+# At boot, udev hears of each PCI function.
+coldplug()
+{
+	udevadm trigger --action=add /sys/bus/pci/devices/$SUNDA && settle
+}
+
+# boot_with STEP...: from no module and no override, the steps leave us just the persistent chip.
+boot_with()
+{
+	rmmod neuron neuron_tpb && echo >/sys/bus/pci/devices/$SUNDA/driver_override || return
+	for step; do
+		$step || return
+	done
+	drivers | grep -x 'neuron-driver neuron_tpb neuron-driver' || ! drivers
 }
 
 remove_packages()
 {
-	dpkg --purge neuron-tpb neuron-tpb-dkms libneuron-tpb1 libneuron-tpb-dev &&
-		! grep -r neuron-tpb /etc/udev/rules.d &&
-		udevadm control --reload && rmmod neuron_tpb && insmod neuron_tpb.ko* && settle &&
+	dpkg --remove neuron-tpb neuron-tpb-dkms libneuron-tpb1 libneuron-tpb-dev &&
+		! grep -r neuron-tpb /etc/udev/rules.d /etc/modprobe.d &&
+		udevadm control --reload && rmmod neuron neuron_tpb && insmod neuron_tpb.ko* && settle &&
 		has_access /dev/tpb0c0 'root:root 600' && [ ! -e /dev/tpb ]
 }
 
@@ -170,7 +191,11 @@ tap_check "a member can ask the doctor" shows doctor ^Confirmed:
 tap_check "POOL comes up with the CAM of AWS's library" run_with_extracted_cams
 tap_check "cdi writes a spec" write_cdi_spec
 tap_check "the page has no more for this guest" page_is_finished
-tap_check "the rule of bind --persist loads the module and binds" persist_at_boot
+tap_check "a chip can be taken from AWS's driver for good" persist_beside_aws
+tap_check "it is ours if AWS's module is asked for first" boot_with 'modprobe neuron'
+tap_check "no other is ours if our module is first" boot_with 'modprobe neuron_tpb' 'modprobe neuron'
+tap_check "it is ours if udev is first" boot_with coldplug 'modprobe neuron'
+tap_check "it is ours if AWS's module came from an initramfs" boot_with 'insmod neuron.ko' coldplug
 rm /etc/udev/rules.d/99-neuron.rules /etc/udev/rules.d/70-team.rules
 tap_check "after removal, the nodes are root's alone again" remove_packages
 tap_done

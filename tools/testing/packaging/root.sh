@@ -156,6 +156,12 @@ our_files()
 	grep -s neuron_tpb "$root/lib/modules/$release/modules.dep" || true
 }
 
+pretend_a_chip_persists()
+{
+	install -D /dev/null "$root/etc/modprobe.d/neuron-tpb-bind.conf" &&
+		install -D /dev/null "$root/etc/udev/rules.d/70-neuron-tpb-bind-0000:10:1c.0.rules"
+}
+
 nothing_is_left()
 {
 	! our_files | grep .

@@ -37,7 +37,8 @@ builds_the_module()
 
 erases()
 {
-	rpm_in_root --erase neuron-tpb{,-dkms,-libs,-devel} && nothing_is_left
+	pretend_a_chip_persists && rpm_in_root --erase neuron-tpb{,-dkms,-libs,-devel} &&
+		nothing_is_left
 }
 
 new_system rpm

@@ -15,7 +15,8 @@ installs()
 # The group stays, and would hide that the next way of installing makes none.
 uninstalls()
 {
-	follow_in_clone 'make uninstall' && nothing_is_left && in_root 'groupdel neuron_tpb'
+	pretend_a_chip_persists && follow_in_clone 'make uninstall' && nothing_is_left &&
+		in_root 'groupdel neuron_tpb'
 }
 
 # make_in_root ARGUMENTS

@@ -6,13 +6,9 @@
 set -euo pipefail
 unset MAKEFLAGS MFLAGS MAKELEVEL
 
-standin=$PWD/build/cli-standin
-kernel=$(tools/testing/rig/path stock)
-mkdir -p "$standin"
-cp -p tools/testing/cli/standin/* "$standin"
-make -s -C "$kernel/build" M="$standin" modules >&2
+tools/testing/cli/standin/build build/cli-standin
 
 tools/testing/vm --device sunda --device cayman --device mariana \
-	--device cayman,msix=none,assumed=absent --copy "$standin/neuron.ko" \
+	--device cayman,msix=none,assumed=absent --copy build/cli-standin/neuron.ko \
 	--copy tools/testing/demo.sh --copy tools/testing/rig/tap.sh --copy tools/testing/cli \
 	--copy "$(command -v script)" -- sh cli/guest.sh </dev/null

@@ -61,7 +61,7 @@ dkms_status_avoids_neuron()
 
 purge()
 {
-	follow_in_clone 'apt purge' && nothing_is_left
+	pretend_a_chip_persists && follow_in_clone 'apt purge' && nothing_is_left
 }
 
 new_system debian
@@ -87,6 +87,8 @@ tap_done || status=1
 
 cp "$scratch"/{a.out,reader.sh} tools/testing/{packaging/guest.sh,rig/tap.sh} "$scratch/guest"
 cc -shared -fPIC -o "$scratch/guest/libnrt.so" tools/testing/cli/libnrt.c
+tools/testing/cli/standin/build build/packaging-standin
+cp build/packaging-standin/neuron.ko "$scratch/guest"
 # The page's chip is the guest's first.
 page_for guest | sed 's/0000:10:1c\.0/0000:01:00.0/' >"$scratch/guest/page"
 tools/testing/vm --no-driver --device cayman,serial=0x5eed000000000001 --device sunda,serial=0xb2 \
