@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
-# The library, the command and the examples.
+# The library, the command, the firmware toolkit and the examples.
 #
-#   make -C tools [O=DIR] [all|lib|examples|install|install-examples|uninstall|clean]
+#   make -C tools [O=DIR] [all|lib|toolkit|examples|install|install-examples|uninstall|clean]
 #
 # CC, CXX, CPPFLAGS, CFLAGS, CXXFLAGS, LDFLAGS, DESTDIR and the folders below may be set.
 
@@ -37,6 +37,7 @@ ALL_CFLAGS = -std=gnu11 $(WARNINGS) -Wmissing-prototypes $(CFLAGS)
 .PHONY: all install uninstall clean
 all:
 
+include firmware/firmware.mk
 include lib/lib.mk
 include cli/cli.mk
 include examples/examples.mk

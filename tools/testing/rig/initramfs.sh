@@ -82,10 +82,25 @@ base_part()
 	refreshed guest/base "" pack_base "$busybox"
 }
 
+make_toolkit()
+{
+	make -s -j"$JOBS" -C "$TOP/tools" O="$BUILD/guest/tools/objects" toolkit
+}
+
+# Prints the folder of neuron-tpb-cc. The guest's tools are built there too, so it is built once.
+toolkit()
+{
+	refreshed toolkit "VERSION tools/Makefile tools/firmware" make_toolkit >/dev/null
+	echo "$BUILD/guest/tools/objects/firmware"
+}
+
 # installed_part DIRECTORY [MAKE-ARGUMENT...], with DIRECTORY relative to the checkout.
 installed_part()
 {
-	refreshed "guest/${1##*/}" "VERSION include kunit tools" pack_installed "$TOP/$1" "${@:2}"
+	local toolkit
+
+	toolkit=$(toolkit)
+	PATH=$toolkit:$PATH refreshed "guest/${1##*/}" "VERSION include kunit tools" pack_installed "$TOP/$1" "${@:2}"
 }
 
 # driver_part VARIANT KERNEL [MAKE-ARGUMENT...]

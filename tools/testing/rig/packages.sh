@@ -3,9 +3,10 @@
 # What the rig installs on the host. A suite names anything further in a "# needs:" line.
 
 GUEST_PACKAGES=(
-	bc bison cpio debian-archive-keyring dpkg-dev flex gcc "$KERNEL_CC" jq kmod libc6-dev
-	libelf-dev libfdt-dev libglib2.0-dev libjson-c-dev libpixman-1-dev libssl-dev lz4 make meson
-	ninja-build openssl pahole pciutils pkg-config python3 rsync xz-utils zlib1g-dev zstd
+	bc bison cpio debian-archive-keyring dpkg-dev flex gcc "$KERNEL_CC" gcc-xtensa-lx106 jq kmod
+	libc6-dev libdw-dev libelf-dev libfdt-dev libglib2.0-dev libjson-c-dev libpixman-1-dev
+	libssl-dev lz4 make meson ninja-build openssl pahole pciutils picolibc-xtensa-lx106-elf
+	pkg-config python3 rsync xz-utils zlib1g-dev zstd
 )
 CLANG_PACKAGES=(clang-19 lld-19 llvm-19)
 LINT_PACKAGES=(clang-tidy-19 perl shellcheck sparse)

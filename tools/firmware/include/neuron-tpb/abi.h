@@ -63,12 +63,11 @@
 /* Set by the host: how many bytes of output it has taken, modulo 2^32 */
 #define NTPB_FW_SEM_TAKEN(p) (224 + (p))
 /*
- * Set by the processor, once, when its control block is final: NTPB_FW_EXITED or NTPB_FW_FAULTED in
- * bits 7:0, and above them the low 24 bits of the exit code or the cause.
+ * Set by the processor, once, when its control block is final: a tag, NTPB_FW_EXITED or
+ * NTPB_FW_FAULTED, and the low 16 bits of the exit code or the cause.
  */
-#define NTPB_FW_SEM_END(p)	  (240 + (p))
-#define NTPB_FW_END_STATE(value)  (0xff & (value))
-#define NTPB_FW_END_DETAIL(value) ((int32_t)(value) >> 8)
+#define NTPB_FW_SEM_END(p)	   (240 + (p))
+#define NTPB_FW_END(state, detail) (0xe7000000 | (state) << 16 | (0xffff & (detail)))
 /* Set by the host: bit p while it reads that processor's output, and a pulse in bits 31:16 */
 #define NTPB_FW_SEM_READER 254
 #define NTPB_FW_PULSE	   0x10000
@@ -76,16 +75,14 @@
 #define NTPB_FW_SEM_DOORBELL 255
 
 /*
- * The owner of a core cannot change the image of a named set. So a program with NTPB_FW_ASK_HOST in
- * its flags reads two more semaphores as it starts; while both are 0 they change nothing.
+ * The owner of a core cannot change the image of a named set. So a program whose launch is not 0
+ * reads this semaphore as it starts; a 0 there changes nothing. Bits 7:0 add to skip.
  *
- * SEM_SKIP adds to skip. SEM_ARGUMENTS is the length of new arguments, which lie at the start of
- * SBUF as strings, each with its NUL. The processor copies them, sets its state to RUNNING, and
- * waits for the semaphore to be 0 again, so that the host can first put SBUF's contents back.
+ * Bits 31:8 are the size of new arguments, which lie at the start of SBUF as they would at heap.
+ * The processor copies them, sets its state to RUNNING, and waits for the semaphore to be 0, so
+ * that the host can first put SBUF's contents back.
  */
-#define NTPB_FW_ASK_HOST      0x1
-#define NTPB_FW_SEM_ARGUMENTS 238
-#define NTPB_FW_SEM_SKIP      239
+#define NTPB_FW_SEM_LAUNCH 253
 
 /*
  * Output. Byte n of stdout and stderr is at output + n % output_size. A reader sets its bits in
@@ -125,14 +122,14 @@ struct ntpb_fw_control {
 	uint32_t stack_size; /* the least that the stack needs; it also gets what the heap leaves */
 	uint32_t output; /* the ring's address, a multiple of 4 */
 	uint32_t output_size; /* a power of two, or 0 if the program cannot print */
-	uint32_t extension; /* 0, or the address of what a layer above the run-time publishes */
-	uint32_t build_id[2]; /* a hash of the two images, by which a host knows the ELF again */
+	uint32_t extension; /* the address of ntpb_fw_extension, or 0 if the program has none */
 
 	/* The host may change these in the image, and must set the generation. */
 	uint32_t generation;
-	uint32_t flags;
+	uint32_t launch;
 	uint32_t skip; /* bit n: Q7 n stays NOT_STARTED. Sunda can release only all eight. */
-	uint32_t patience;
+	uint32_t patience; /* 2^32 - 1 is for ever */
+	uint32_t origin; /* the host's own, to note where the ELF is */
 	/*
 	 * To pass arguments, put argc + 1 pointers (the last is 0) and their strings at heap, set
 	 * argv to that address, and move heap past them, to a multiple of 16.

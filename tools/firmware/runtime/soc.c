@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: MIT
+/* Accesses by SoC address. */
+#include <string.h>
+
+#include "runtime.h"
+
+/* A window drops higher bits, so that the access would go elsewhere. */
+#define ADDRESS_BITS 58
+
+static struct view reach(uint64_t address, size_t size, uintptr_t caller)
+{
+	struct view view;
+
+	if (address >> ADDRESS_BITS)
+		__ntpb_fail(NTPB_FW_CAUSE_ARGUMENT, caller, address >> 32);
+	__ntpb_need_chip(caller);
+	view = __ntpb_view(address);
+	if (view.size > size)
+		view.size = size;
+	return view;
+}
+
+static volatile uint32_t *reach_word(uint64_t address, uintptr_t caller)
+{
+	if (address % sizeof(uint32_t))
+		__ntpb_fail(NTPB_FW_CAUSE_ARGUMENT, caller, address);
+	return (void *)reach(address, sizeof(uint32_t), caller).start;
+}
+
+/* The copy moves the window, so a buffer from ntpb_map() would turn into other memory. */
+static void check_buffer(const void *buffer, uintptr_t caller)
+{
+	if (__ntpb_in_view(buffer))
+		__ntpb_fail(NTPB_FW_CAUSE_ARGUMENT, caller, (uintptr_t)buffer);
+}
+
+void *ntpb_map(uint64_t address, size_t *size)
+{
+	struct view view = reach(address, *size, CALLER);
+
+	*size = view.size;
+	return view.start;
+}
+
+uint32_t ntpb_load32(uint64_t address)
+{
+	return *reach_word(address, CALLER);
+}
+
+void ntpb_store32(uint64_t address, uint32_t value)
+{
+	*reach_word(address, CALLER) = value;
+}
+
+void ntpb_read(void *to, uint64_t from, size_t size)
+{
+	struct view view;
+
+	check_buffer(to, CALLER);
+	for (size_t done = 0; done < size; done += view.size) {
+		view = reach(from + done, size - done, CALLER);
+		memcpy((char *)to + done, view.start, view.size);
+	}
+}
+
+void ntpb_write(uint64_t to, const void *from, size_t size)
+{
+	struct view view;
+
+	check_buffer(from, CALLER);
+	for (size_t done = 0; done < size; done += view.size) {
+		view = reach(to + done, size - done, CALLER);
+		memcpy(view.start, (const char *)from + done, view.size);
+	}
+}
