@@ -93,7 +93,7 @@ static u8 *place(const struct worker *worker, enum place place, u8 *edge, size_t
 		return (u8 *)0xffffffff81000000;
 	case IN_SBUF:
 		/* Far from where programs start. Only buffers go here. */
-		return (u8 *)worker->session->sbuf + 8 * MIB;
+		return (u8 *)worker->session->sbuf + SBUF_BUFFER;
 	default:
 		return NULL;
 	}

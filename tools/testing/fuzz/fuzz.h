@@ -71,6 +71,10 @@ struct target {
 	u32 edge_count;
 };
 
+/* Buffers in SBUF start here, and meet a closed page before any generation has a gap. */
+#define SBUF_BUFFER	(8 * MIB)
+#define SBUF_BUFFER_END (SBUF_BUFFER + 192 * KIB)
+
 /* One claim */
 struct session {
 	struct target *target;

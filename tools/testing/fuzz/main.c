@@ -107,6 +107,7 @@ static void fuzz_claim(struct target *target, u32 number, long calls)
 	};
 
 	must_be_clean(claim);
+	MUST(!mprotect((u8 *)session.sbuf + SBUF_BUFFER_END, 4096, PROT_NONE));
 	run_workers(&session, number);
 	MUST(!munmap(session.sbuf, SBUF_SIZE));
 	for (int i = 0; i < FILES; i++)

@@ -54,7 +54,8 @@ static noreturn void *scribble(void *arg)
 	for (u32 i = 0;; i++) {
 		DO(sem_op(victim->core, NEURON_TPB_SEM_INC, 200, 1));
 		if (victim->sbuf) {
-			store32(&victim->sbuf[(MIB + i * 40 * KIB % (16 * MIB)) / 4], 0xdead);
+			store32(&victim->sbuf[(MIB + i % 64 * 256 * KIB + i % 45 * 4 * KIB) / 4],
+				0xdead);
 			store32(&victim->evt_sem[NEURON_TPB_EVT_SEM_INC / 4 + 201], 1);
 		}
 		sleep_ns(MSEC);
@@ -91,7 +92,8 @@ static noreturn void work_until_killed(struct victim *victim)
 		ring_open(core, 0);
 		victim->sbuf = core_map(core, NEURON_TPB_MMAP_SBUF, SBUF_SIZE);
 		victim->evt_sem = core_map(core, NEURON_TPB_MMAP_EVT_SEM, NEURON_TPB_EVT_SEM_SIZE);
-		store32(&victim->sbuf[SBUF_SIZE / 4 - 1], 0xdead);
+		store32(&victim->sbuf[(SBUF_SIZE - 256 * KIB + core->chip->partition_size) / 4 - 1],
+			0xdead);
 	}
 	find_company(victim, core);
 
