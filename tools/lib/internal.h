@@ -55,6 +55,9 @@ NTPB_COLD int ntpb_explain(const struct ntpb_core *core, unsigned long request,
 /* Appends what an errno means when the driver names no rule. */
 void ntpb_explain_errno(int err);
 
+/* Whether POOL's Q7s leave their stall only with an NX that has no firmware */
+bool ntpb_q7s_lack_nx(struct ntpb_core *core);
+
 int ntpb_map(struct ntpb_core *core, unsigned int which, uint64_t offset, uint64_t size,
 	     void **addr);
 void ntpb_unmap_all(struct ntpb_core *core);

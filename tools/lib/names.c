@@ -153,6 +153,12 @@ static const char *const atomics[] = {
 	[NEURON_TPB_ATOMIC_ADD_IF_ZERO] = "add_if_zero",
 };
 
+static const char *const q7_states[] = {
+	[NTPB_Q7_NOT_STARTED] = "not_started", [NTPB_Q7_RUNNING] = "running",
+	[NTPB_Q7_EXITED] = "exited", [NTPB_Q7_FAULTED] = "faulted",
+	[NTPB_Q7_FOREIGN] = "foreign",
+};
+
 static const struct table {
 	const char *what;
 	const char *const *names;
@@ -173,6 +179,7 @@ static const struct table {
 	[NTPB_NAMES_END] = { "end", ends, ARRAY_SIZE(ends) },
 	[NTPB_NAMES_RUN] = { "run state", runs, ARRAY_SIZE(runs) },
 	[NTPB_NAMES_ATOMIC] = { "atomic array", atomics, ARRAY_SIZE(atomics) },
+	[NTPB_NAMES_Q7_STATE] = { "state of a Q7", q7_states, ARRAY_SIZE(q7_states) },
 };
 
 const char *ntpb_name(enum ntpb_names kind, unsigned int value)

@@ -52,6 +52,7 @@ enum ntpb_names {
 	NTPB_NAMES_END, /* closed, reset, error, suspend, removed */
 	NTPB_NAMES_RUN, /* stalled, idle, running, ... */
 	NTPB_NAMES_ATOMIC, /* rdwr, inc, dec, add_if_zero */
+	NTPB_NAMES_Q7_STATE, /* not_started, running, exited, faulted, foreign */
 };
 
 /* The last words of the enumerator in lower case, or "unknown"; never NULL. */
@@ -107,7 +108,10 @@ struct ntpb_blob {
 struct ntpb_firmware {
 	const char *set;
 	uint32_t cache_block_size;
-	/* Used with the flag NEURON_TPB_FROM_MEMORY */
+	/*
+	 * Used with the flag NEURON_TPB_FROM_MEMORY. An image is raw bytes of any length, or an ELF
+	 * file, which also stands for the processor's other image.
+	 */
 	struct ntpb_blob blobs[NEURON_TPB_ENGINES][NEURON_TPB_PARTS];
 };
 
@@ -123,6 +127,88 @@ int ntpb_cam_load(struct ntpb_core *core, enum neuron_tpb_engine engine,
 /* A q7_mask of 0 means all that are loaded. flags: NEURON_TPB_RELEASE_*. */
 int ntpb_release(struct ntpb_core *core, enum neuron_tpb_engine engine, uint32_t q7_mask,
 		 uint32_t flags);
+
+/* ELF files. The path, or NULL, says where the bytes are from. */
+
+#define NTPB_MAX_ELF_SIZE (64 << 20)
+
+/* Checks the file, and gives the part of that engine that it is for: NX_IRAM or Q7_IRAM. */
+int ntpb_elf_part(const struct ntpb_blob *elf, const char *path, enum neuron_tpb_engine engine);
+/*
+ * Makes the images for that part and the next, or gives -EFBIG if the generation has no room. They
+ * remember the path, for ntpb_q7_open_elf(). Free the data of each with free().
+ */
+int ntpb_elf_unpack(const struct ntpb_blob *elf, const char *path, enum neuron_tpb_arch arch,
+		    enum neuron_tpb_part part, struct ntpb_blob images[2]);
+
+#define NTPB_REPLACE (1U << 0) /* also images that did not come from an ELF file */
+
+/*
+ * Puts the file into a named set, for each generation that it fits, and gives their mask by
+ * enum neuron_tpb_arch. The set's other files stay. A NULL directory means /lib/firmware.
+ */
+int ntpb_elf_install(const struct ntpb_blob *elf, const char *path, enum neuron_tpb_engine engine,
+		     const char *directory, const char *set, uint32_t flags);
+
+/* Kernels: what neuron-tpb-cc builds for the Q7s. These calls use semaphores 224 to 255. */
+
+enum ntpb_q7_state {
+	NTPB_Q7_NOT_STARTED,
+	NTPB_Q7_RUNNING,
+	NTPB_Q7_EXITED,
+	NTPB_Q7_FAULTED,
+	NTPB_Q7_FOREIGN, /* it holds no such kernel */
+};
+
+struct ntpb_q7_status {
+	uint32_t state;
+	int32_t exit_code;
+	uint32_t cause; /* this and the next four describe a fault */
+	uint32_t pc;
+	uint32_t address; /* of the access, or the value that was refused */
+	uint32_t return_address; /* a0 */
+	uint32_t stack_pointer;
+	uint32_t dropped; /* bytes of output for which there was neither room nor a reader */
+	uint32_t reserved[8];
+};
+
+/*
+ * Loads POOL's Q7 firmware and runs main() on the Q7s in q7_mask (0 for all), with argv or NULL.
+ * It listens to those Q7s. flags: NEURON_TPB_FROM_MEMORY.
+ */
+int ntpb_q7_start(struct ntpb_core *core, const struct ntpb_firmware *firmware, uint32_t q7_mask,
+		  char *const *argv, uint32_t flags);
+/*
+ * Says whose output the caller reads from now on. Those Q7s wait when they have no room for more,
+ * and the others drop it. They wait about 25 s, so a reader that is held up repeats this call.
+ */
+int ntpb_q7_listen(struct ntpb_core *core, uint32_t q7_mask);
+/*
+ * Takes up to size bytes of output without waiting, and gives their number. status, or NULL, is
+ * from just before: all has been read once it shows an end and the call gives less than size.
+ */
+int ntpb_q7_read(struct ntpb_core *core, unsigned int q7, void *text, size_t size,
+		 struct ntpb_q7_status *status);
+/*
+ * Waits until a Q7 that is listened to has printed or ended since the last call. *seen is 0 at
+ * first, and is kept for the next call. Read until nothing is left before waiting again.
+ */
+int ntpb_q7_wait(struct ntpb_core *core, uint32_t *seen, uint64_t timeout_ns);
+/* Takes no output, and works for an observer too. */
+int ntpb_q7_status(struct ntpb_core *core, unsigned int q7, struct ntpb_q7_status *status);
+/*
+ * Gives 1 if the record tells that a Q7 has ended, or else 0. It has the state, and the low 16 bits
+ * of the exit code or the cause.
+ */
+int ntpb_q7_ended(const struct neuron_tpb_record *record, unsigned int *q7,
+		  struct ntpb_q7_status *status);
+/* As in "unaligned load or store"; never NULL. */
+const char *ntpb_q7_cause(uint32_t cause);
+/*
+ * Opens the ELF file that the Q7 runs, for its symbols, and gives a descriptor. With a NULL path it
+ * looks where the file was. A file with other contents gives -ESTALE.
+ */
+int ntpb_q7_open_elf(struct ntpb_core *core, unsigned int q7, const char *path);
 
 /* Windows and data */
 
