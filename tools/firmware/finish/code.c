@@ -2,6 +2,7 @@
 /* Telling instructions from literals, padding and data, by the assembler's notes in .xt.prop. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "program.h"
 
@@ -19,7 +20,12 @@ static int by_address(const void *left, const void *right)
 {
 	const struct block *a = left, *b = right;
 
-	return (a->address > b->address) - (a->address < b->address);
+	if (a->address != b->address)
+		return a->address > b->address ? 1 : -1;
+	/* An empty block only marks a place, and must not cut short the code that starts there. */
+	if (a->size != b->size)
+		return a->size > b->size ? 1 : -1;
+	return (int)(a->flags & IS_CODE) - (int)(b->flags & IS_CODE);
 }
 
 /* Bundles have 8 or 16 bytes. Their size does not matter, since nothing after one is looked at. */
@@ -41,28 +47,29 @@ static bool falls_through(uint32_t word)
 	return !jumps && !returns && !traps;
 }
 
-/* Adds the instructions from @address to @end, and returns the new count. */
-static size_t decode(const Elf_Data *iram, uint32_t address, uint32_t end, bool while_reached,
+/*
+ * Adds the instructions of @block, and returns the new count. The assembler makes no note of bytes
+ * that a program wrote itself, so they count as far as the code runs into them, up to @limit.
+ */
+static size_t decode(const Elf_Data *iram, const struct block *block, uint32_t limit,
 		     struct instruction *list, size_t count)
 {
 	const uint8_t *bytes = iram->d_buf;
+	uint32_t address = block->address;
+	bool reached = true;
 
-	while (address < end) {
+	while (address < limit && (reached || address - block->address < block->size)) {
 		struct instruction *next = &list[count++];
-		size_t left = iram->d_size - address, size = size_of(bytes[address]);
+		size_t size = size_of(bytes[address]);
 
-		*next = (struct instruction){ address, 0, size };
-		memcpy(&next->word, bytes + address, (size ?: 3) < left ? size ?: 3 : left);
-		if (!size || (while_reached && !falls_through(next->word)))
+		*next = (struct instruction){ address, 0 };
+		memcpy(&next->word, bytes + address, MIN(size ?: 3, iram->d_size - address));
+		if (!size)
 			break;
+		reached = falls_through(next->word);
 		address += size;
 	}
 	return count;
-}
-
-static bool runs_into(const struct instruction *last, uint32_t address)
-{
-	return last->address + last->size == address && falls_through(last->word);
 }
 
 /* What follows an excw, which the compiler never emits, is a trial and stays as it is. */
@@ -79,35 +86,30 @@ static size_t drop_trials(struct instruction *list, size_t count)
 	return kept;
 }
 
-/* Bytes that a program wrote as data count as instructions where the code runs into them. */
 size_t list_instructions(const struct program *program, struct instruction **list)
 {
 	Elf_Data *notes = elf_getdata(program_section(program, ".xt.prop"), NULL);
-	size_t size = program->iram->d_size, count = 0, blocks;
-	struct block *sorted;
-	uint32_t done = 0;
+	size_t size = program->iram->d_size, count = 0, kept = 0;
+	struct block *blocks;
 
 	if (!notes)
 		program_refuse(program, "without section .xt.prop, the code cannot be checked");
-	blocks = notes->d_size / sizeof(*sorted);
-	sorted = malloc(notes->d_size);
+	blocks = malloc(notes->d_size);
 	*list = calloc(size, sizeof(**list));
-	if (!sorted || !*list)
+	if (!blocks || !*list)
 		program_refuse(program, "out of memory");
-	qsort(memcpy(sorted, notes->d_buf, notes->d_size), blocks, sizeof(*sorted), by_address);
 
-	for (const struct block *block = sorted; block < sorted + blocks; block++) {
-		uint32_t start = block->address > done ? block->address : done;
-		uint64_t end = (uint64_t)block->address + block->size;
-		bool code = block->flags & IS_CODE;
+	memcpy(blocks, notes->d_buf, notes->d_size);
+	for (size_t i = 0; i < notes->d_size / sizeof(*blocks); i++)
+		if (blocks[i].address < size &&
+		    blocks[i].flags & (IS_CODE | IS_LITERAL | IS_UNREACHABLE))
+			blocks[kept++] = blocks[i];
+	qsort(blocks, kept, sizeof(*blocks), by_address);
 
-		if (end > size || start >= end || block->flags & (IS_LITERAL | IS_UNREACHABLE))
-			continue;
-		if (!code && !(count && runs_into(&(*list)[count - 1], start)))
-			continue;
-		count = decode(program->iram, start, end, !code, *list, count);
-		done = (*list)[count - 1].address + ((*list)[count - 1].size ?: end - start);
-	}
-	free(sorted);
+	for (size_t i = 0; i < kept; i++)
+		if (blocks[i].flags & IS_CODE)
+			count = decode(program->iram, &blocks[i],
+				       i + 1 < kept ? blocks[i + 1].address : size, *list, count);
+	free(blocks);
 	return drop_trials(*list, count);
 }

@@ -20,7 +20,6 @@ struct program {
 struct instruction {
 	uint32_t address;
 	uint32_t word; /* its first 16 or 24 bits */
-	unsigned int size; /* in bytes */
 };
 
 /* program.c */
