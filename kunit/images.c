@@ -62,17 +62,23 @@ void boot_nx(struct fixture *f, u32 engine)
 	forget_writes();
 }
 
+void expect_engine_base(struct fixture *f, u32 engine)
+{
+	u64 base = f->at->sbuf + f->gen->control_gap + f->gen->engine[engine].block;
+
+	EXPECT_WRITES(regs_of(f, engine), { f->gen->base_lo, lower_32_bits(base) },
+		      { f->gen->base_hi, upper_32_bits(base) });
+}
+
 void expect_nx_load(struct fixture *f, u32 engine, u32 cache_block_size)
 {
 	const struct engine_facts *at = &f->gen->engine[engine];
-	u64 base = f->at->sbuf + f->gen->control_gap + at->block;
 
 	if (!f->gen->sunda)
 		EXPECT_WRITES(regs_of(f, engine), { 0x1260, cache_block_size });
 	EXPECT_WRITES(f->at->slot, { at->iram, 0xa1 }, { at->dram, SENTINEL_BOOT },
 		      { at->dram + 4, 0xa2 });
-	EXPECT_WRITES(regs_of(f, engine), { f->gen->base_lo, lower_32_bits(base) },
-		      { f->gen->base_hi, upper_32_bits(base) });
+	expect_engine_base(f, engine);
 }
 
 void expect_q7_load(struct fixture *f)

@@ -20,6 +20,7 @@ int release_engine(struct fixture *f, u32 engine, u32 q7_mask, u32 flags);
 void boot_nx(struct fixture *f, u32 engine);
 
 /* Of the usual images */
+void expect_engine_base(struct fixture *f, u32 engine);
 void expect_nx_load(struct fixture *f, u32 engine, u32 cache_block_size);
 void expect_q7_load(struct fixture *f);
 void expect_cam_load(struct fixture *f, u32 engine, u32 control);

@@ -51,6 +51,7 @@ static void without_flags_the_pairs_that_are_given_are_loaded(struct kunit *test
 	load.blobs[Q7_DRAM] = blobs[Q7_DRAM];
 	EXPECT_DONE(f, CALL(f, LOAD, &load));
 	KUNIT_EXPECT_EQ(test, load.loaded, BIT(Q7_IRAM) | BIT(Q7_DRAM));
+	expect_engine_base(f, POOL);
 	expect_q7_load(f);
 	EXPECT_NO_WRITES();
 }

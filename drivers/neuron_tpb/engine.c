@@ -148,20 +148,25 @@ static void tpb_engine_set_decoder(struct tpb_engine *engine, bool hardware)
 		   hardware ? 0 : TPB_DECODE_DISABLE);
 }
 
-/* Firmware reads the cache block size and its engine's address as it boots, and dies on zeros. */
-static void tpb_engine_load_nx(struct tpb_engine *engine, const struct tpb_source *source,
-			       u32 cache_block_size)
+static void tpb_engine_write_address(struct tpb_engine *engine)
 {
 	const struct tpb_nx_regs *nx = &engine->core->arch->nx;
 	u64 addr = tpb_engine_addr(engine);
 
+	tpb_engine_write(engine, nx->base_lo, lower_32_bits(addr));
+	tpb_engine_write(engine, nx->base_hi, upper_32_bits(addr));
+}
+
+/* Firmware reads the cache block size and its engine's address as it boots, and dies on zeros. */
+static void tpb_engine_load_nx(struct tpb_engine *engine, const struct tpb_source *source,
+			       u32 cache_block_size)
+{
 	if (tpb_core_has(engine->core, NEURON_TPB_FEATURE_REGISTERS))
 		tpb_engine_write(engine, TPB_LR_CACHE_BLOCK_SIZE,
 				 cache_block_size ?: DEFAULT_CACHE_BLOCK_SIZE);
 	tpb_part_write(engine, source, NEURON_TPB_PART_NX_IRAM, 0);
 	tpb_part_write(engine, source, NEURON_TPB_PART_NX_DRAM, 0);
-	tpb_engine_write(engine, nx->base_lo, lower_32_bits(addr));
-	tpb_engine_write(engine, nx->base_hi, upper_32_bits(addr));
+	tpb_engine_write_address(engine);
 }
 
 /**
@@ -178,6 +183,9 @@ void tpb_engine_load(struct tpb_engine *engine, const struct tpb_source *source,
 		tpb_engine_load_nx(engine, source, cache_block_size);
 
 	if (source->parts & TPB_Q7_PARTS) {
+		/* It is the only way for a Q7 to tell which core it is in. */
+		if (!((engine->loaded | source->parts) & TPB_NX_PARTS))
+			tpb_engine_write_address(engine);
 		tpb_queue_route_q7s(engine->core);
 		for (unsigned int q7 = 0; q7 < NEURON_TPB_Q7S; q7++) {
 			tpb_part_write(engine, source, NEURON_TPB_PART_Q7_DRAM, q7);

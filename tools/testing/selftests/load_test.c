@@ -70,6 +70,8 @@ TEST_F(load, takes_the_nx_or_the_q7s_alone)
 	ASSERT_EQ(0, load_q7(self->core, patterned_blob(8, 1), patterned_blob(0x2000, 2)));
 	EXPECT_EQ(Q7_PARTS, get_status(self->core, POOL).loaded);
 	EXPECT_EQ(0, nx_word(self->core, POOL, 0));
+	EXPECT_EQ(soc_address(self->chip, self->core->number, self->chip->block[POOL]),
+		  engine_base(self->core, POOL));
 
 	ASSERT_EQ(0, load_set(self->core, POOL, set, NEURON_TPB_LOAD_NX));
 	EXPECT_EQ(NEURON_TPB_SENTINEL_BOOT, nx_word(self->core, POOL, 0));
