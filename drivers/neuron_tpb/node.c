@@ -29,23 +29,54 @@ static DEFINE_XARRAY(tpb_cores);
 /* The PCI address of each device number. It is never forgotten, so names survive a rebind. */
 static DEFINE_XARRAY_ALLOC(tpb_addresses);
 
-/* Returns the device number for this PCI address, or a negative errno. */
+static unsigned long tpb_address_of(const struct pci_dev *pdev)
+{
+	return (unsigned long)pci_domain_nr(pdev->bus) << 16 |
+	       PCI_DEVID(pdev->bus->number, pdev->devfn);
+}
+
+static int tpb_number_of(unsigned long address)
+{
+	unsigned long number;
+	void *entry;
+
+	xa_for_each(&tpb_addresses, number, entry)
+		if (xa_to_value(entry) == address)
+			return number;
+	return -ENOENT;
+}
+
+/* The lowest address without a number, among @pdev and all other functions that match @ids */
+static unsigned long tpb_next_address(const struct pci_dev *pdev, const struct pci_device_id *ids)
+{
+	unsigned long lowest = tpb_address_of(pdev);
+	struct pci_dev *other = NULL;
+
+	for_each_pci_dev(other)
+		if (pci_match_id(ids, other) && tpb_number_of(tpb_address_of(other)) < 0)
+			lowest = min(lowest, tpb_address_of(other));
+	return lowest;
+}
+
+/*
+ * Returns the device number of a function that is being probed, or a negative errno. Chips at lower
+ * addresses get theirs first, whichever driver has them, so the order of binding does not matter.
+ */
 int tpb_nodes_number(const struct pci_dev *pdev)
 {
-	void *address = xa_mk_value((unsigned long)pci_domain_nr(pdev->bus) << 16 |
-				    PCI_DEVID(pdev->bus->number, pdev->devfn));
-	unsigned long known;
-	void *entry;
-	u32 number;
-	int err;
+	int number;
 
 	guard(mutex)(&tpb_nodes_lock);
-	xa_for_each(&tpb_addresses, known, entry)
-		if (entry == address)
-			return known;
+	while ((number = tpb_number_of(tpb_address_of(pdev))) < 0) {
+		unsigned long next = tpb_next_address(pdev, pdev->driver->id_table);
+		u32 given;
+		int err = xa_alloc(&tpb_addresses, &given, xa_mk_value(next),
+				   XA_LIMIT(0, MAX_DEVICES - 1), GFP_KERNEL);
 
-	err = xa_alloc(&tpb_addresses, &number, address, XA_LIMIT(0, MAX_DEVICES - 1), GFP_KERNEL);
-	return err ?: number;
+		if (err)
+			return err;
+	}
+	return number;
 }
 
 /* Returns the core with a reference, or NULL. */
