@@ -259,6 +259,17 @@ static void any_contents_keep_the_head_in_bounds(struct kunit *test)
 	KUNIT_EXPECT_GT(test, f->core->counters.garbage, 1000);
 }
 
+static void a_queue_shrinks_to_a_block_that_the_host_has(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	struct tpb_queue queue;
+
+	KUNIT_ASSERT_EQ(test, tpb_queue_alloc(f->core, &queue, SZ_1G), 0);
+	KUNIT_EXPECT_LE(test, queue.size, PAGE_SIZE << MAX_PAGE_ORDER);
+	KUNIT_EXPECT_TRUE(test, is_power_of_2(queue.size));
+	tpb_queue_free(f->core, &queue);
+}
+
 static struct kunit_case queue_cases[] = {
 	ON_ALL(the_queue_runs_before_anything_is_routed_to_it),
 	ON_ALL(the_queue_is_off_before_it_loses_its_memory),
@@ -273,6 +284,7 @@ static struct kunit_case queue_cases[] = {
 	ON_ALL(a_fresh_start_is_a_loss_even_if_the_queue_has_caught_up),
 	ON_ALL(a_lost_device_is_noticed_without_a_queue),
 	ON_ALL(any_contents_keep_the_head_in_bounds),
+	ON_ALL(a_queue_shrinks_to_a_block_that_the_host_has),
 	{},
 };
 

@@ -50,12 +50,21 @@
 #define DISABLE_POLL_US	 100
 #define DISABLE_LIMIT_US 5000
 
+/*
+ * Without an IOMMU the memory must be in one block, which a host that has run for long may not
+ * have. A smaller queue then serves, down to one page. It overflows sooner, and that is reported.
+ */
 int tpb_queue_alloc(struct tpb_core *core, struct tpb_queue *queue, u32 size)
 {
-	queue->size = size;
-	queue->slots = dma_alloc_coherent(&core->tdev->pdev->dev, size, &queue->dma,
-					  GFP_KERNEL | __GFP_NOWARN);
-	return queue->slots ? 0 : -ENOMEM;
+	for (;; size /= 2) {
+		queue->slots = dma_alloc_coherent(&core->tdev->pdev->dev, size, &queue->dma,
+						  GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN);
+		queue->size = size;
+		if (queue->slots)
+			return 0;
+		if (size <= PAGE_SIZE)
+			return -ENOMEM;
+	}
 }
 
 /* No sooner than TPB_QUEUE_SETTLE_US after tpb_queue_stop(). */

@@ -56,6 +56,16 @@ static ssize_t event_mode_reason_show(struct device *dev, struct device_attribut
 }
 static DEVICE_ATTR_RO(event_mode_reason);
 
+static ssize_t queue_records_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	struct tpb_core *core = to_core(dev);
+	const struct tpb_queue *queue = &core->events.queue;
+
+	guard(mutex)(&core->gate);
+	return sysfs_emit(buf, "%zu\n", queue->slots ? queue->size / sizeof(*queue->slots) - 1 : 0);
+}
+static DEVICE_ATTR_RO(queue_records);
+
 static ssize_t fence_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
 	static const char *const names[] = { "unavailable", "off", "on" };
@@ -117,10 +127,19 @@ static ssize_t trusted_store(struct device *dev, struct device_attribute *attr, 
 static DEVICE_ATTR_RW(trusted);
 
 static struct attribute *tpb_core_attrs[] = {
-	&dev_attr_arch.attr,	  &dev_attr_core.attr,	       &dev_attr_serial.attr,
-	&dev_attr_state.attr,	  &dev_attr_event_mode.attr,   &dev_attr_event_mode_reason.attr,
-	&dev_attr_fence.attr,	  &dev_attr_fence_reason.attr, &dev_attr_owner.attr,
-	&dev_attr_owner_uid.attr, &dev_attr_trusted.attr,      NULL,
+	&dev_attr_arch.attr,
+	&dev_attr_core.attr,
+	&dev_attr_serial.attr,
+	&dev_attr_state.attr,
+	&dev_attr_event_mode.attr,
+	&dev_attr_event_mode_reason.attr,
+	&dev_attr_fence.attr,
+	&dev_attr_fence_reason.attr,
+	&dev_attr_owner.attr,
+	&dev_attr_owner_uid.attr,
+	&dev_attr_trusted.attr,
+	&dev_attr_queue_records.attr,
+	NULL,
 };
 
 /* One of several files that share a show function */
