@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Getting blobs from the firmware loader or from the caller's memory. */
+/* Getting blobs from firmware files or from the caller's memory. */
 
 #include <linux/crc32.h>
 #include <linux/elf.h>
-#include <linux/firmware.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 #include <linux/vmalloc.h>
@@ -11,6 +10,7 @@
 #include "blob.h"
 #include "compat.h"
 #include "core.h"
+#include "fwfile.h"
 #include "refusal.h"
 
 #define SET_NAME_CHARS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._+-"
@@ -92,13 +92,12 @@ void tpb_blob_put(struct tpb_blob *blob)
 	*blob = (struct tpb_blob){};
 }
 
-static int tpb_blob_loader_error(int err, struct neuron_tpb_why *why)
+static int tpb_blob_file_error(int err, struct neuron_tpb_why *why)
 {
 	switch (err) {
 	case -ENOMEM:
 		return err;
 	case -ENOENT:
-	case -ENOTDIR:
 		return tpb_refuse(why, NEURON_TPB_WHY_BLOB_MISSING);
 	case -EFBIG:
 		return tpb_refuse(why, NEURON_TPB_WHY_BLOB_OVERSIZE);
@@ -109,16 +108,14 @@ static int tpb_blob_loader_error(int err, struct neuron_tpb_why *why)
 	}
 }
 
-/* Reading into our own buffer bounds the size, and bypasses the loader's cache of old contents. */
 static int tpb_blob_request(struct tpb_blob *blob, const struct tpb_engine *engine, const char *set,
 			    enum neuron_tpb_part part, struct neuron_tpb_why *why)
 {
 	struct tpb_core *core = engine->core;
 	u32 capacity = core->arch->part_size[part];
 	void *buffer = kvmalloc(capacity, GFP_KERNEL_ACCOUNT);
-	const struct firmware *firmware;
 	char path[PATH_SIZE];
-	int err;
+	ssize_t size;
 
 	if (!buffer)
 		return -ENOMEM;
@@ -126,12 +123,11 @@ static int tpb_blob_request(struct tpb_blob *blob, const struct tpb_engine *engi
 
 	snprintf(path, sizeof(path), "neuron_tpb/%s/%s/%s_%s.bin", core->arch->name, set,
 		 tpb_engine_names[engine->id], tpb_part_names[part]);
-	err = request_firmware_into_buf(&firmware, path, &core->dev, buffer, capacity);
-	if (err)
-		return tpb_blob_loader_error(err, why);
+	size = tpb_fwfile_read(path, buffer, capacity);
+	if (size < 0)
+		return tpb_blob_file_error(size, why);
 
-	blob->size = firmware->size;
-	release_firmware(firmware);
+	blob->size = size;
 	memset(buffer + blob->size, 0, ALIGN(blob->size, sizeof(u32)) - blob->size);
 	blob->crc = ~crc32_le(~0, buffer, blob->size);
 	return tpb_blob_check_size(part, blob->size, capacity, why);

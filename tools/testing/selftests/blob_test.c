@@ -2,7 +2,8 @@
 /* Hostile names and files of firmware. The guest has no xz, so the host packs /root/packed. */
 #include "lib/fixture.h"
 
-#define SET "hostile"
+#define SET		"hostile"
+#define EXTRA_DIRECTORY "/sys/module/firmware_class/parameters/path"
 
 CORE_FIXTURE(blob, claim_quietly);
 ON_EACH_GENERATION(blob);
@@ -18,7 +19,6 @@ static char *put_set_with_a_gap(const struct chip *chip)
 	return path;
 }
 
-/* The firmware loader logs each file that it misses, so silence shows that it was not asked. */
 TEST_F(blob, names_that_leave_the_directory_reach_no_file)
 {
 	const char *set = stock_set(self->chip);
@@ -39,7 +39,6 @@ TEST_F(blob, names_that_leave_the_directory_reach_no_file)
 		memset(zalloc(NEURON_TPB_SET_NAME_SIZE + 1), 'a', NEURON_TPB_SET_NAME_SIZE),
 	};
 	u64 writes = model_writes(self->device);
-	int kernel_log = log_watch();
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		size_t length = strlen(names[i]);
@@ -56,7 +55,6 @@ TEST_F(blob, names_that_leave_the_directory_reach_no_file)
 			EXPECT_EQ(REFUSAL(EINVAL, SET_NAME), CALL(self->core, CAM_LOAD, &cam));
 	}
 	EXPECT_EQ(writes, model_writes(self->device));
-	EXPECT_STREQ("", log_next(kernel_log));
 }
 
 TEST_F(blob, of_a_gibibyte_is_refused_in_little_memory)
@@ -83,17 +81,67 @@ TEST_F(blob, of_a_gibibyte_is_refused_in_little_memory)
 
 TEST_F(blob, that_is_compressed_loads_unless_it_unpacks_too_far)
 {
-	const char *path = format("%s.xz", put_set_with_a_gap(self->chip));
 	const char *text = format("%s\n", read_text("/root/packed/image"));
+	const char *plain = put_set_with_a_gap(self->chip);
+	const char *const formats[] = { "xz", "zst" };
 
-	ASSERT_EQ(0, symlink("/root/packed/bomb.xz", path));
-	EXPECT_REFUSED(ENOEXEC, BLOB_EMPTY, load_set(self->core, SP, SET, 0));
+	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
+		const char *path = format("%s.%s", plain, formats[i]);
 
-	ASSERT_EQ(0, unlink(path));
-	ASSERT_EQ(0, symlink("/root/packed/image.xz", path));
-	ASSERT_EQ(0, load_set(self->core, SP, SET, 0));
-	EXPECT_TRUE(part_holds(self->core, SP, NX_IRAM,
-			       (struct blob){ (u32 *)text, strlen(text) }));
+		ASSERT_EQ(0, symlink(format("/root/packed/bomb.%s", formats[i]), path));
+		EXPECT_REFUSED(ENOEXEC, BLOB_EMPTY, load_set(self->core, SP, SET, 0));
+
+		ASSERT_EQ(0, unlink(path));
+		ASSERT_EQ(0, symlink(format("/root/packed/image.%s", formats[i]), path));
+		ASSERT_EQ(0, load_set(self->core, SP, SET, 0));
+		EXPECT_TRUE(part_holds(self->core, SP, NX_IRAM,
+				       (struct blob){ (u32 *)text, strlen(text) }));
+		ASSERT_EQ(0, unlink(path));
+	}
+}
+
+/* Or else any owner could push everything else out of it. */
+TEST_F(blob, leaves_no_line_in_the_kernel_log_whether_it_loads_or_not)
+{
+	const char *path = put_set_with_a_gap(self->chip);
+	int kernel_log = log_watch();
+
+	EXPECT_EQ(0, load_set(self->core, PE, SET, 0));
+	EXPECT_EQ(REFUSAL(ENOENT, BLOB_MISSING), load_set(self->core, SP, SET, 0));
+	EXPECT_EQ(REFUSAL(ENOENT, BLOB_MISSING), load_set(self->core, SP, "absent", 0));
+	ASSERT_EQ(0, symlink("/root/packed/bomb.xz", format("%s.xz", path)));
+	EXPECT_EQ(REFUSAL(ENOEXEC, BLOB_EMPTY), load_set(self->core, SP, SET, 0));
+	ASSERT_EQ(0, mkdir(path, 0755));
+	EXPECT_EQ(REFUSAL(ENOEXEC, BLOB_EMPTY), load_set(self->core, SP, SET, 0));
+	EXPECT_STREQ("", log_next(kernel_log));
+}
+
+/* Each file takes the place of those before it. Only root can read them. */
+TEST_F(blob, is_found_where_the_kernel_looks_for_firmware)
+{
+	const char *name = put_set_with_a_gap(self->chip) + strlen("/lib/firmware");
+	const char *release = read_text("/proc/sys/kernel/osrelease");
+	const char *const places[] = {
+		format("/lib/firmware/%s", release),
+		"/lib/firmware/updates",
+		format("/lib/firmware/updates/%s", release),
+		"/root/elsewhere",
+	};
+
+	undo_later("echo >" EXTRA_DIRECTORY);
+	ASSERT_EQ(0, write_text(EXTRA_DIRECTORY, "/root/elsewhere\n"));
+	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
+		const char *path = format("%s%s", places[i], name);
+		char *text = format("set%zu", i);
+
+		undo_later(format("rm -r %s", places[i]));
+		MUST(!system(format("umask 77 && mkdir -p $(dirname %1$s) && printf %2$s >%1$s",
+				    path, text)));
+		ASSERT_EQ(0, seteuid(1000));
+		EXPECT_EQ(0, load_set(self->core, SP, SET, 0));
+		ASSERT_EQ(0, seteuid(0));
+		EXPECT_TRUE(part_holds(self->core, SP, NX_IRAM, (struct blob){ (u32 *)text, 4 }));
+	}
 }
 
 TEST_HARNESS_MAIN
