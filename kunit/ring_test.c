@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A file's ring: nothing is lost silently, whatever the writer and the reader do. */
 
-#include "fixture.h"
+#include "chip.h"
 #include "ring.h"
 
 #define SLOTS 128
@@ -222,6 +222,58 @@ static void a_stranger_cannot_use_up_the_rings_of_the_owners_observers(struct ku
 	KUNIT_EXPECT_EQ(test, f->core->stream.listeners, 1);
 }
 
+static void send_batches(struct fixture *f, unsigned int batches)
+{
+	while (batches--) {
+		for (unsigned int i = 0; i < 1000; i++)
+			chip_notify(f, SEM_SET_RECORD(3), i);
+		poll_events(f);
+	}
+}
+
+static void full_rings_do_not_shorten_a_batch_and_still_count_their_losses(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	const u32 observers = 8, room = SLOTS - TPB_RANK_PLAIN;
+	const struct neuron_tpb_record *lost;
+	const struct tpb_ring *owners;
+
+	set_up_ring(f, SZ_16K);
+	owners = f->file->ring;
+	for (unsigned int i = 0; i < observers; i++)
+		EXPECT_DONE(f, observe_with_ring(f, 0));
+	send_batches(f, 1);
+	poll_events(f);
+	KUNIT_ASSERT_EQ(test, owners->head, 1000);
+	send_batches(f, 9);
+	KUNIT_EXPECT_EQ(test, owners->head, 10000);
+	KUNIT_EXPECT_EQ(test, f->core->counters.dropped, observers * (10000 - room));
+
+	scoped_guard(spinlock_irq, &f->core->stream.lock)
+		tpb_stream_note_overflow(f->core);
+	f->records_read = room;
+	EXPECT_DONE(f, CALL(f, RING_ADVANCE, ARG(ring_advance, .tail = room)));
+	lost = EXPECT_RECORD(f, LOST, 0);
+	KUNIT_EXPECT_EQ(test, lost->lost.count, 10000 - room);
+	KUNIT_EXPECT_EQ(test, lost->flags, NEURON_TPB_RECORD_HARDWARE);
+	chip_notify(f, SEM_SET_RECORD(3), 0);
+	poll_events(f);
+	KUNIT_EXPECT_EQ(test, EXPECT_RECORD(f, SEM, 3)->seq, 10000);
+}
+
+static void a_full_ring_still_gets_the_end_of_the_claim(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	const u32 room = SLOTS - TPB_RANK_PLAIN;
+
+	set_up_ring(f, SLOTS);
+	send_batches(f, 3);
+	tpb_device_stop(f->tdev, NEURON_TPB_END_SUSPEND);
+	f->records_read = room;
+	KUNIT_EXPECT_EQ(test, EXPECT_RECORD(f, LOST, 0)->lost.count, 3000 - room);
+	KUNIT_EXPECT_EQ(test, EXPECT_RECORD(f, END, NEURON_TPB_END_SUSPEND)->seq, 3000);
+}
+
 static struct kunit_case ring_cases[] = {
 	ON_ALL(a_reader_that_keeps_up_loses_nothing),
 	ON_ALL(a_loss_is_reported_even_if_nothing_follows),
@@ -230,6 +282,8 @@ static struct kunit_case ring_cases[] = {
 	ON_ALL(in_any_history_received_plus_lost_equals_sent),
 	ON_ALL(the_calls_check_sizes_and_positions),
 	ON_ALL(a_stranger_cannot_use_up_the_rings_of_the_owners_observers),
+	ON_ALL(full_rings_do_not_shorten_a_batch_and_still_count_their_losses),
+	ON_ALL(a_full_ring_still_gets_the_end_of_the_claim),
 	{},
 };
 

@@ -39,8 +39,11 @@ void tpb_claim_choose_listeners(struct tpb_core *core)
 		tpb_events_stop(core);
 }
 
-/* Counted for each user, so that nobody can use up the rings of another. */
-bool tpb_file_may_have_ring(const struct tpb_file *file)
+/*
+ * Counts the rings of the observers that @file's user has on the core: all, or only the free ones.
+ * For each user, so that nobody can use up the rings of another.
+ */
+unsigned int tpb_file_count_observer_rings(const struct tpb_file *file, bool only_free)
 {
 	const struct tpb_file *other;
 	unsigned int rings = 0;
@@ -48,9 +51,10 @@ bool tpb_file_may_have_ring(const struct tpb_file *file)
 	list_for_each_entry(other, &file->core->files, node) {
 		if (!other->ring)
 			break;
-		rings += !other->claims && uid_eq(other->uid, file->uid);
+		rings += !other->claims && uid_eq(other->uid, file->uid) &&
+			 !(only_free && other->ring->charge.user);
 	}
-	return file->claims || rings < NEURON_TPB_MAX_OBSERVER_RINGS;
+	return rings;
 }
 
 int tpb_claim_attach_ring(struct tpb_file *file, struct tpb_ring *ring)
@@ -178,8 +182,9 @@ int tpb_claim_open(struct tpb_file *file)
 	int err;
 
 	while ((err = tpb_claim_try_open(file)) == -EBUSY && patience) {
-		patience = wait_event_interruptible_timeout(core->wait, !READ_ONCE(core->owner),
-							    patience);
+		/* Only a fatal signal ends this short wait, which a restart would begin again. */
+		patience = wait_event_killable_timeout(core->wait, !READ_ONCE(core->owner),
+						       patience);
 		if (patience < 0)
 			return -ERESTARTSYS;
 	}

@@ -19,6 +19,7 @@
  * @started: its claim has had the core; under the gate, like the next two
  * @resetting: it asked for a reset and has not seen it finish
  * @ended: 0, or the error that ended its claim or, for an observer, the device
+ * @restarts: deadlines of its calls that the kernel is to restart; under the gate
  * @ring: its ring; set once, under the gate
  * @wait: woken by a record in @ring, and when @ended is set
  * @hbm_lock: serialises its HBM allocations, which leave the gate while they zero
@@ -34,6 +35,7 @@ struct tpb_file {
 	bool started;
 	bool resetting;
 	int ended;
+	struct hlist_head restarts;
 	struct tpb_ring *ring;
 	wait_queue_head_t wait;
 	struct mutex hbm_lock; /* see above */
@@ -64,7 +66,7 @@ void tpb_claim_close(struct tpb_file *file);
 
 /* With the gate held */
 bool tpb_file_may_inspect(const struct tpb_file *file);
-bool tpb_file_may_have_ring(const struct tpb_file *file);
+unsigned int tpb_file_count_observer_rings(const struct tpb_file *file, bool only_free);
 int tpb_claim_attach_ring(struct tpb_file *file, struct tpb_ring *ring);
 void tpb_claim_choose_listeners(struct tpb_core *core);
 void tpb_claim_begin(struct tpb_core *core);

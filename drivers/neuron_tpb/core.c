@@ -2,6 +2,7 @@
 /* The states of a core: from whatever was found, through reset and scrub, to ready. */
 
 #include <linux/pci.h>
+#include <linux/poll.h>
 #include <linux/slab.h>
 
 #include "claim.h"
@@ -17,7 +18,7 @@ void tpb_core_notify(struct tpb_core *core)
 {
 	lockdep_assert_held(&core->gate);
 	WRITE_ONCE(core->changes, core->changes + 1);
-	wake_up_all(&core->wait);
+	wake_up_poll(&core->wait, EPOLLOUT | EPOLLWRNORM);
 }
 
 static void tpb_core_set_state(struct tpb_core *core, enum neuron_tpb_state state)

@@ -23,6 +23,7 @@ static __always_inline void tpb_deliver(struct tpb_core *core,
 static inline void tpb_count_delivered(struct tpb_core *core, unsigned int count)
 {
 	WRITE_ONCE(core->counters.records, core->counters.records + count);
+	core->counters.dropped += (u64)count * core->stream.parked;
 }
 
 #endif

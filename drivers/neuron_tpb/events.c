@@ -33,7 +33,7 @@ enum neuron_tpb_event_mode tpb_events_mode(const struct tpb_core *core)
 static unsigned int tpb_events_drain(struct tpb_core *core)
 {
 	struct tpb_stream *stream = &core->stream;
-	unsigned int most = DIV_ROUND_UP(BATCH_COPIES, stream->listeners ?: 1);
+	unsigned int most = DIV_ROUND_UP(BATCH_COPIES, (stream->listeners - stream->parked) ?: 1);
 	unsigned int count = tpb_queue_drain(core, &core->events.queue, most);
 
 	if (count && wq_has_sleeper(&stream->activity))
@@ -113,7 +113,7 @@ static bool tpb_events_poll_queue(struct tpb_core *core)
 static void tpb_events_flush(struct tpb_core *core)
 {
 	struct tpb_events *events = &core->events;
-	int left = QUEUE_BYTES / sizeof(struct tpb_queue_slot);
+	int left = events->queue.size / sizeof(struct tpb_queue_slot);
 	bool more = events->queue_on;
 
 	while (more) {

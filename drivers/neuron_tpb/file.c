@@ -6,7 +6,7 @@
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 
-#include "ioctl.h"
+#include "deadline.h"
 #include "mmap.h"
 #include "node.h"
 #include "ring.h"
@@ -14,6 +14,7 @@
 static void tpb_file_free(struct tpb_file *file)
 {
 	tpb_ring_destroy(file->ring);
+	tpb_deadlines_free(file);
 	put_pid(file->pid);
 	put_device(&file->core->dev);
 	kfree(file);
@@ -66,11 +67,14 @@ static __poll_t tpb_file_poll(struct file *filp, poll_table *table)
 	__poll_t events = 0;
 
 	poll_wait(filp, &file->wait, table);
+	poll_wait(filp, &file->core->wait, table);
 	/* Pairs with wq_has_sleeper() in tpb_ring_commit(). */
 	smp_mb();
 
 	if (tpb_file_hung_up(file))
 		events |= EPOLLHUP;
+	else if (tpb_gate_ready(file))
+		events |= EPOLLOUT | EPOLLWRNORM;
 	ring = tpb_file_ring(file);
 	if (ring && tpb_ring_readable(ring))
 		events |= EPOLLIN | EPOLLRDNORM;

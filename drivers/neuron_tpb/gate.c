@@ -10,30 +10,49 @@
 #define FIRST_PAUSE_NS (10 * NSEC_PER_USEC)
 #define LAST_PAUSE_NS  (10 * NSEC_PER_MSEC)
 
+static bool tpb_state_makes_wait(enum neuron_tpb_state state)
+{
+	return state == NEURON_TPB_STATE_RESETTING || state == NEURON_TPB_STATE_SCRUBBING ||
+	       state == NEURON_TPB_STATE_OFFLINE;
+}
+
+/* Whether the owner's next call, or for an observer a new claim, is worth making. Needs no gate. */
+bool tpb_gate_ready(const struct tpb_file *file)
+{
+	const struct tpb_core *core = file->core;
+
+	return READ_ONCE(core->owner) == (file->claims ? file : NULL) &&
+	       !tpb_state_makes_wait(READ_ONCE(core->state));
+}
+
 static int tpb_gate_check(const struct tpb_core *core, const struct tpb_file *file)
 {
 	if (core->state == NEURON_TPB_STATE_GONE || (file && file->ended))
 		return -ENODEV;
 	if (file && !tpb_file_may_inspect(file))
 		return -EPERM;
-
-	switch (core->state) {
-	case NEURON_TPB_STATE_RESETTING:
-	case NEURON_TPB_STATE_SCRUBBING:
-	case NEURON_TPB_STATE_OFFLINE:
+	if (tpb_state_makes_wait(core->state))
 		return -EAGAIN;
-	case NEURON_TPB_STATE_FAILED:
-		return -EIO;
-	default:
-		return 0;
-	}
+	return core->state == NEURON_TPB_STATE_FAILED ? -EIO : 0;
 }
 
-/* The slow half of tpb_gate_enter(): called with the gate held, and keeps it only on success. */
-int tpb_gate_await(struct tpb_core *core, const struct tpb_file *file, enum tpb_gate_wait wait)
+static int tpb_gate_sleep(struct tpb_core *core, unsigned int changes, enum tpb_gate_wait wait,
+			  u64 deadline)
 {
 	unsigned int state = wait == TPB_GATE_KILLABLE ? TASK_KILLABLE : TASK_INTERRUPTIBLE;
 
+	if (deadline)
+		return tpb_wait_until(core->wait, READ_ONCE(core->changes) != changes, deadline);
+	return wait_event_state(core->wait, READ_ONCE(core->changes) != changes, state);
+}
+
+/*
+ * The slow half of tpb_gate_enter(): called with the gate held, and keeps it only on success. A
+ * @deadline other than 0 ends an interruptible wait with -ETIMEDOUT.
+ */
+int tpb_gate_await(struct tpb_core *core, const struct tpb_file *file, enum tpb_gate_wait wait,
+		   u64 deadline)
+{
 	for (;;) {
 		unsigned int changes = core->changes;
 		int err = tpb_gate_check(core, file);
@@ -44,7 +63,7 @@ int tpb_gate_await(struct tpb_core *core, const struct tpb_file *file, enum tpb_
 		if (err != -EAGAIN || wait == TPB_GATE_NO_WAIT)
 			return err;
 
-		err = wait_event_state(core->wait, READ_ONCE(core->changes) != changes, state);
+		err = tpb_gate_sleep(core, changes, wait, deadline);
 		if (err)
 			return err;
 		mutex_lock(&core->gate);
@@ -68,16 +87,16 @@ static void tpb_gate_pause(struct tpb_core *core, u64 records, u64 pause_ns, uns
  * @call: the call that waits
  * @check: returns %TPB_PENDING, or the result
  * @arg: for @check
- * @timeout_ns: when to give up, after a last check
+ * @deadline: when to give up, in ktime_get_ns(), after a last check
  * @sleep_state: %TASK_INTERRUPTIBLE or %TASK_KILLABLE
  *
- * Return: the result of @check, -ETIMEDOUT, -ERESTARTNOHAND, or an error of the gate.
+ * Return: the result of @check, -ETIMEDOUT, -ERESTARTSYS, or an error of the gate.
  */
 int tpb_gate_poll(struct tpb_call *call, int (*check)(struct tpb_call *call, void *arg), void *arg,
-		  u64 timeout_ns, unsigned int sleep_state)
+		  u64 deadline, unsigned int sleep_state)
 {
-	u64 start = ktime_get_ns(), waited = 0;
 	struct tpb_core *core = call->core;
+	u64 start = 0, now = 0;
 
 	for (;;) {
 		u64 records = READ_ONCE(core->counters.records);
@@ -86,13 +105,17 @@ int tpb_gate_poll(struct tpb_call *call, int (*check)(struct tpb_call *call, voi
 
 		if (result != TPB_PENDING)
 			return result;
-		if (waited >= timeout_ns)
+		if (!start) {
+			start = ktime_get_ns();
+			now = start;
+		}
+		if (now >= deadline)
 			return -ETIMEDOUT;
 		if (signal_pending_state(sleep_state, current))
-			return -ERESTARTNOHAND;
+			return -ERESTARTSYS;
 
-		pause_ns = clamp_t(u64, waited / 4, FIRST_PAUSE_NS, LAST_PAUSE_NS);
-		tpb_gate_pause(core, records, min(pause_ns, timeout_ns - waited), sleep_state);
-		waited = ktime_get_ns() - start;
+		pause_ns = clamp_t(u64, (now - start) / 4, FIRST_PAUSE_NS, LAST_PAUSE_NS);
+		tpb_gate_pause(core, records, min(pause_ns, deadline - now), sleep_state);
+		now = ktime_get_ns();
 	}
 }

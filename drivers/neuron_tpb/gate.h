@@ -25,7 +25,9 @@ static inline bool tpb_gate_open_for(const struct tpb_core *core, const struct t
 	return core->owner == file && core->state == NEURON_TPB_STATE_CLAIMED;
 }
 
-int tpb_gate_await(struct tpb_core *core, const struct tpb_file *file, enum tpb_gate_wait wait);
+bool tpb_gate_ready(const struct tpb_file *file);
+int tpb_gate_await(struct tpb_core *core, const struct tpb_file *file, enum tpb_gate_wait wait,
+		   u64 deadline);
 
 /**
  * tpb_gate_enter() - get the right to touch a core's registers, until tpb_gate_leave()
@@ -40,7 +42,7 @@ static inline int tpb_gate_enter(struct tpb_core *core, const struct tpb_file *f
 				 enum tpb_gate_wait wait)
 {
 	mutex_lock(&core->gate);
-	return likely(tpb_gate_open_for(core, file)) ? 0 : tpb_gate_await(core, file, wait);
+	return likely(tpb_gate_open_for(core, file)) ? 0 : tpb_gate_await(core, file, wait, 0);
 }
 
 static inline void tpb_gate_leave(struct tpb_core *core)
@@ -48,10 +50,18 @@ static inline void tpb_gate_leave(struct tpb_core *core)
 	mutex_unlock(&core->gate);
 }
 
+/* Sleeps interruptibly until @condition holds. Gives 0, -ETIMEDOUT or -ERESTARTSYS. */
+#define tpb_wait_until(queue, condition, deadline)                                        \
+	({                                                                                \
+		s64 __left = max_t(s64, (deadline)-ktime_get_ns(), 0);                    \
+		int __err = wait_event_interruptible_hrtimeout(queue, condition, __left); \
+		__err == -ETIME ? -ETIMEDOUT : __err;                                     \
+	})
+
 /* A check returns this to be asked again */
 #define TPB_PENDING 1
 
 int tpb_gate_poll(struct tpb_call *call, int (*check)(struct tpb_call *call, void *arg), void *arg,
-		  u64 timeout_ns, unsigned int sleep_state);
+		  u64 deadline, unsigned int sleep_state);
 
 #endif

@@ -102,7 +102,8 @@ static const struct tpb_op tpb_ops[] = {
 
 int tpb_call_await(struct tpb_call *call)
 {
-	int err = tpb_gate_await(call->core, call->file, tpb_gate_wait_of(call->file));
+	int err = tpb_gate_await(call->core, call->file, tpb_gate_wait_of(call->file),
+				 call->deadline);
 
 	if (err == -EPERM)
 		return tpb_refuse(&call->why, NEURON_TPB_WHY_PRIVILEGE);

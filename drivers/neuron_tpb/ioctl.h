@@ -12,6 +12,7 @@
  * @core: on which core
  * @engine: the engine that the argument names, if it names one
  * @user: the argument in the caller's memory
+ * @deadline: when its waits end, in ktime_get_ns(), or 0 if the caller has set no limit
  * @why: reported if the call fails
  */
 struct tpb_call {
@@ -19,6 +20,7 @@ struct tpb_call {
 	struct tpb_core *core;
 	struct tpb_engine *engine;
 	void __user *user;
+	u64 deadline;
 	struct neuron_tpb_why why;
 };
 

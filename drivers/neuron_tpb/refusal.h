@@ -52,6 +52,8 @@ static inline int tpb_reason_errno(enum neuron_tpb_reason reason)
 	case NEURON_TPB_WHY_SENTINEL_LOST:
 	case NEURON_TPB_WHY_RESET_FAILED:
 		return -EIO;
+	case NEURON_TPB_WHY_MEMLOCK:
+		return -ENOMEM;
 	default:
 		return -EINVAL;
 	}

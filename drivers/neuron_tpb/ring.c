@@ -9,14 +9,14 @@
 #include "ring.h"
 #include "stream.h"
 
-size_t tpb_ring_mmap_size(const struct tpb_ring *ring)
+size_t tpb_ring_mmap_size(u32 records)
 {
-	return PAGE_SIZE + PAGE_ALIGN(ring->size * sizeof(*ring->slots));
+	return PAGE_SIZE + PAGE_ALIGN(records * sizeof(struct neuron_tpb_record));
 }
 
 /*
- * The memory is charged to the caller, which vmalloc_user() would not do. A shortage is an error
- * for the caller: the OOM killer does not see who holds a ring, and would choose someone else.
+ * The memory is charged to the caller's cgroup, which vmalloc_user() would not do. A shortage is an
+ * error for the caller: the OOM killer does not see who holds a ring, and would choose another.
  */
 struct tpb_ring *tpb_ring_create(u32 records, wait_queue_head_t *wait)
 {
@@ -26,9 +26,9 @@ struct tpb_ring *tpb_ring_create(u32 records, wait_queue_head_t *wait)
 		return NULL;
 
 	ring->size = records;
-	ring->shared = __vmalloc(tpb_ring_mmap_size(ring), GFP_KERNEL_ACCOUNT | __GFP_ZERO |
-								   __GFP_RETRY_MAYFAIL |
-								   __GFP_NOWARN);
+	ring->shared = __vmalloc(tpb_ring_mmap_size(records), GFP_KERNEL_ACCOUNT | __GFP_ZERO |
+								      __GFP_RETRY_MAYFAIL |
+								      __GFP_NOWARN);
 	if (!ring->shared)
 		return NULL;
 
@@ -42,8 +42,10 @@ struct tpb_ring *tpb_ring_create(u32 records, wait_queue_head_t *wait)
 
 void tpb_ring_destroy(struct tpb_ring *ring)
 {
-	if (ring)
-		vfree(ring->shared);
+	if (!ring)
+		return;
+	vfree(ring->shared);
+	tpb_memlock_uncharge(&ring->charge);
 	kfree(ring);
 }
 

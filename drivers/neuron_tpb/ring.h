@@ -7,6 +7,8 @@
 #include <linux/neuron_tpb.h>
 #include <linux/wait.h>
 
+#include "memlock.h"
+
 /**
  * DOC: The ring
  *
@@ -18,6 +20,10 @@
  * report of that; if none comes, giving slots back produces the report. Records have ranks, and
  * each rank leaves some slots to those above, so a flood of notifications cannot crowd out a deny,
  * nor a flood of denies a reset.
+ *
+ * After a batch in which a ring has dropped a record, it is parked, and later batches pass it by.
+ * When its reader or one of the driver's own records comes, the core's counters tell exactly what
+ * it has missed. So a reader that is stuck costs the others nothing.
  */
 
 /* How many slots a record of each rank must leave free */
@@ -40,7 +46,11 @@ enum tpb_rank {
  * @dropped: records that found no room
  * @shared: the start of the mapping
  * @wait: its file's readers
- * @node: in the stream's list while it listens, else empty
+ * @node: in one of the stream's lists while it listens, else empty
+ * @parked: that is the list of full rings
+ * @parked_records: the core's count of records when it was parked
+ * @parked_overflows: its count of overflows likewise
+ * @charge: what its memory costs a user; constant
  */
 struct tpb_ring {
 	struct neuron_tpb_record *slots;
@@ -54,11 +64,15 @@ struct tpb_ring {
 	struct neuron_tpb_ring *shared;
 	wait_queue_head_t *wait;
 	struct list_head node;
+	bool parked;
+	u64 parked_records;
+	u64 parked_overflows;
+	struct tpb_memlock charge;
 };
 
 struct tpb_ring *tpb_ring_create(u32 records, wait_queue_head_t *wait);
 void tpb_ring_destroy(struct tpb_ring *ring);
-size_t tpb_ring_mmap_size(const struct tpb_ring *ring);
+size_t tpb_ring_mmap_size(u32 records);
 bool tpb_ring_report_loss(struct tpb_ring *ring, u32 room);
 void tpb_ring_note_overflow(struct tpb_ring *ring);
 void tpb_ring_commit(struct tpb_ring *ring);
@@ -75,6 +89,13 @@ static inline struct neuron_tpb_record *tpb_ring_next_slot(struct tpb_ring *ring
 	return &ring->slots[ring->head++ & (ring->size - 1)];
 }
 
+static inline void tpb_ring_note_drops(struct tpb_ring *ring, u64 count)
+{
+	ring->owes_report = true;
+	ring->dropped += count;
+	ring->seq += count;
+}
+
 /* Returns false if the record was dropped. */
 static inline bool tpb_ring_push(struct tpb_ring *ring, const struct neuron_tpb_record *record,
 				 enum tpb_rank rank)
@@ -83,9 +104,7 @@ static inline bool tpb_ring_push(struct tpb_ring *ring, const struct neuron_tpb_
 
 	if (unlikely(ring->owes_report ? !tpb_ring_report_loss(ring, rank + 1) :
 					 tpb_ring_room(ring) <= rank)) {
-		ring->owes_report = true;
-		ring->dropped++;
-		ring->seq++;
+		tpb_ring_note_drops(ring, 1);
 		return false;
 	}
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Starting, halting and watching programs, without the writes that kill firmware. */
 
-#include "ioctl.h"
+#include "deadline.h"
 #include "regs.h"
 #include "run.h"
 
@@ -145,7 +145,8 @@ static int tpb_run_give_up(struct tpb_call *call, void *arg)
 /* A request cannot be taken back or made twice, so only a fatal signal ends this short wait. */
 static int tpb_run_await_answer(struct tpb_call *call)
 {
-	int err = tpb_gate_poll(call, tpb_run_answered, NULL, ANSWER_LIMIT_NS, TASK_KILLABLE);
+	int err = tpb_gate_poll(call, tpb_run_answered, NULL, ktime_get_ns() + ANSWER_LIMIT_NS,
+				TASK_KILLABLE);
 
 	return err == -ETIMEDOUT ? tpb_call_gated(call, tpb_run_give_up, NULL) : err;
 }
@@ -247,7 +248,8 @@ static int tpb_run_request_halt(struct tpb_call *call, void *arg)
 int tpb_ioctl_halt(struct tpb_call *call, void *arg)
 {
 	/* Another thread's start may be under way. */
-	int err = tpb_gate_poll(call, tpb_run_request_halt, arg, ANSWER_LIMIT_NS, TASK_KILLABLE);
+	int err = tpb_gate_poll(call, tpb_run_request_halt, arg, ktime_get_ns() + ANSWER_LIMIT_NS,
+				TASK_KILLABLE);
 
 	if (err == -ETIMEDOUT)
 		return tpb_refuse(&call->why, NEURON_TPB_WHY_HUNG);
@@ -311,13 +313,17 @@ static int tpb_run_read_status(struct tpb_call *call, void *arg)
 	return tpb_core_check_read(core, status->stall);
 }
 
+static int tpb_run_await_status(struct tpb_call *call, void *arg)
+{
+	return tpb_gate_poll(call, tpb_run_stopped, NULL, call->deadline, TASK_INTERRUPTIBLE) ?:
+		       tpb_call_gated(call, tpb_run_read_status, arg);
+}
+
 int tpb_ioctl_status(struct tpb_call *call, void *arg)
 {
 	const struct neuron_tpb_status *status = arg;
-	int err = 0;
 
 	if (status->timeout_ns)
-		err = tpb_gate_poll(call, tpb_run_stopped, NULL, status->timeout_ns,
-				    TASK_INTERRUPTIBLE);
-	return err ?: tpb_call_gated(call, tpb_run_read_status, arg);
+		return tpb_call_timed(call, tpb_run_await_status, arg, status->timeout_ns);
+	return tpb_call_gated(call, tpb_run_read_status, arg);
 }

@@ -5,7 +5,7 @@
 #include <linux/uaccess.h>
 
 #include "compat.h"
-#include "ioctl.h"
+#include "deadline.h"
 
 /* A batch up to this size needs no allocation */
 #define SMALL_BATCH 64
@@ -174,11 +174,16 @@ static int tpb_sem_reached(struct tpb_call *call, void *arg)
 	return 0;
 }
 
+static int tpb_sem_await(struct tpb_call *call, void *arg)
+{
+	return tpb_gate_poll(call, tpb_sem_reached, arg, call->deadline, TASK_INTERRUPTIBLE);
+}
+
 int tpb_ioctl_sem_wait(struct tpb_call *call, void *arg)
 {
 	struct neuron_tpb_sem_wait *wait = arg;
 
 	if (wait->index >= NEURON_TPB_SEMAPHORES)
 		return tpb_refuse(&call->why, NEURON_TPB_WHY_INDEX);
-	return tpb_gate_poll(call, tpb_sem_reached, wait, wait->timeout_ns, TASK_INTERRUPTIBLE);
+	return tpb_call_timed(call, tpb_sem_await, wait, wait->timeout_ns);
 }

@@ -15,16 +15,20 @@ struct tpb_ring;
 
 /**
  * struct tpb_stream - the rings of a core
- * @lock: protects @rings and what is in them, the hardware's queue while it runs, and the counters
+ * @lock: protects the lists and their rings, the hardware's queue while it runs, and the counters
  *	of records; taken by the interrupt handler
- * @rings: the rings that listen; changed under the gate as well
- * @listeners: their number
+ * @rings: the rings that listen and are not parked
+ * @full: those that are
+ * @listeners: the number of both; changed under the gate as well
+ * @parked: the number in @full
  * @activity: woken after each batch of records
  */
 struct tpb_stream {
 	spinlock_t lock; /* see above */
 	struct list_head rings;
+	struct list_head full;
 	unsigned int listeners;
+	unsigned int parked;
 	wait_queue_head_t activity;
 };
 

@@ -69,7 +69,8 @@ static const char *const causes[NEURON_TPB_REASONS] = {
 		"it is empty, is not a regular file, or unpacks to more than its memory holds",
 	[WHY(BLOB_RAGGED)] =
 		"it is cut short; CAMs are whole 16-byte slots, and tables 128-byte records",
-	[WHY(BLOB_UNREADABLE)] = "the kernel's firmware loader could not read it; see dmesg",
+	[WHY(BLOB_UNREADABLE)] =
+		"the kernel could not read it; check the file and the security policy",
 	[WHY(NO_SENTINEL)] =
 		"it does not start with the boot sentinel; if that is meant, load and release in two steps",
 	[WHY(NO_FIRMWARE)] = "no firmware is loaded that could be released; load it first",
@@ -80,6 +81,8 @@ static const char *const causes[NEURON_TPB_REASONS] = {
 	[WHY(RUNNING)] = "the engine is running a program; halt it or wait until it stops",
 	[WHY(RING_EXISTS)] = "the file has a ring of another size; ask for 0 records to use it",
 	[WHY(OBSERVERS)] = "this user has too many observers of the core with a ring; close one",
+	[WHY(MEMLOCK)] =
+		"this user's rings would pass the limit on locked memory; raise \"ulimit -l\", ask for fewer records, or close an observer",
 	[WHY(HBM_FULL)] = "the core's share has no free block of that size, as a power of two",
 	[WHY(HBM_BUFFERS)] = "the claim has too many buffers; allocate fewer and larger ones",
 	[WHY(HUNG)] = "firmware did not answer; reset the core",
@@ -142,7 +145,7 @@ void ntpb_explain_errno(int err)
 		ntpb_error_append("the claim has ended or the device is gone; open the core again");
 		break;
 	case EAGAIN:
-		ntpb_error_append("the core is being reset; try again later");
+		ntpb_error_append("the core is being reset; try again when poll reports POLLOUT");
 		break;
 	case ETIMEDOUT:
 		ntpb_error_append("timed out");

@@ -60,6 +60,7 @@ static const char *const reasons[] = {
 	[NEURON_TPB_WHY_OBSERVERS] = "observers",
 	[NEURON_TPB_WHY_HBM_FULL] = "hbm_full",
 	[NEURON_TPB_WHY_HBM_BUFFERS] = "hbm_buffers",
+	[NEURON_TPB_WHY_MEMLOCK] = "memlock",
 	[NEURON_TPB_WHY_HUNG] = "hung",
 	[NEURON_TPB_WHY_SENTINEL_LOST] = "sentinel_lost",
 	[NEURON_TPB_WHY_RESET_FAILED] = "reset_failed",
@@ -155,7 +156,7 @@ static const char *const atomics[] = {
 
 static const char *const q7_states[] = {
 	[NTPB_Q7_NOT_STARTED] = "not_started", [NTPB_Q7_RUNNING] = "running",
-	[NTPB_Q7_EXITED] = "exited", [NTPB_Q7_FAULTED] = "faulted",
+	[NTPB_Q7_EXITED] = "exited",	       [NTPB_Q7_FAULTED] = "faulted",
 	[NTPB_Q7_FOREIGN] = "foreign",
 };
 

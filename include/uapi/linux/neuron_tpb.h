@@ -16,6 +16,10 @@
  * ``O_NONBLOCK`` it starts the work and fails with ``EAGAIN``. A core that has an owner gives
  * ``EBUSY``, a reset that does not finish ``EIO``.
  *
+ * ``poll`` reports ``POLLOUT`` when it is worth trying again after ``EAGAIN``: to the owner when its
+ * calls need not wait for a reset, and to an observer when the core has no owner and a claim need
+ * not wait. A claim can still lose to another, or find that the reset has failed and repeat it.
+ *
  * Each call below names who may make it. *Anyone* is any open file. An *inspector* is the owner,
  * an observer opened with the owner's uid, or a privileged observer. A file is *privileged* if its
  * opener had ``CAP_SYS_RAWIO`` or root has set the core's ``trusted`` attribute. Kernel lockdown
@@ -53,7 +57,12 @@
  * - ``ETIMEDOUT``: the time that the caller allowed has passed.
  * - ``EIO``: the chip misbehaved. The call may have been carried out in part.
  * - ``ENODEV``: the claim has ended or the device is gone.
- * - ``EFAULT``, ``ENOMEM``, ``EINTR``: as usual.
+ * - ``ENOMEM``: memory is short, or the caller has reached its ``RLIMIT_MEMLOCK``.
+ * - ``EFAULT``, ``EINTR``: as usual.
+ *
+ * A time-out counts on ``CLOCK_MONOTONIC`` from the call's start, also while the caller is stopped
+ * or frozen and while the core is being reset. A signal handler ends a call that has one with
+ * ``EINTR``, even under ``SA_RESTART``. The driver never changes ``timeout_ns``.
  */
 
 #define NEURON_TPB_ABI_VERSION 1
@@ -65,6 +74,7 @@
 #define NEURON_TPB_MAX_HBM_BUFFERS    256
 #define NEURON_TPB_MAX_HBM_BYTES      (1ULL << 32) /* of one buffer */
 #define NEURON_TPB_MAX_OBSERVER_RINGS 32 /* for each user of a core */
+#define NEURON_TPB_FREE_RINGS	      8 /* of those, outside RLIMIT_MEMLOCK */
 #define NEURON_TPB_MIN_RECORDS	      128
 #define NEURON_TPB_DEFAULT_RECORDS    4096
 #define NEURON_TPB_MAX_RECORDS	      (1U << 20)
@@ -88,7 +98,10 @@
  * All mappings are ``MAP_SHARED``. The file's ring is at ``NEURON_TPB_MMAP_RING`` and read-only.
  * The owner can also map the core's EVT_SEM registers at ``NEURON_TPB_MMAP_EVT_SEM``, its SBUF at
  * ``NEURON_TPB_MMAP_SBUF``, and each HBM buffer at the offset that its allocation gave. Use aligned
- * 32-bit accesses on these. An access waits while the owner resets the core.
+ * 32-bit accesses on these. An access waits while the owner resets the core. One to the gap behind
+ * an SBUF partition's ``sbuf_partition_size`` bytes raises ``SIGBUS``.
+ *
+ * A debugger can read the ring. Except during a reset, it can read and write SBUF and HBM.
  *
  * In the EVT_SEM mapping, word *i* from each ``NEURON_TPB_EVT_SEM_*`` offset belongs to event or
  * semaphore *i*.
@@ -185,7 +198,7 @@ enum neuron_tpb_part {
  * @NEURON_TPB_WHY_BLOB_EMPTY: ``ENOEXEC``; the blob is empty, or its file gives no bytes (it is
  *	not a regular file, or it is compressed and does not unpack into the memory's size)
  * @NEURON_TPB_WHY_BLOB_RAGGED: ``ENOEXEC``; the blob ends inside a CAM slot or table record
- * @NEURON_TPB_WHY_BLOB_UNREADABLE: ``ENOEXEC``; the firmware loader could not read the file
+ * @NEURON_TPB_WHY_BLOB_UNREADABLE: ``ENOEXEC``; the kernel could not read the file
  * @NEURON_TPB_WHY_NO_SENTINEL: ``ENOEXEC``; the DRAM image does not start with the boot sentinel
  * @NEURON_TPB_WHY_NO_FIRMWARE: ``ENODATA``; nothing is loaded that could be released
  * @NEURON_TPB_WHY_STALLED: ``ENODATA``; the processor has not been released
@@ -204,6 +217,7 @@ enum neuron_tpb_part {
  * @NEURON_TPB_WHY_WINDOW_HIDDEN: ``EINVAL``; the window takes in the MiB at 0 or at 0x04000000,
  *	where a processor sees its own memories and registers instead
  * @NEURON_TPB_WHY_TARGET_SIZE: ``EACCES``; the target is smaller than the window's fixed size
+ * @NEURON_TPB_WHY_MEMLOCK: ``ENOMEM``; the ring would take its user past ``RLIMIT_MEMLOCK``
  * @NEURON_TPB_REASONS: the number of reasons; later drivers may know more
  */
 enum neuron_tpb_reason {
@@ -252,6 +266,7 @@ enum neuron_tpb_reason {
 	NEURON_TPB_WHY_BLOB_ELF,
 	NEURON_TPB_WHY_WINDOW_HIDDEN,
 	NEURON_TPB_WHY_TARGET_SIZE,
+	NEURON_TPB_WHY_MEMLOCK,
 	NEURON_TPB_REASONS,
 };
 
@@ -452,7 +467,8 @@ struct neuron_tpb_info {
  *
  * The ring, the mappings, the HBM buffers with their contents and the fence's setting stay. Other
  * calls wait meanwhile. After ``EAGAIN`` or ``EINTR`` the reset goes on, and the same call again
- * waits for it, unless the core has been used since it finished. A reset that fails ends the claim.
+ * waits for it, unless the core has been written to since it finished, by a call or through a
+ * mapping of SBUF or EVT_SEM. A reset that fails ends the claim.
  */
 struct neuron_tpb_reset {
 	struct neuron_tpb_hdr hdr;
@@ -845,6 +861,11 @@ struct neuron_tpb_ring {
  *
  * An observer's ring gets the records of each claim that it may inspect. The last 32 slots are kept
  * for denies, stops, resets and the end. ``poll`` reports ``POLLIN`` while head and tail differ.
+ *
+ * The ring counts against the caller's memory cgroup, and against ``RLIMIT_MEMLOCK`` together with
+ * those of the user's other processes, unless the caller has ``CAP_IPC_LOCK``. Up to the default
+ * size, the owner's ring is exempt from that limit, and so are ``NEURON_TPB_FREE_RINGS`` rings of
+ * observers for each user of a core.
  */
 struct neuron_tpb_ring_setup {
 	struct neuron_tpb_hdr hdr;

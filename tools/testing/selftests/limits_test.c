@@ -73,4 +73,75 @@ TEST_F(limits, a_ring_above_the_callers_limit_is_refused_and_kills_nobody)
 	must_notify(ring_open(self->core, 0));
 }
 
+#define USER	   1000
+#define OTHER_USER 1001
+
+/* Root can be had back, with act_as(0). */
+static void act_as(uid_t user)
+{
+	MUST(!setresuid(0, 0, 0) && !setresuid(user, user, 0));
+}
+
+static void open_to_all(const struct core *core)
+{
+	undo_later(format("chmod 600 %s", core_node(core)));
+	MUST(!chmod(core_node(core), 0666));
+}
+
+static void limit_locked_memory(u64 bytes)
+{
+	MUST(!setrlimit(RLIMIT_MEMLOCK, &(struct rlimit){ bytes, bytes }));
+}
+
+TEST_F(limits, a_few_rings_of_the_usual_size_need_no_locked_memory)
+{
+	struct core *core = self->core;
+
+	open_to_all(core);
+	core_close(core);
+	limit_locked_memory(0);
+	act_as(USER);
+	for (int i = 0; i < NEURON_TPB_FREE_RINGS; i++)
+		ASSERT_EQ(0, set_up_ring(core_observe(core), 0));
+	EXPECT_EQ(REFUSAL(ENOMEM, MEMLOCK),
+		  set_up_ring(core_observe(core), NEURON_TPB_MIN_RECORDS));
+
+	core = core_claim(core);
+	EXPECT_EQ(REFUSAL(ENOMEM, MEMLOCK), set_up_ring(core, 2 * NEURON_TPB_DEFAULT_RECORDS));
+	must_notify(ring_open(core, 0));
+	act_as(OTHER_USER);
+	EXPECT_EQ(0, set_up_ring(core_observe(core), 0));
+	act_as(0);
+	EXPECT_EQ(0, set_up_ring(core_observe(core), 2 * NEURON_TPB_DEFAULT_RECORDS));
+}
+
+static int set_up_ring_in_a_child(const struct core *core, uid_t user, u32 records)
+{
+	pid_t child = fork();
+
+	if (child)
+		return reap(child);
+	act_as(user);
+	_exit(set_up_ring(core_observe(core), records) / 1000);
+}
+
+TEST_F(limits, larger_rings_count_against_the_locked_memory_of_all_the_users_processes)
+{
+	const u32 records = MIB / sizeof(struct neuron_tpb_record);
+	struct core *first;
+
+	open_to_all(self->core);
+	limit_locked_memory(3 * MIB / 2);
+	act_as(USER);
+	first = core_observe(self->core);
+	ASSERT_EQ(0, set_up_ring(first, records));
+	EXPECT_EQ(ENOMEM, set_up_ring_in_a_child(self->core, USER, records));
+	EXPECT_EQ(0, set_up_ring_in_a_child(self->core, OTHER_USER, records));
+
+	/* It is the user who was charged that gets it back, whoever closes the file. */
+	act_as(0);
+	core_close(first);
+	EXPECT_EQ(0, set_up_ring_in_a_child(self->core, USER, records));
+}
+
 TEST_HARNESS_MAIN

@@ -53,13 +53,20 @@ char *log_next(int watch)
 	return line;
 }
 
-char *enter_cgroup(const char *memory_max)
+char *make_cgroup(void)
 {
 	char *group = format(CGROUPS "/test%d", getpid());
 
-	MUST(!write_text(CGROUPS "/cgroup.subtree_control", "+memory"));
 	MUST(!mkdir(group, 0755));
 	undo_later(format("rmdir %s", group));
+	return group;
+}
+
+char *enter_cgroup(const char *memory_max)
+{
+	char *group = make_cgroup();
+
+	MUST(!write_text(CGROUPS "/cgroup.subtree_control", "+memory"));
 	MUST(!write_text(format("%s/memory.max", group), memory_max));
 	MUST(!write_text(format("%s/cgroup.procs", group), "0"));
 	return group;

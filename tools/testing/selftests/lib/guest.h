@@ -18,7 +18,9 @@ int log_watch(void);
 /* Its next line, or an empty string */
 char *log_next(int watch);
 
-/* Move this process to a new control group with this memory.max; the group's directory */
+/* A new control group's directory */
+char *make_cgroup(void);
+/* Move this process to such a group, with this memory.max */
 char *enter_cgroup(const char *memory_max);
 u64 cgroup_number(const char *group, const char *file);
 
