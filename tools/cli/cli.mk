@@ -4,7 +4,7 @@
 
 CLI := $(O)/cli/neuron-tpb
 CLI_OBJECTS := $(patsubst %.c,$(O)/%.o,$(sort $(wildcard cli/*.c reach/*.c)))
-CLI_PACKAGES := json-c libelf
+CLI_PACKAGES := json-c libdw libelf
 COMPLETIONDIR ?= $(DATADIR)/bash-completion/completions
 
 BUILT += $(CLI_OBJECTS) $(CLI)

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* events: read a ring */
 #include <inttypes.h>
-#include <signal.h>
 #include <sys/param.h>
-#include <unistd.h>
 
 #include "core.h"
+#include "interrupt.h"
 #include "output.h"
 #include "parse.h"
 #include "records.h"
@@ -24,29 +23,6 @@ struct reader {
 	uint64_t wanted, written;
 	uint64_t deadline_ns, idle_ns;
 };
-
-static volatile sig_atomic_t interrupted;
-
-static void interrupt(int signal_number)
-{
-	(void)signal_number;
-	interrupted = true;
-	/* In case the signal came just before a wait began */
-	alarm(1);
-}
-
-/* A trace that the user stops is still finished. */
-static void catch_interruptions(void)
-{
-	struct sigaction action = { .sa_handler = interrupt };
-
-	sigaction(SIGINT, &action, NULL);
-	sigaction(SIGTERM, &action, NULL);
-	sigaction(SIGALRM, &action, NULL);
-	/* Unless nohup asks us to go on */
-	if (signal(SIGHUP, SIG_IGN) != SIG_IGN)
-		sigaction(SIGHUP, &action, NULL);
-}
 
 /* Returns how many it took. They have left the process, so their slots may be given back. */
 static unsigned int write_records(struct reader *reader, const struct neuron_tpb_record *records,
@@ -140,6 +116,7 @@ static int run_events(struct args *args)
 	reader.slots = setup.records;
 	warn_of_silence(core);
 
+	/* A trace that the user stops is still finished. */
 	if (trace_path)
 		catch_interruptions();
 	reader.stream = create_output(trace_path ?: "-");

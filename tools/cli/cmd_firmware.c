@@ -1,90 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* up, load, cam load and release: from a stalled engine to a running one */
-#include <dirent.h>
-#include <unistd.h>
-
-#include "blobs.h"
 #include "core.h"
-#include "input.h"
+#include "kernel.h"
 #include "parse.h"
 #include "report.h"
+#include "source.h"
 
 #define SET_HELP	 "the firmware set: neuron_tpb/ARCH/NAME/ in the firmware path"
 #define CACHE_BLOCK_HELP "NX cache block size, 1K to 16K (default 8K; privileged)"
 
-struct source {
-	struct ntpb_firmware firmware;
-	const char *paths[NEURON_TPB_ENGINES][NEURON_TPB_PARTS];
-	uint32_t flags;
-};
-
 static const char *const part_options[NEURON_TPB_PARTS] = {
 	"iram", "dram", "q7-iram", "q7-dram", "cam", "table",
 };
-
-static void add_file(struct source *source, unsigned int engine, unsigned int part,
-		     const char *path)
-{
-	struct bytes bytes = read_file(path, MAX_BLOB_SIZE);
-
-	source->firmware.blobs[engine][part] = (struct ntpb_blob){ bytes.data, bytes.size };
-	source->paths[engine][part] = path;
-	source->flags |= NEURON_TPB_FROM_MEMORY;
-}
 
 /* Parts come in pairs. Adds the one that starts at @first if the options name it. */
 static bool add_pair(struct source *source, const struct args *args, unsigned int engine,
 		     unsigned int first)
 {
 	const char *const *names = &part_options[first];
+	const char *paths[] = { option(args, names[0]), option(args, names[1]) };
 
-	if (!option(args, names[0]) && !option(args, names[1]))
+	if (!paths[0] && !paths[1])
 		return false;
 	for (unsigned int i = 0; i < 2; i++) {
 		exclusive_options(args, "set", names[i]);
-		if (!option(args, names[i]))
-			die(EXIT_USAGE, "--%s needs --%s too", names[!i], names[i]);
+		if (paths[i] || (first != NEURON_TPB_PART_CAM && is_elf_file(paths[!i])))
+			continue;
+		die(EXIT_USAGE, "--%s needs --%s too%s", names[!i], names[i],
+		    first == NEURON_TPB_PART_CAM ? "" : ", unless it names an ELF file");
 	}
 	for (unsigned int i = 0; i < 2; i++)
-		add_file(source, engine, first + i, option(args, names[i]));
+		if (paths[i])
+			add_file(source, engine, first + i, paths[i]);
 	return true;
-}
-
-/* The driver says which of the absent files it would have needed. */
-static void add_directory(struct source *source, const char *directory, unsigned int engines)
-{
-	DIR *probe = opendir(directory);
-
-	if (!probe)
-		die_errno("cannot read the directory %s", directory);
-	closedir(probe);
-	source->flags |= NEURON_TPB_FROM_MEMORY;
-	for_each_engine(engine, engines) {
-		for (unsigned int part = 0; part < NEURON_TPB_PARTS; part++) {
-			char *path = blob_path(directory, engine, part);
-
-			source->paths[engine][part] = path;
-			if (!access(path, F_OK))
-				add_file(source, engine, part, path);
-		}
-	}
-}
-
-/* The library knows no file names. */
-static int check_source(const struct source *source, int result)
-{
-	const struct neuron_tpb_why *why = ntpb_error_why();
-	const char *path = NULL;
-
-	if (result < 0 && why->engine < NEURON_TPB_ENGINES && why->part < NEURON_TPB_PARTS)
-		path = source->paths[why->engine][why->part];
-	if (path && !source->firmware.blobs[why->engine][why->part].data)
-		die(EXIT_NOT_FOUND, "%s is missing; add it, or leave that engine or part out",
-		    path);
-	if (path)
-		die(exit_status_of(-result), "%s (the file is %s)", ntpb_error(), path);
-	check(result);
-	return EXIT_SUCCESS;
 }
 
 static const char *set_option(const struct args *args)
@@ -103,8 +51,19 @@ static uint32_t hw_decode_option(const struct args *args)
 	return value ? parse_engine_list(value) : 0;
 }
 
+/* The file is all that those engines get. */
+static void add_only_elf(struct source *source, const char *path, unsigned int engines)
+{
+	source->flags |= NEURON_TPB_UP_NO_CAM | NEURON_TPB_UP_NO_Q7;
+	for_each_engine(engine, engines)
+		if (add_elf(source, engine, path) == NEURON_TPB_PART_Q7_IRAM)
+			source->flags &= ~NEURON_TPB_UP_NO_Q7;
+}
+
 static int run_up(struct args *args)
 {
+	const char *from = option(args, "from");
+	struct ntpb_core *core;
 	uint32_t engines = parse_engines(args->words), hw_decode = hw_decode_option(args);
 	struct source source = {
 		.firmware.set = set_option(args),
@@ -115,23 +74,31 @@ static int run_up(struct args *args)
 		die(EXIT_USAGE, "--hw-decode names %s, which is not among the engines to bring up",
 		    engine_name(next_engine(hw_decode & ~engines, 0)));
 	exclusive_options(args, "set", "from");
-	if (option(args, "from"))
-		add_directory(&source, option(args, "from"), engines);
+	if (from && is_elf_file(from)) {
+		engines = args->count ? engines : BIT(NEURON_TPB_ENGINE_POOL);
+		add_only_elf(&source, from, engines);
+	} else if (from) {
+		add_directory(&source, from, engines);
+	}
 	if (option(args, "no-q7"))
 		source.flags |= NEURON_TPB_UP_NO_Q7;
 	if (option(args, "no-cam"))
 		source.flags |= NEURON_TPB_UP_NO_CAM;
 	if (option(args, "no-sentinel"))
 		source.flags |= NEURON_TPB_UP_NO_SENTINEL;
-	return check_source(&source, ntpb_bring_up(get_core(args), &source.firmware, engines,
-						   hw_decode, source.flags));
+	core = get_core(args);
+	unpack_elf_files(&source, core);
+	return check_source(&source, core,
+			    ntpb_bring_up(core, &source.firmware, engines, hw_decode,
+					  source.flags));
 }
 
 static int run_load(struct args *args)
 {
 	static const char *const processors[] = { "nx", "q7", NULL };
 	unsigned int engine = parse_engine(args->words[0]);
-	const char *only = option(args, "only");
+	const char *only = option(args, "only"), *file = args->words[1];
+	struct ntpb_core *core;
 	struct source source = {
 		.firmware.set = set_option(args),
 		.firmware.cache_block_size = number_option(args, "cache-block", UINT32_MAX, 0),
@@ -141,33 +108,41 @@ static int run_load(struct args *args)
 		source.flags |= NEURON_TPB_LOAD_NX;
 	if (add_pair(&source, args, engine, NEURON_TPB_PART_Q7_IRAM))
 		source.flags |= NEURON_TPB_LOAD_Q7;
+	if (file && (source.flags || source.firmware.set))
+		die(EXIT_USAGE, "give the ELF file %s alone, without --set or images", file);
+	if (file)
+		add_elf(&source, engine, file);
 	if (!source.flags && !source.firmware.set)
-		die(EXIT_USAGE, "give --set NAME, --iram and --dram, or --q7-iram and --q7-dram");
+		die(EXIT_USAGE,
+		    "give an ELF file, --set NAME, --iram and --dram, or --q7-iram and --q7-dram");
 	if (only && source.flags)
 		die(EXIT_USAGE, "--only picks from a --set; with files, give just those to load");
 	if (only)
 		source.flags = parse_choice(only, "--only", processors) ? NEURON_TPB_LOAD_Q7 :
 									  NEURON_TPB_LOAD_NX;
-	return check_source(&source,
-			    ntpb_load(get_core(args), engine, &source.firmware, source.flags));
+	core = get_core(args);
+	unpack_elf_files(&source, core);
+	return check_source(&source, core, ntpb_load(core, engine, &source.firmware, source.flags));
 }
 
 static int run_cam_load(struct args *args)
 {
 	unsigned int engine = parse_engine(args->words[0]);
 	struct source source = { .firmware.set = set_option(args) };
+	struct ntpb_core *core;
 
 	if (parse_on_off(option(args, "hw-decode") ?: "off", "--hw-decode"))
 		source.flags |= NEURON_TPB_CAM_HW_DECODE;
 	add_pair(&source, args, engine, NEURON_TPB_PART_CAM);
-	return check_source(&source,
-			    ntpb_cam_load(get_core(args), engine, &source.firmware, source.flags));
+	core = get_core(args);
+	return check_source(&source, core,
+			    ntpb_cam_load(core, engine, &source.firmware, source.flags));
 }
 
 static int run_release(struct args *args)
 {
 	unsigned int engine = parse_engine(args->words[0]);
-	uint32_t mask = number_option(args, "q7", BIT(NEURON_TPB_Q7S) - 1, 0), flags = 0;
+	uint32_t mask = number_option(args, "q7", ALL_Q7S, 0), flags = 0;
 
 	exclusive_options(args, "q7", "nx-only");
 	if (option(args, "q7") && !mask)
@@ -187,7 +162,8 @@ const struct command firmware_commands[] = {
 		.summary = "Bring engines up: load firmware and CAMs, then release them",
 		.details = "Takes all of pe, act, pool, dve and sp unless some are named, and\n"
 			   "the set 'default' unless another is. Every blob is checked before\n"
-			   "the first write.",
+			   "the first write. With --from, ENGINE_nx.elf and pool_q7.elf can stand\n"
+			   "for their images, and one ELF file in place of DIR brings up pool.",
 		.examples = "  neuron-tpb up\n"
 			    "  neuron-tpb up pool sp --set nightly",
 		.options = {
@@ -204,10 +180,12 @@ const struct command firmware_commands[] = {
 	},
 	{
 		.name = "load",
-		.usage = "ENGINE",
+		.usage = "ENGINE [FILE]",
 		.summary = "Load NX and Q7 firmware into a stalled engine",
-		.details = "Give a set, or pairs of files. Files need privilege.",
+		.details = "Give a set, an ELF FILE, or pairs of raw images; an ELF file can also\n"
+			   "stand for a pair. Files need privilege.",
 		.examples = "  neuron-tpb load pool --set default\n"
+			    "  neuron-tpb load pool kernel.elf\n"
 			    "  neuron-tpb load pool --q7-iram kernel.text --q7-dram kernel.data",
 		.options = {
 			{ "set", "NAME", SET_HELP },
@@ -219,7 +197,7 @@ const struct command firmware_commands[] = {
 			{ "cache-block", "SIZE", CACHE_BLOCK_HELP },
 		},
 		.min_words = 1,
-		.max_words = 1,
+		.max_words = 2,
 		.run = run_load,
 	},
 	{

@@ -2,9 +2,11 @@
 /* status, start, resume, step, pause, halt and wait: an engine's program */
 #include "address.h"
 #include "core.h"
+#include "kernel.h"
 #include "parse.h"
 #include "report.h"
 #include "to_json.h"
+#include "visible.h"
 
 static const char *state_name(const struct neuron_tpb_status *status)
 {
@@ -18,14 +20,32 @@ static bool has_pc(struct ntpb_core *core, const struct neuron_tpb_status *statu
 	       (status->run == NEURON_TPB_RUN_HALTED || status->run == NEURON_TPB_RUN_STOPPED);
 }
 
-static bool has_q7_status(struct ntpb_core *core, const struct neuron_tpb_status *status)
+static bool has_q7_firmware(const struct neuron_tpb_status *status)
 {
-	return has_feature(core, NEURON_TPB_FEATURE_Q7_CONTROL) &&
-	       status->engine == NEURON_TPB_ENGINE_POOL;
+	return status->loaded & BIT(NEURON_TPB_PART_Q7_IRAM);
+}
+
+static bool q7_is_stalled(struct ntpb_core *core, const struct neuron_tpb_status *status,
+			  unsigned int q7)
+{
+	if (has_feature(core, NEURON_TPB_FEATURE_Q7_CONTROL))
+		return status->q7_stall & BIT(q7);
+	return status->run == NEURON_TPB_RUN_STALLED;
+}
+
+/* Gives whether the Q7 holds a kernel. @elf is NULL or its file. */
+static bool get_kernel(struct ntpb_core *core, const struct neuron_tpb_status *status,
+		       unsigned int q7, const char *elf, struct kernel_state *kernel)
+{
+	if (!has_q7_firmware(status))
+		return false;
+	check(ntpb_q7_status(core, q7, &kernel->status));
+	locate_fault(core, q7, elf, kernel);
+	return kernel->status.state != NTPB_Q7_FOREIGN;
 }
 
 static void put_status(struct json_object *entry, struct ntpb_core *core,
-		       const struct neuron_tpb_status *status)
+		       const struct neuron_tpb_status *status, const char *elf)
 {
 	struct json_object *loaded, *q7s;
 
@@ -43,19 +63,47 @@ static void put_status(struct json_object *entry, struct ntpb_core *core,
 	put_number(entry, "start_ctrl", status->start_ctrl);
 	put_number(entry, "halt_ctrl", status->halt_ctrl);
 	put_number(entry, "identity", status->identity);
-	if (!has_q7_status(core, status))
+	if (status->engine != NEURON_TPB_ENGINE_POOL)
 		return;
 
 	q7s = put_array(entry, "q7");
 	for (unsigned int q7 = 0; q7 < NEURON_TPB_Q7S; q7++) {
 		struct json_object *one = put_object(q7s, NULL);
+		struct kernel_state kernel;
 
-		put_bool(one, "stalled", status->q7_stall & BIT(q7));
-		put_number(one, "run_state", status->q7_run_state[q7]);
+		put_bool(one, "stalled", q7_is_stalled(core, status, q7));
+		if (has_feature(core, NEURON_TPB_FEATURE_Q7_CONTROL))
+			put_number(one, "run_state", status->q7_run_state[q7]);
+		if (get_kernel(core, status, q7, elf, &kernel))
+			put_kernel(one, &kernel);
 	}
 }
 
-static void print_status(struct ntpb_core *core, const struct neuron_tpb_status *status)
+static void print_q7(struct ntpb_core *core, const struct neuron_tpb_status *status,
+		     unsigned int q7, const char *elf)
+{
+	struct kernel_state kernel;
+	bool has_kernel = get_kernel(core, status, q7, elf, &kernel);
+
+	printf("  q7:%u  %-9s ", q7, q7_is_stalled(core, status, q7) ? "stalled" : "released");
+	if (has_feature(core, NEURON_TPB_FEATURE_Q7_CONTROL))
+		printf("0x%08x", status->q7_run_state[q7]);
+	else
+		printf("%-*s", has_kernel ? (int)strlen("0x00000000") : 0, "-");
+	if (has_kernel) {
+		char *text = describe_kernel(&kernel);
+
+		fputs("  ", stdout);
+		write_visibly(stdout, text, strlen(text));
+		if (kernel.status.dropped)
+			printf("; dropped %u bytes of output", kernel.status.dropped);
+		free(text);
+	}
+	putchar('\n');
+}
+
+static void print_status(struct ntpb_core *core, const struct neuron_tpb_status *status,
+			 const char *elf)
 {
 	printf("%-7s %-9s 0x%08x  %-18s", engine_name(status->engine), state_name(status),
 	       status->run_state,
@@ -65,10 +113,9 @@ static void print_status(struct ntpb_core *core, const struct neuron_tpb_status 
 			printf(" %s", ntpb_name(NTPB_NAMES_PART, part));
 	puts(status->loaded ? "" : " -");
 
-	for (unsigned int q7 = 0; has_q7_status(core, status) && q7 < NEURON_TPB_Q7S; q7++)
-		printf("  q7:%u  %-9s 0x%08x\n", q7,
-		       status->q7_stall & BIT(q7) ? "stalled" : "released",
-		       status->q7_run_state[q7]);
+	for (unsigned int q7 = 0; status->engine == NEURON_TPB_ENGINE_POOL && q7 < NEURON_TPB_Q7S;
+	     q7++)
+		print_q7(core, status, q7, elf);
 }
 
 static int run_status(struct args *args)
@@ -77,6 +124,7 @@ static int run_status(struct args *args)
 	unsigned int engines = parse_engines(args->words);
 	struct neuron_tpb_status status[NEURON_TPB_ENGINES];
 	struct ntpb_core *core = get_core(args);
+	const char *elf = option(args, "elf");
 
 	for_each_engine(engine, engines)
 		check(ntpb_status(core, engine, 0, &status[engine]));
@@ -84,9 +132,9 @@ static int run_status(struct args *args)
 		puts("ENGINE  STATE     RUN_STATE   PC                 LOADED");
 	for_each_engine(engine, engines) {
 		if (args->json)
-			put_status(put_object(list, NULL), core, &status[engine]);
+			put_status(put_object(list, NULL), core, &status[engine], elf);
 		else
-			print_status(core, &status[engine]);
+			print_status(core, &status[engine], elf);
 	}
 	if (args->json)
 		print_json(root);
@@ -111,7 +159,7 @@ static int report_stop(const struct args *args, struct ntpb_core *core, unsigned
 	if (args->json) {
 		struct json_object *root = json_object_new_object();
 
-		put_status(root, core, &status);
+		put_status(root, core, &status, NULL);
 		print_json(root);
 	} else if (has_pc(core, &status)) {
 		printf("%s %s at %s\n", engine_name(engine), state_name(&status),
@@ -163,12 +211,32 @@ static int run_pause(struct args *args)
 	return run_briefly(args, 0, NEURON_TPB_START_PAUSE);
 }
 
+/* Whether Q7s are at work in an engine whose NX has never had a program */
+static bool only_q7s_run(struct ntpb_core *core, unsigned int engine, bool *nx_is_stalled)
+{
+	struct neuron_tpb_status status;
+	bool released = false;
+
+	check(ntpb_status(core, engine, 0, &status));
+	*nx_is_stalled = status.run == NEURON_TPB_RUN_STALLED;
+	for (unsigned int q7 = 0; q7 < NEURON_TPB_Q7S; q7++)
+		released |= !q7_is_stalled(core, &status, q7);
+	return has_q7_firmware(&status) && released &&
+	       (*nx_is_stalled || status.run == NEURON_TPB_RUN_IDLE);
+}
+
 static int run_halt(struct args *args)
 {
 	unsigned int engine = parse_engine(args->words[0]);
 	struct ntpb_core *core = get_core(args);
+	bool nx_is_stalled, q7s = only_q7s_run(core, engine, &nx_is_stalled);
+	int result = ntpb_halt(core, engine);
 
-	check(ntpb_halt(core, engine));
+	if (q7s)
+		note("pool's NX runs no program, and Q7s cannot be halted; 'neuron-tpb reset' stops them");
+	if (q7s && result)
+		return exit_status_of(-result);
+	check(result);
 	return report_stop(args, core, engine, 0);
 }
 
@@ -176,19 +244,29 @@ static int run_wait(struct args *args)
 {
 	unsigned int engine = parse_engine(args->words[0]);
 	uint64_t timeout_ns = timeout_option(args);
+	struct ntpb_core *core = get_core(args);
+	bool nx_is_stalled;
 
-	return report_stop(args, get_core(args), engine, timeout_ns);
+	if (only_q7s_run(core, engine, &nx_is_stalled)) {
+		note("pool's NX runs no program, and this does not wait for Q7s; 'neuron-tpb sem wait', 'events' and 'run' do");
+		if (nx_is_stalled)
+			return EXIT_BUSY;
+	}
+	return report_stop(args, core, engine, timeout_ns);
 }
 
 #define FROM_HELP "start here instead of going on"
 
-const struct command run_commands[] = {
+const struct command program_commands[] = {
 	{
 		.name = "status",
 		.usage = "[CORE] [ENGINE...]",
 		.summary = "Show each engine's state, PC and firmware, and the Q7s",
+		.details = "For a kernel from neuron-tpb-cc, it shows each Q7's exit code, or the\n"
+			   "cause, function and line of its fault.",
 		.examples = "  neuron-tpb status\n"
 			    "  neuron-tpb status tpb0c5 pool --json",
+		.options = { { "elf", "FILE", "the Q7s' kernel, if it has moved since its load" } },
 		.max_words = ANY_NUMBER,
 		.json = true,
 		.observes = true,

@@ -110,17 +110,24 @@ struct ntpb_core *observe_core(const char *name)
 	return core;
 }
 
-struct ntpb_core *claim_core(const char *name)
+int try_claim(const char *node, struct ntpb_core **core)
 {
-	const char *node = node_name(name);
 	struct progress progress;
-	struct ntpb_core *core;
 	int result;
 
 	progress_start(&progress, node);
 	do {
-		result = ntpb_open(node, 0, &core);
+		result = ntpb_open(node, 0, core);
 	} while (progress_continues(&progress, result));
+	return result;
+}
+
+struct ntpb_core *claim_core(const char *name)
+{
+	const char *node = node_name(name);
+	struct ntpb_core *core;
+	int result = try_claim(node, &core);
+
 	if (result)
 		open_failed(node, result);
 	return core;

@@ -7,7 +7,8 @@
 
 #include "command.h"
 
-#define BIT(n) (1U << (n))
+#define BIT(n)	(1U << (n))
+#define ALL_Q7S (BIT(NEURON_TPB_Q7S) - 1)
 
 static inline unsigned int next_engine(unsigned int engines, unsigned int from)
 {
@@ -21,7 +22,8 @@ static inline unsigned int next_engine(unsigned int engines, unsigned int from)
 /* The CORE that the command line names, as an observer, or else the claim that we run in */
 struct ntpb_core *get_core(const struct args *args);
 struct ntpb_core *observe_core(const char *name);
-/* These two report progress while a reset takes long. */
+/* These three report progress while a reset takes long. The first gives ntpb_open()'s result. */
+int try_claim(const char *node, struct ntpb_core **core);
 struct ntpb_core *claim_core(const char *name);
 void reset_core(struct ntpb_core *core);
 

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <stdlib.h>
+
 #include "records.h"
 
 static void add_quote(struct line *line)
@@ -33,8 +35,31 @@ static void add_flag(struct line *line, const char *key, bool value)
 	add(line, value ? "true" : "false");
 }
 
+static void add_q7_end(struct line *line, unsigned int q7, const struct ntpb_q7_status *status)
+{
+	add_number(line, "q7", q7);
+	if (status->state == NTPB_Q7_EXITED) {
+		add_key(line, "code");
+		add(line, status->exit_code < 0 ? "-" : "");
+		add_decimal(line, abs(status->exit_code));
+		return;
+	}
+	add_hex(line, "cause", status->cause);
+	add_key(line, "reason");
+	add(line, "\"");
+	add(line, ntpb_q7_cause(status->cause));
+	add(line, "\"");
+}
+
 void add_record_fields(struct line *line, const struct neuron_tpb_record *record)
 {
+	struct ntpb_q7_status status;
+	unsigned int q7;
+
+	if (is_q7_end(record, &q7, &status)) {
+		add_q7_end(line, q7, &status);
+		return;
+	}
 	if (record->engine != NEURON_TPB_NONE)
 		add_name(line, "engine", NTPB_NAMES_ENGINE, record->engine);
 

@@ -115,7 +115,9 @@ static void close_interrupted_slices(struct trace *trace, const struct neuron_tp
 void trace_record(struct trace *trace, const struct neuron_tpb_record *record)
 {
 	unsigned int track = record->engine < NEURON_TPB_ENGINES ? record->engine : TRACK_OF_CORE;
-	bool counts = record->type == NEURON_TPB_RECORD_SEM ||
+	struct ntpb_q7_status status;
+	unsigned int q7;
+	bool counts = (record->type == NEURON_TPB_RECORD_SEM && !is_q7_end(record, &q7, &status)) ||
 		      record->type == NEURON_TPB_RECORD_EVENT;
 	bool spans = record->type == NEURON_TPB_RECORD_INSTRUCTION_START ||
 		     record->type == NEURON_TPB_RECORD_INSTRUCTION_END;

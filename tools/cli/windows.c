@@ -20,13 +20,6 @@ static const struct fixed_bundle {
 	{ "sequencer_window", 10, 1, { 0, 16 * MIB } },
 };
 
-struct window {
-	unsigned int engine, index;
-	struct window_place place;
-	uint64_t target;
-	struct label requester;
-};
-
 struct window_place fixed_window_place(unsigned int index)
 {
 	const struct fixed_bundle *bundle = &fixed_bundles[ARRAY_SIZE(fixed_bundles) - 1];
@@ -88,87 +81,102 @@ void read_free_windows(struct ntpb_core *core, unsigned int engine,
 		free(words[i]);
 }
 
-static void show_window(struct ntpb_core *core, const struct window *window,
-			struct json_object *json)
+static void read_requester(const struct csr *control, uint32_t value,
+			   struct neuron_tpb_window *window)
+{
+	if (named_field(control, "nx_dedicated", value)) {
+		window->requester = NEURON_TPB_FOR_NX;
+	} else if (named_field(control, "single_q7_enable", value)) {
+		window->requester = NEURON_TPB_FOR_ONE_Q7;
+		window->q7 = named_field(control, "single_q7_select", value);
+	} else if (named_field(control, "q7_dedicated", value)) {
+		window->requester = NEURON_TPB_FOR_Q7S;
+	}
+}
+
+static unsigned int list_free_windows(struct ntpb_core *core, unsigned int engine,
+				      struct neuron_tpb_window *windows)
+{
+	struct reach_window registers[REACH_WINDOWS];
+	unsigned int count = 0;
+	struct csr control;
+
+	find_csr(core, "window", "control", &control);
+	read_free_windows(core, engine, registers);
+	for (unsigned int index = 0; index < REACH_WINDOWS; index++) {
+		const struct reach_window *raw = &registers[index];
+		uint64_t mask = (join(raw->mask_lo, raw->mask_hi) | ADDRESS_SPACE) & -MIB;
+		uint64_t size = mask & -mask;
+
+		if (!named_field(&control, "window_valid", raw->control))
+			continue;
+		windows[count] = (struct neuron_tpb_window){
+			.index = index,
+			.size_mib = size / MIB,
+			.at = join(raw->match_lo, raw->match_hi) & mask,
+			.target = join(raw->replace_lo, raw->replace_hi) & -size,
+		};
+		read_requester(&control, raw->control, &windows[count++]);
+	}
+	return count;
+}
+
+unsigned int read_windows(struct ntpb_core *core, unsigned int engine,
+			  struct neuron_tpb_window windows[NEURON_TPB_MAX_WINDOWS])
+{
+	uint64_t targets[FIXED_WINDOWS] = {};
+
+	if (has_feature(core, NEURON_TPB_FEATURE_FREE_WINDOWS))
+		return list_free_windows(core, engine, windows);
+
+	read_fixed_windows(core, engine, targets);
+	for (unsigned int index = 0; index < FIXED_WINDOWS; index++)
+		windows[index] = (struct neuron_tpb_window){
+			.index = index,
+			.size_mib = fixed_window_place(index).size / MIB,
+			.at = fixed_window_place(index).at,
+			.target = targets[index],
+		};
+	return FIXED_WINDOWS;
+}
+
+static struct label requester_label(const struct neuron_tpb_window *window)
+{
+	static const struct label labels[] = { { "all" }, { "nx" }, { "q7" }, { "q7:0" } };
+	struct label label = labels[window->requester];
+
+	label.text[strlen("q7:")] += window->q7;
+	return label;
+}
+
+static void show_window(struct ntpb_core *core, unsigned int engine,
+			const struct neuron_tpb_window *window, struct json_object *json)
 {
 	struct label target = address_label(core, window->target);
-	const struct window_place *place = &window->place;
+	uint64_t at = window->at, size = window->size_mib * MIB;
 	struct json_object *entry;
 
 	if (!json) {
 		printf("%s window %-2u  0x%08" PRIx64 "-0x%08" PRIx64 " %4s  for %-4s  to %s\n",
-		       engine_name(window->engine), window->index, place->at,
-		       place->at + place->size - 1, size_label(place->size).text,
-		       window->requester.text, target.text);
+		       engine_name(engine), window->index, at, at + size - 1, size_label(size).text,
+		       requester_label(window).text, target.text);
 		return;
 	}
 	entry = put_object(json, NULL);
-	put_string(entry, "engine", engine_name(window->engine));
+	put_string(entry, "engine", engine_name(engine));
 	put_number(entry, "index", window->index);
-	put_address(entry, "at", place->at);
-	put_number(entry, "size", place->size);
-	put_string(entry, "for", window->requester.text);
+	put_address(entry, "at", at);
+	put_number(entry, "size", size);
+	put_string(entry, "for", requester_label(window).text);
 	put_string(entry, "to", target.text);
 	put_address(entry, "target", window->target);
 }
 
-static struct label requester_label(const struct csr *control, uint32_t value)
-{
-	struct label label = { "all" };
-
-	if (named_field(control, "nx_dedicated", value))
-		label = (struct label){ "nx" };
-	else if (named_field(control, "single_q7_enable", value))
-		snprintf(label.text, sizeof(label.text), "q7:%u",
-			 named_field(control, "single_q7_select", value));
-	else if (named_field(control, "q7_dedicated", value))
-		label = (struct label){ "q7" };
-	return label;
-}
-
-static void show_free_windows(struct ntpb_core *core, unsigned int engine, struct json_object *json)
-{
-	struct reach_window windows[REACH_WINDOWS];
-	struct csr control;
-
-	find_csr(core, "window", "control", &control);
-	read_free_windows(core, engine, windows);
-	for (unsigned int index = 0; index < REACH_WINDOWS; index++) {
-		const struct reach_window *raw = &windows[index];
-		uint64_t mask = join(raw->mask_lo, raw->mask_hi) | ADDRESS_SPACE;
-		uint64_t size = mask & -mask;
-		struct window window = {
-			.engine = engine,
-			.index = index,
-			.place = { join(raw->match_lo, raw->match_hi) & mask, size },
-			.target = join(raw->replace_lo, raw->replace_hi) & -size,
-			.requester = requester_label(&control, raw->control),
-		};
-
-		if (named_field(&control, "window_valid", raw->control))
-			show_window(core, &window, json);
-	}
-}
-
-static void show_fixed_windows(struct ntpb_core *core, unsigned int engine,
-			       struct json_object *json)
-{
-	uint64_t targets[FIXED_WINDOWS] = {};
-
-	read_fixed_windows(core, engine, targets);
-	for (unsigned int index = 0; index < FIXED_WINDOWS; index++) {
-		struct window window = {
-			engine, index, fixed_window_place(index), targets[index], { "all" },
-		};
-
-		show_window(core, &window, json);
-	}
-}
-
 void show_windows(struct ntpb_core *core, unsigned int engine, struct json_object *json)
 {
-	if (has_feature(core, NEURON_TPB_FEATURE_FREE_WINDOWS))
-		show_free_windows(core, engine, json);
-	else
-		show_fixed_windows(core, engine, json);
+	struct neuron_tpb_window windows[NEURON_TPB_MAX_WINDOWS];
+	unsigned int count = read_windows(core, engine, windows);
+
+	for (unsigned int i = 0; i < count; i++)
+		show_window(core, engine, &windows[i], json);
 }

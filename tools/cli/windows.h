@@ -23,6 +23,10 @@ void read_fixed_windows(struct ntpb_core *core, unsigned int engine,
 void read_free_windows(struct ntpb_core *core, unsigned int engine,
 		       struct reach_window windows[REACH_WINDOWS]);
 
+/* On any generation: gives the valid ones, and their number. */
+unsigned int read_windows(struct ntpb_core *core, unsigned int engine,
+			  struct neuron_tpb_window windows[NEURON_TPB_MAX_WINDOWS]);
+
 /* Adds the valid ones to the array @json, or prints them if that is NULL. */
 void show_windows(struct ntpb_core *core, unsigned int engine, struct json_object *json);
 

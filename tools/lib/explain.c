@@ -121,6 +121,7 @@ static const char *const precise_causes[][NEURON_TPB_REASONS] = {
 	[NR(RING_SETUP)][WHY(COUNT)] = "its size must be a power of two from 128 to 1048576",
 	[NR(START)][WHY(RESERVED)] = "a start address needs the flag NEURON_TPB_START_AT",
 	[NR(START)][WHY(ALIGNMENT)] = PC_ALIGNMENT,
+	[NR(HALT)][WHY(STALLED)] = "its NX is stalled and runs no program; only a reset stops Q7s",
 	[NR(BREAK_SET)][WHY(ALIGNMENT)] = PC_ALIGNMENT,
 	[NR(BREAK_SET)][WHY(COUNT)] = "the count must be at least 1",
 	[NR(BREAK_SET)][WHY(VALUE)] =

@@ -218,6 +218,16 @@ int ntpb_release(struct ntpb_core *core, enum neuron_tpb_engine engine, uint32_t
 	struct neuron_tpb_release arg = { .hdr.flags = flags,
 					  .engine = engine,
 					  .q7_mask = q7_mask };
+	int err = ntpb_ioctl(core, NEURON_TPB_RELEASE, &arg.hdr, sizeof(arg));
+	struct neuron_tpb_status status;
 
-	return ntpb_ioctl(core, NEURON_TPB_RELEASE, &arg.hdr, sizeof(arg));
+	if (err != -ENODATA || core->info.features & NEURON_TPB_FEATURE_Q7_CONTROL ||
+	    ntpb_status(core, engine, 0, &status) ||
+	    !(status.loaded >> NEURON_TPB_PART_Q7_IRAM & 1))
+		return err;
+	ntpb_fail(ENODATA, "%s: cannot release the engine: pool: %s; %s", core->name,
+		  "on sunda the Q7s leave their stall only with the NX, which has no firmware",
+		  "load NX firmware too, such as the toolkit's nx.elf");
+	ntpb_error_set_why(&arg.hdr.why);
+	return err;
 }

@@ -67,8 +67,8 @@ static int prepare_memory(struct ntpb_images *images, unsigned int memory)
 	int err;
 
 	if (ntpb_is_elf(&source)) {
-		err = ntpb_elf_measure(&source, images->name, sizes) ?:
-		      check_fit(images, memory, sizes[memory]) ?:
+		err = ntpb_elf_measure(&source, images->name, sizes)   ?:
+			      check_fit(images, memory, sizes[memory]) ?:
 			      make_copy(images, memory, sizes[memory]);
 		if (!err)
 			ntpb_elf_copy(&source, memory, images->copies[memory], sizes[memory]);
@@ -278,7 +278,8 @@ int ntpb_elf_unpack(const struct ntpb_blob *elf, const char *path, enum neuron_t
 	if (arch < NEURON_TPB_ARCH_SUNDA || arch > NEURON_TPB_ARCH_MARIANA ||
 	    (part != NEURON_TPB_PART_NX_IRAM && part != NEURON_TPB_PART_Q7_IRAM))
 		return ntpb_fail(EINVAL, "cannot unpack %s for %s of %s", images.name,
-				 ntpb_name(NTPB_NAMES_PART, part), ntpb_name(NTPB_NAMES_ARCH, arch));
+				 ntpb_name(NTPB_NAMES_PART, part),
+				 ntpb_name(NTPB_NAMES_ARCH, arch));
 	err = ntpb_elf_measure(elf, images.name, sizes) ?: ntpb_images_prepare(&images);
 	if (err) {
 		ntpb_images_free(&images);

@@ -9,9 +9,9 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "images are used in place");
 
 #define ROUND_UP(size, unit) (((size) + (unit)-1) / (unit) * (unit))
-#define FIRMWARE_DIRECTORY "/lib/firmware"
-#define UNNAMED_ELF "the ELF file"
-#define ALL_Q7S ((1U << NEURON_TPB_Q7S) - 1)
+#define FIRMWARE_DIRECTORY   "/lib/firmware"
+#define UNNAMED_ELF	     "the ELF file"
+#define ALL_Q7S		     ((1U << NEURON_TPB_Q7S) - 1)
 #define WORD		     sizeof(uint32_t)
 
 /* As parts count from a processor's first */
@@ -48,8 +48,8 @@ static inline uint32_t ntpb_role(enum neuron_tpb_part part)
 static inline int ntpb_check_q7_mask(const struct ntpb_core *core, uint32_t q7_mask)
 {
 	if (q7_mask & ~ALL_Q7S)
-		return ntpb_refuse(EINVAL, NEURON_TPB_WHY_INDEX, "%s: 0x%x is no mask of Q7s 0 to 7",
-				   core->name, q7_mask);
+		return ntpb_refuse(EINVAL, NEURON_TPB_WHY_INDEX,
+				   "%s: 0x%x is no mask of Q7s 0 to 7", core->name, q7_mask);
 	return 0;
 }
 
@@ -76,7 +76,8 @@ int ntpb_images_add_arguments(struct ntpb_images *images, char *const *argv);
 /* Arguments as a processor finds them at @address: the pointers, a 0, and the strings */
 size_t ntpb_arguments_size(char *const *argv);
 void ntpb_arguments_pack(void *block, uint32_t address, char *const *argv);
-int ntpb_arguments_check(const char *name, char *const *argv, const struct ntpb_fw_control *control);
+int ntpb_arguments_check(const char *name, char *const *argv,
+			 const struct ntpb_fw_control *control);
 
 /* q7.c */
 

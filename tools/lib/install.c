@@ -47,7 +47,8 @@ static struct name image_name(const struct job *job, unsigned int part, const ch
 	struct name name;
 
 	snprintf(name.text, sizeof(name.text), "%s_%s.bin%s",
-		 ntpb_name(NTPB_NAMES_ENGINE, job->engine), ntpb_name(NTPB_NAMES_PART, part), suffix);
+		 ntpb_name(NTPB_NAMES_ENGINE, job->engine), ntpb_name(NTPB_NAMES_PART, part),
+		 suffix);
 	return name;
 }
 
@@ -287,15 +288,18 @@ static int check_request(const struct job *job, const char *directory, uint32_t 
 	if (flags & ~NTPB_REPLACE)
 		return ntpb_refuse(EINVAL, NEURON_TPB_WHY_FLAGS, "unknown flags 0x%x", flags);
 	if (job->engine >= NEURON_TPB_ENGINES)
-		return ntpb_refuse(EINVAL, NEURON_TPB_WHY_ENGINE, "no such engine: %u", job->engine);
+		return ntpb_refuse(EINVAL, NEURON_TPB_WHY_ENGINE, "no such engine: %u",
+				   job->engine);
 	if (!*directory || strlen(directory) > PATH_MAX / 2)
 		return ntpb_fail(EINVAL, "the firmware directory's name is empty or too long");
 	if (!length || length >= NEURON_TPB_SET_NAME_SIZE ||
-	    strspn(job->set, SET_NAME_CHARS) != length || *job->set == '.' || strstr(job->set, ".."))
-		return ntpb_refuse(EINVAL, NEURON_TPB_WHY_SET_NAME,
-				   "\"%.80s\" is not a set's name: up to %d letters, digits and ._+- %s",
-				   job->set ?: "", NEURON_TPB_SET_NAME_SIZE - 1,
-				   "with no leading or double dot");
+	    strspn(job->set, SET_NAME_CHARS) != length || *job->set == '.' ||
+	    strstr(job->set, ".."))
+		return ntpb_refuse(
+			EINVAL, NEURON_TPB_WHY_SET_NAME,
+			"\"%.80s\" is not a set's name: up to %d letters, digits and ._+- %s",
+			job->set ?: "", NEURON_TPB_SET_NAME_SIZE - 1,
+			"with no leading or double dot");
 	return 0;
 }
 

@@ -32,8 +32,8 @@ static int open_checked(const char *path, uint32_t checksum)
 	struct stat file;
 	int fd = -1;
 
-	if (stat(path, &file) || (S_ISREG(file.st_mode) &&
-				  (fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)) < 0))
+	if (stat(path, &file) ||
+	    (S_ISREG(file.st_mode) && (fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)) < 0))
 		return ntpb_fail(errno, "cannot open %.512s: %s", path, strerror(errno));
 	if (fd >= 0 && has_checksum(fd, checksum))
 		return fd;

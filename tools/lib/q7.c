@@ -46,8 +46,9 @@ int ntpb_q7_control(struct ntpb_core *core, unsigned int q7, struct ntpb_fw_cont
 	int err = ntpb_mem_read(core, POOL, (int)ntpb_saturate(q7, NEURON_TPB_Q7S),
 				NTPB_FW_CONTROL_OFFSET, control, sizeof(*control));
 
-	return err ?: control->mark == NTPB_FW_MARK && control->version == NTPB_FW_VERSION &&
-			      control->state <= NTPB_FW_FAULTED;
+	return err   ?:
+		       control->mark == NTPB_FW_MARK && control->version == NTPB_FW_VERSION &&
+			       control->state <= NTPB_FW_FAULTED;
 }
 
 static void describe(const struct ntpb_fw_control *control, bool ours,
@@ -85,8 +86,9 @@ int ntpb_q7_listen(struct ntpb_core *core, uint32_t q7_mask)
 	uint32_t old;
 	int err = ntpb_check_q7_mask(core, q7_mask) ?: ntpb_sem_get(core, NTPB_FW_SEM_READER, &old);
 
-	return err ?: ntpb_sem_set(core, NTPB_FW_SEM_READER,
-				   ((old & ~ALL_Q7S) + NTPB_FW_PULSE) | q7_mask);
+	return err   ?:
+		       ntpb_sem_set(core, NTPB_FW_SEM_READER,
+				    ((old & ~ALL_Q7S) + NTPB_FW_PULSE) | q7_mask);
 }
 
 /* A kernel can write over its control block, so nothing in it is trusted. */
@@ -139,7 +141,8 @@ int ntpb_q7_read(struct ntpb_core *core, unsigned int q7, void *text, size_t siz
 	if (err)
 		return err;
 	if (!ring_is_sound(core, &control, taken))
-		return ntpb_fail(EBADMSG, "%s: cannot read the output of q7:%u: %s %u was overwritten",
+		return ntpb_fail(EBADMSG,
+				 "%s: cannot read the output of q7:%u: %s %u was overwritten",
 				 core->name, q7, "its control block or semaphore",
 				 NTPB_FW_SEM_TAKEN(q7));
 	count = MIN(size, control.written - taken);

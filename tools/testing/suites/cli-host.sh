@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 # What the installed command does without a device: help, arguments and CAM files.
-# needs: groff-base jq libelf-dev libjson-c-dev pkgconf
+# needs: groff-base jq libdw-dev libelf-dev libjson-c-dev pkgconf
 # shellcheck disable=SC2317
 
 set -uo pipefail

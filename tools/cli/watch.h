@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Following a kernel to its end */
+#ifndef CLI_WATCH_H
+#define CLI_WATCH_H
+
+#include <neuron-tpb.h>
+
+/*
+ * Prints the output and the failures of the Q7s in @q7_mask, and gives the exit status. It returns
+ * early when interrupted, which a closed pipe does too. @running gets those that have not ended.
+ */
+int watch_kernel(struct ntpb_core *core, uint32_t q7_mask, uint64_t timeout_ns, uint32_t *running);
+
+#endif
