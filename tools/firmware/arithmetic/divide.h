@@ -8,7 +8,7 @@ struct division {
 };
 
 /* One step for each bit that the quotient can have */
-static struct division divide(word a, word b, uintptr_t caller)
+static struct division divide(word a, word b, struct call caller)
 {
 	word quotient = 0;
 	int shift;
@@ -34,7 +34,7 @@ static word negate_if(bool negative, word value)
 	return negative ? -value : value;
 }
 
-static struct division divide_signed(signed_word a, signed_word b, uintptr_t caller)
+static struct division divide_signed(signed_word a, signed_word b, struct call caller)
 {
 	struct division result = divide(negate_if(a < 0, a), negate_if(b < 0, b), caller);
 

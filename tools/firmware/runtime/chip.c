@@ -60,7 +60,7 @@ bool __ntpb_find_chip(void)
 	return true;
 }
 
-void __ntpb_need_chip(uintptr_t caller)
+void __ntpb_need_chip(struct call caller)
 {
 	if (!__ntpb_find_chip())
 		__ntpb_fail(NTPB_FW_CAUSE_NO_CHIP, caller, 0);

@@ -107,12 +107,12 @@ void _exit(int code)
 	__ntpb_end(NTPB_FW_EXITED);
 }
 
-void __ntpb_fail(uint32_t cause, uintptr_t pc, uint32_t address)
+void __ntpb_fail(uint32_t cause, struct call caller, uint32_t address)
 {
 	__ntpb_control.cause = cause;
-	__ntpb_control.pc = pc;
+	__ntpb_control.pc = (uintptr_t)caller.pc;
 	__ntpb_control.address = address;
-	__ntpb_control.stack_pointer = (uintptr_t)__builtin_frame_address(0);
+	__ntpb_control.stack_pointer = (uintptr_t)caller.stack_pointer;
 	__ntpb_end(NTPB_FW_FAULTED);
 }
 

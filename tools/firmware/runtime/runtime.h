@@ -27,8 +27,13 @@
 
 #include <neuron-tpb/device.h>
 
-/* The address of the call to the present function */
-#define CALLER ((uintptr_t)__builtin_return_address(0) - 3)
+/* Enough for a host to name a call's line, and to unwind from there */
+struct call {
+	char *pc, *stack_pointer;
+};
+
+/* The call to the present function. Each call instruction has 3 bytes. */
+#define CALLER ((struct call){ (char *)__builtin_return_address(0) - 3, __builtin_dwarf_cfa() })
 
 /* The views of EVT_SEM, as offsets in words */
 enum evt_sem_view {
@@ -54,11 +59,11 @@ _Noreturn void __ntpb_end(uint32_t state);
 /* program.c */
 _Noreturn void __ntpb_start(void);
 void __ntpb_announce_end(void);
-_Noreturn void __ntpb_fail(uint32_t cause, uintptr_t pc, uint32_t address);
+_Noreturn void __ntpb_fail(uint32_t cause, struct call caller, uint32_t address);
 
 /* chip.c. All else there, and all that follows, needs __ntpb_find_chip() to have succeeded. */
 bool __ntpb_find_chip(void);
-void __ntpb_need_chip(uintptr_t caller);
+void __ntpb_need_chip(struct call caller);
 unsigned int __ntpb_processor(void);
 
 /* window.c */

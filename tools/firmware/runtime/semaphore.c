@@ -2,7 +2,7 @@
 /* A program's own semaphores and events. */
 #include "runtime.h"
 
-static unsigned int checked(unsigned int index, unsigned int count, uintptr_t caller)
+static unsigned int checked(unsigned int index, unsigned int count, struct call caller)
 {
 	if (index >= count)
 		__ntpb_fail(NTPB_FW_CAUSE_ARGUMENT, caller, index);

@@ -7,7 +7,7 @@
 /* A window drops higher bits, so that the access would go elsewhere. */
 #define ADDRESS_BITS 58
 
-static struct view reach(uint64_t address, size_t size, uintptr_t caller)
+static struct view reach(uint64_t address, size_t size, struct call caller)
 {
 	struct view view;
 
@@ -20,7 +20,7 @@ static struct view reach(uint64_t address, size_t size, uintptr_t caller)
 	return view;
 }
 
-static volatile uint32_t *reach_word(uint64_t address, uintptr_t caller)
+static volatile uint32_t *reach_word(uint64_t address, struct call caller)
 {
 	if (address % sizeof(uint32_t))
 		__ntpb_fail(NTPB_FW_CAUSE_ARGUMENT, caller, address);
@@ -28,7 +28,7 @@ static volatile uint32_t *reach_word(uint64_t address, uintptr_t caller)
 }
 
 /* The copy moves the window, so a buffer from ntpb_map() would turn into other memory. */
-static void check_buffer(const void *buffer, uintptr_t caller)
+static void check_buffer(const void *buffer, struct call caller)
 {
 	if (__ntpb_in_view(buffer))
 		__ntpb_fail(NTPB_FW_CAUSE_ARGUMENT, caller, (uintptr_t)buffer);
