@@ -163,7 +163,7 @@ boot_with()
 
 remove_packages()
 {
-	dpkg --remove neuron-tpb neuron-tpb-dkms libneuron-tpb1 libneuron-tpb-dev &&
+	dpkg --remove neuron-tpb neuron-tpb-cc neuron-tpb-dkms libneuron-tpb1 libneuron-tpb-dev &&
 		! grep -r neuron-tpb /etc/udev/rules.d /etc/modprobe.d &&
 		udevadm control --reload && rmmod neuron neuron_tpb && insmod neuron_tpb.ko* && settle &&
 		has_access /dev/tpb0c0 'root:root 600' && [ ! -e /dev/tpb ]

@@ -179,6 +179,15 @@ program_links()
 		neuron-tpb --version | grep -F "$version"'
 }
 
+# The example of the man page, with the installed neuron-tpb-cc
+kernel_compiles()
+{
+	sed -n '/^#include/,/^}/ { s/\\-/-/g; s/\\e/\\/g; p }' tools/firmware/neuron-tpb-cc.1 \
+		>"$scratch/hello.c" && chmod a+r "$scratch/hello.c" && in_root '
+		as member neuron-tpb-cc -Werror -O2 -o hello.elf hello.c
+		grep -q "hello from Q7" hello.elf'
+}
+
 module_is_installed()
 {
 	in_root '

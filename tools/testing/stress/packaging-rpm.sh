@@ -37,7 +37,7 @@ builds_the_module()
 
 erases()
 {
-	pretend_a_chip_persists && rpm_in_root --erase neuron-tpb{,-dkms,-libs,-devel} &&
+	pretend_a_chip_persists && rpm_in_root --erase neuron-tpb{,-cc,-dkms,-libs,-devel} &&
 		nothing_is_left
 }
 
@@ -47,6 +47,7 @@ install_line=$(in_root "take 'dnf install'" 2>/dev/null)
 tap_check "without kernel headers they install, and say what is missing" waits_for_headers
 tap_check "the group exists" in_root 'getent group neuron_tpb'
 tap_check "a program builds with the development package" program_links
+tap_check "the compiler for the chip works" kernel_compiles
 add_kernel_headers
 tap_check "with headers, installing again builds the module" builds_the_module
 tap_check "erasing leaves nothing" erases

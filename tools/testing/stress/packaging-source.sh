@@ -9,7 +9,8 @@
 # installs PATTERN
 installs()
 {
-	follow_in_clone "$1" && module_is_installed && in_root 'getent group neuron_tpb' && program_links
+	follow_in_clone "$1" && module_is_installed && in_root 'getent group neuron_tpb' && program_links &&
+		kernel_compiles
 }
 
 # The group stays, and would hide that the next way of installing makes none.

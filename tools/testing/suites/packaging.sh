@@ -14,6 +14,7 @@ pack_for_guest()
 		./mnt/*
 		./usr/bin/git*
 		./usr/bin/x86_64-*
+		./usr/bin/xtensa-*
 		./usr/include
 		./usr/lib*/gcc
 		./usr/lib/file
@@ -25,6 +26,7 @@ pack_for_guest()
 		./usr/lib/x86_64-linux-gnu/libicu*
 		./usr/lib/x86_64-linux-gnu/libperl*
 		./usr/lib/x86_64-linux-gnu/perl
+		./usr/lib/xtensa-*
 		./usr/share/auto*
 		./usr/share/doc/*
 		./usr/share/groff
@@ -80,6 +82,7 @@ tap_check "DKMS has signed it with the machine's key" dkms_signed_it
 tap_check "dkms status does not say neuron" dkms_status_avoids_neuron
 tap_check "the group exists" in_root 'getent group neuron_tpb'
 tap_check "a program builds with the development package" program_links
+tap_check "the compiler for the chip works" kernel_compiles
 tap_check "purging leaves nothing" purge
 tap_check "the page has no more for Debian" in_root page_is_finished
 status=0
