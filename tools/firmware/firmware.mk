@@ -26,11 +26,8 @@ TARGET_COMPILE = $(TARGET_PREFIX)gcc -std=gnu11 $(WARNINGS) -Wmissing-prototypes
 NEURON_TPB_CC := $(TOOLKIT)/neuron-tpb-cc
 COMPILER_FILES := $(NEURON_TPB_CC) $(FINISH) $(TARGET_FILES) $(TARGET_HEADERS)
 
-TOOLKIT_LACKS := $(strip \
-	$(shell $(TARGET_PREFIX)gcc -E -include picolibc.h - </dev/null >/dev/null 2>&1 || \
-		echo "$(TARGET_PREFIX)gcc with picolibc (gcc-xtensa-lx106, picolibc-xtensa-lx106-elf)") \
-	$(shell $(PKG_CONFIG) --exists $(FINISH_PACKAGES) || echo "libdw (libdw-dev)"))
-NX_FIRMWARE := $(if $(TOOLKIT_LACKS),,$(TOOLKIT)/nx.elf)
+TOOLKIT_LACKS := $(shell $(TARGET_PREFIX)gcc -E -include picolibc.h - </dev/null >/dev/null 2>&1 || \
+	echo "$(TARGET_PREFIX)gcc with picolibc (gcc-xtensa-lx106, picolibc-xtensa-lx106-elf)")
 
 BUILT += $(FINISH_OBJECTS) $(TARGET_OBJECTS) $(COMPILER_FILES) $(TOOLKIT)/nx.elf
 INSTALLED += "$(DESTDIR)$(BINDIR)/neuron-tpb-cc" "$(DESTDIR)$(MANDIR)/man1/neuron-tpb-cc.1" \

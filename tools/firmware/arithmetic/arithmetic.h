@@ -8,15 +8,18 @@
 uint64_t __umulsidi3(uint32_t a, uint32_t b);
 uint64_t __muldi3(uint64_t a, uint64_t b);
 
-/* libgcc has the signed remainders, but takes a division by zero for an illegal instruction. */
+/*
+ * libgcc has the signed remainders, but takes a division by zero for an illegal instruction. Ours
+ * are weak so that a program that names -lgcc still links.
+ */
 uint32_t __udivsi3(uint32_t a, uint32_t b);
 uint32_t __umodsi3(uint32_t a, uint32_t b);
 int32_t __divsi3(int32_t a, int32_t b);
-int32_t __modsi3(int32_t a, int32_t b);
+int32_t __modsi3(int32_t a, int32_t b) __attribute__((weak));
 uint64_t __udivdi3(uint64_t a, uint64_t b);
 uint64_t __umoddi3(uint64_t a, uint64_t b);
 int64_t __divdi3(int64_t a, int64_t b);
-int64_t __moddi3(int64_t a, int64_t b);
+int64_t __moddi3(int64_t a, int64_t b) __attribute__((weak));
 
 float __addsf3(float a, float b);
 float __subsf3(float a, float b);
