@@ -49,7 +49,7 @@ extern const struct command list_commands[], info_commands[], claim_commands[], 
 	window_commands[], sem_commands[], events_commands[], run_commands[], program_commands[],
 	break_commands[], memory_commands[], hbm_commands[], register_commands[], csr_commands[],
 	explain_commands[], doctor_commands[], bind_commands[], cam_commands[], extract_commands[],
-	cdi_commands[];
+	stock_commands[], cdi_commands[];
 
 void parse_args(const struct command *command, int argc, char **argv, struct args *args);
 _Noreturn void print_command_help(const struct command *command);

@@ -133,7 +133,7 @@ struct ntpb_core *claim_core(const char *name)
 	return core;
 }
 
-void reset_core(struct ntpb_core *core)
+int try_reset_core(struct ntpb_core *core)
 {
 	struct progress progress;
 	int result;
@@ -142,7 +142,12 @@ void reset_core(struct ntpb_core *core)
 	do {
 		result = ntpb_reset(core);
 	} while (progress_continues(&progress, result));
-	check(result);
+	return result;
+}
+
+void reset_core(struct ntpb_core *core)
+{
+	check(try_reset_core(core));
 }
 
 struct ntpb_core *get_core(const struct args *args)

@@ -22,9 +22,10 @@ static inline unsigned int next_engine(unsigned int engines, unsigned int from)
 /* The CORE that the command line names, as an observer, or else the claim that we run in */
 struct ntpb_core *get_core(const struct args *args);
 struct ntpb_core *observe_core(const char *name);
-/* These three report progress while a reset takes long. The first gives ntpb_open()'s result. */
+/* These report progress while a reset takes long. Those that try give the library's result. */
 int try_claim(const char *node, struct ntpb_core **core);
 struct ntpb_core *claim_core(const char *name);
+int try_reset_core(struct ntpb_core *core);
 void reset_core(struct ntpb_core *core);
 
 /* The nodes in /dev; it is an error if there is none. */

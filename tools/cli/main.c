@@ -15,6 +15,7 @@ static const struct group {
 	{ NULL, claim_commands },
 	{ "Kernels", run_commands },
 	{ "Firmware", firmware_commands },
+	{ NULL, stock_commands },
 	{ "Windows and memory", window_commands },
 	{ NULL, memory_commands },
 	{ NULL, hbm_commands },

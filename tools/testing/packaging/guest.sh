@@ -119,12 +119,10 @@ give_cores_to_a_team()
 		has_access /dev/tpb0c3 'root:team 660' && has_access /dev/tpb0c4 'root:neuron_tpb 660'
 }
 
-# The set has the model's images, and no CAM until the page's command has written one.
-run_with_extracted_cams()
+run_extracted_firmware()
 {
-	rm /lib/firmware/neuron_tpb/*/default/*_cam.bin /lib/firmware/neuron_tpb/*/default/*_table.bin &&
-		install -D -t /opt/aws/neuron/lib libnrt.so &&
-		export SHELL=/bin/bash SHELLOPTS=errexit && shows '^exit' 'sem index='
+	install -D -t /opt/aws/neuron/lib libnrtucode_extisa.so &&
+		export SHELL=/bin/bash SHELLOPTS=errexit && shows '^exit' '^sp .*idle'
 }
 
 write_cdi_spec()
@@ -188,7 +186,7 @@ tap_check "a member runs an example with the shared library" as member ./a.out t
 tap_check "the page's links lead to its core" page_has_real_links
 tap_check "a later rule can choose another group" give_cores_to_a_team
 tap_check "a member can ask the doctor" shows doctor ^Confirmed:
-tap_check "POOL comes up with the CAM of AWS's library" run_with_extracted_cams
+tap_check "a core comes up with the firmware of AWS's library" run_extracted_firmware
 tap_check "cdi writes a spec" write_cdi_spec
 tap_check "the page has no more for this guest" page_is_finished
 tap_check "a chip can be taken from AWS's driver for good" persist_beside_aws

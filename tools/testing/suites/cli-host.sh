@@ -249,6 +249,114 @@ cam_extract_explains_a_useless_library()
 	[[ ! -e nothing ]]
 }
 
+cam_extract_lists_what_it_saw_when_it_misses()
+{
+	objcopy --redefine-sym v3_hw_decode_act_table_bin=v3_hw_decode_act_tbl libnrt.so renamed.so &&
+		objcopy --prefix-symbols x_ libnrt.so prefixed.so || exit
+	refuses 2 'saw v3_hw_decode_act_tbl, of 8192 bytes*but not v3_hw_decode_act_table_bin' \
+		cam extract renamed.so --to nothing
+	refuses 3 'saw x_v4_hw_decode_dve_cam_bin, of 1024*no symbol like' \
+		cam extract prefixed.so --to nothing
+	refuses 3 'saw no name of a CAM' cam extract "$usr/bin/neuron-tpb" --to nothing
+}
+
+build_ucode()
+{
+	cc -shared -fPIC -s -o ucode.so "$@" "$top/tools/testing/cli/libnrtucode.c" || exit
+}
+
+# What the library was asked for each file of a set, as FILE=CCRRFF words
+origins()
+{
+	for file in "$1"/*; do
+		name=${file##*/}
+		echo "${name%.bin}=$(od -An -tx4 -j8 -N4 "$file" | cut -c4-)"
+	done | xargs
+}
+
+extract_writes_a_whole_set_for_each_generation()
+{
+	build_ucode
+	same 52 "$(NRTUCODE_MPLUS_ON_MARIANA=1 tpb extract ucode.so --to stock | wc -l)"
+	same "$(xargs <<-'END'
+		act_nx_dram=000101 act_nx_iram=000001 dve_nx_dram=010101 dve_nx_iram=010001
+		pe_nx_dram=030101 pe_nx_iram=030001 pool_nx_dram=020101 pool_nx_iram=020001
+		pool_q7_dram=060101 pool_q7_iram=060001 sp_nx_dram=040101 sp_nx_iram=040001
+	END
+	)" "$(origins stock/neuron_tpb/sunda/default)"
+	contains 'act_cam=070400*act_table=070500*pe_nx_iram=0a0001*q7_dram=0d0101*sp_nx_iram=0b0001' \
+		"$(origins stock/neuron_tpb/cayman/default)"
+	contains 'dve_cam=100400*pool_nx_iram=110001*pool_q7_iram=150001' \
+		"$(origins stock/neuron_tpb/mariana/default)"
+	same '53312 10032' "$(stat -c %s stock/neuron_tpb/sunda/default/sp_nx_{i,d}ram.bin | xargs)"
+	refuses 3 "'neuron-tpb extract' takes them" cam extract ucode.so --to nothing
+}
+
+extract_takes_other_flavors_and_revisions()
+{
+	tpb extract ucode.so --to stock --set b --flavor DEBUG --dynamic --revision B 2>stderr
+	contains 'no dynamic debug firmware for sunda' "$(<stderr)"
+	same 'cayman mariana' "$(echo stock/neuron_tpb/*/b | tr ' ' '\n' | cut -d/ -f3 | xargs)"
+	contains 'pool_nx_iram=090002*pool_q7_iram=0d0012' "$(origins stock/neuron_tpb/cayman/b)"
+	contains 'act_cam=170400*pool_q7_iram=1d0012*sp_nx_iram=1b0002' \
+		"$(origins stock/neuron_tpb/mariana/b)"
+	same 20 "$(tpb extract ucode.so --to stock --set one --arch cayman --flavor test | wc -l)"
+	refuses 3 'no test firmware for sunda' extract ucode.so --to nothing --arch sunda --flavor test
+	refuses 2 'only mariana' extract ucode.so --to nothing --arch cayman --revision b
+}
+
+extract_changes_all_files_or_none()
+{
+	local set=stock/neuron_tpb/cayman/default before
+
+	before=$(origins $set)
+	refuses 5 'exists and differs' extract ucode.so --to stock --flavor test --arch cayman
+	rm stock/neuron_tpb/mariana/default/sp_nx_dram.bin
+	mkdir stock/neuron_tpb/mariana/default/sp_nx_dram.bin
+	refuses 2 'Is a directory' extract ucode.so --to stock --flavor test --force
+	same "$before" "$(origins $set)"
+	touch $set/pool_q7.elf
+	tpb extract ucode.so --to stock --flavor test --arch cayman --force
+	contains 'pool_nx_iram=090003 pool_q7_dram=0d0103' "$(origins $set)"
+}
+
+# refuses_ucode STATUS PATTERN COMPILER-OPTION [OPTION...]
+refuses_ucode()
+{
+	build_ucode "$3"
+	refuses "$1" "$2" extract ucode.so --to nothing "${@:4}"
+}
+
+extract_checks_what_comes_out()
+{
+	refuses_ucode 7 'API level 4' -DAPI_LEVEL=4
+	refuses_ucode 7 "cayman's pe_nx_iram*jumps" '-DSPOIL=if (core == 10) blob[1] = 0'
+	refuses_ucode 7 "mariana's pool_q7_dram*sentinel" \
+		'-DSPOIL=if (core == 21 && region == DRAM) blob[0] = 0'
+	refuses_ucode 7 "16388 bytes for sunda's pe_nx_dram*does not fit" \
+		'-DSPOIL=if (region == DRAM) *size = 0x4004'
+	refuses_ucode 7 'does not fit' '-DSPOIL=*size = -1'
+	refuses_ucode 7 'not the size of a table' '-DSPOIL=if (region == TABLE) *size = 0x400'
+	refuses_ucode 3 "lacks cayman's pool_q7_iram" '-DSPOIL=if (core == 13) return 3'
+	refuses_ucode 3 'revision b' '-DSPOIL=if (core > 22) return 1' --revision b
+	[[ ! -e nothing ]]
+}
+
+extract_survives_the_library()
+{
+	ulimit -c 0
+	refuses_ucode 1 "crashed while it was asked for cayman's act_nx_iram: Segm" \
+		'-DSPOIL=if (core == 7) *data = NULL'
+	refuses_ucode 1 'crashed while it was being loaded: Abort' '-DON_LOAD=abort()'
+	refuses_ucode 1 'ended its process' '-DSPOIL=exit(0)'
+	refuses_ucode 1 'gave error 9' '-DSPOIL=return 9'
+	refuses_ucode 6 'hung while' '-DSPOIL=pause()' --timeout 0.2
+	refuses_ucode 7 'cannot run*undefined symbol' '-DON_LOAD=extern void absent(void); absent()'
+	refuses 3 'has no nrtucode_get_memory_image' extract libnrt.so --to nothing
+	refuses 2 'not an ELF file*libnrtucode_extisa.so' extract "$manual" --to nothing
+	[[ ! -e nothing ]]
+}
+
 run_tests '' each_command_has_help_with_an_example the_man_page_has_each_command_with_its_options \
 	bash_completes_commands_options_and_values wrong_command_lines_say_what_to_do \
 	numbers_are_read_as_people_write_them cam_build_lays_out_slots_and_records \
@@ -256,5 +364,7 @@ run_tests '' each_command_has_help_with_an_example the_man_page_has_each_command
 	a_failure_leaves_old_files_as_they_were a_signal_leaves_no_unfinished_file \
 	cam_show_refuses_other_files cam_extract_writes_a_set_for_each_generation \
 	cam_extract_replaces_other_files_only_by_force \
-	cam_extract_explains_a_useless_library
+	cam_extract_explains_a_useless_library cam_extract_lists_what_it_saw_when_it_misses \
+	extract_writes_a_whole_set_for_each_generation extract_takes_other_flavors_and_revisions \
+	extract_changes_all_files_or_none extract_checks_what_comes_out extract_survives_the_library
 tap_done

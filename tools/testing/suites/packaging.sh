@@ -89,7 +89,7 @@ status=0
 tap_done || status=1
 
 cp "$scratch"/{a.out,reader.sh} tools/testing/{packaging/guest.sh,rig/tap.sh} "$scratch/guest"
-cc -shared -fPIC -o "$scratch/guest/libnrt.so" tools/testing/cli/libnrt.c
+cc -shared -fPIC -o "$scratch/guest/libnrtucode_extisa.so" tools/testing/cli/libnrtucode.c
 tools/testing/cli/standin/build build/packaging-standin
 cp build/packaging-standin/neuron.ko "$scratch/guest"
 # The page's chip is the guest's first.
