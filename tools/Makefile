@@ -38,6 +38,7 @@ ALL_CFLAGS = -std=gnu11 $(WARNINGS) -Wmissing-prototypes $(CFLAGS)
 all:
 
 include firmware/firmware.mk
+include firmware/probe/probe.mk
 include lib/lib.mk
 include cli/cli.mk
 include examples/examples.mk
