@@ -59,9 +59,13 @@ static size_t decode(const Elf_Data *iram, const struct block *block, uint32_t l
 	bool reached = true;
 
 	while (address < limit && (reached || address - block->address < block->size)) {
-		struct instruction *next = &list[count++];
+		struct instruction *next = &list[count];
 		size_t size = size_of(bytes[address]);
 
+		/* Padding behind a call that does not return */
+		if (!bytes[address] && address + size > limit)
+			break;
+		count++;
 		*next = (struct instruction){ address, 0 };
 		memcpy(&next->word, bytes + address, MIN(size ?: 3, iram->d_size - address));
 		if (!size)
