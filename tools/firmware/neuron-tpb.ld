@@ -24,14 +24,16 @@ SECTIONS
 	.data 0x80000 : {
 		KEEP(*(.control))
 		. = ALIGN(4);
-		__preinit_array_start = .;
-		KEEP(*(.preinit_array))
-		__preinit_array_end = .;
 		__init_array_start = .;
+		KEEP(*(.preinit_array))
 		KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) .init_array))
 		__init_array_end = .;
+		/* What later versions of picolibc look for */
+		__bothinit_array_start = __init_array_start;
+		__bothinit_array_end = __init_array_end;
 		__fini_array_start = .;
 		KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*) .fini_array))
+		KEEP(*(.fini_array_onexit))
 		__fini_array_end = .;
 		__ntpb_ctors = .;
 		KEEP(*(.ctors))
@@ -47,6 +49,9 @@ SECTIONS
 		__ntpb_output_size = ABSOLUTE(. == __ntpb_output_wanted ? 0 : __ntpb_ring_size);
 		. = ALIGN(4);
 	} :dram
+
+	/* Constants in sections with names of their own follow this one, and not the code. */
+	.rodata : { *(.rodata1) } :dram
 
 	.bss (NOLOAD) : {
 		*(.bss .bss.* COMMON)

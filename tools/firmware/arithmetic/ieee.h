@@ -31,12 +31,16 @@ union cast {
 
 static inline word bits_of(real value)
 {
-	return (union cast){ .value = value }.bits;
+	union cast cast = { .value = value };
+
+	return cast.bits;
 }
 
 static inline real real_of(word bits)
 {
-	return (union cast){ .bits = bits }.value;
+	union cast cast = { .bits = bits };
+
+	return cast.value;
 }
 
 static inline word shift_right_sticky(word value, int count)

@@ -39,7 +39,8 @@ Elf_Scn *program_section(const struct program *program, const char *name)
 	Elf_Scn *section = NULL;
 
 	while ((section = elf_nextscn(program->elf, section))) {
-		const char *found = elf_strptr(program->elf, names, elf32_getshdr(section)->sh_name);
+		const char *found = elf_strptr(program->elf, names,
+					       elf32_getshdr(section)->sh_name);
 
 		if (found && !strcmp(found, name))
 			break;
@@ -47,14 +48,13 @@ Elf_Scn *program_section(const struct program *program, const char *name)
 	return section;
 }
 
+/* Returns NULL unless the section has contents, and is at @address. */
 static Elf_Data *memory_at(const struct program *program, const char *name, uint32_t address)
 {
 	Elf_Scn *section = program_section(program, name);
 	Elf_Data *data = elf_getdata(section, NULL);
 
-	if (!data || !data->d_buf || elf32_getshdr(section)->sh_addr != address)
-		program_refuse(program, "section %s is not at %#x", name, address);
-	return data;
+	return data && data->d_buf && elf32_getshdr(section)->sh_addr == address ? data : NULL;
 }
 
 void program_open(struct program *program, const char *path)
@@ -74,11 +74,13 @@ void program_open(struct program *program, const char *path)
 	program->text = program_section(program, ".text");
 	program->iram = memory_at(program, ".text", 0);
 	dram = memory_at(program, ".data", NTPB_FW_DRAM);
-	if (dram->d_size >= NTPB_FW_CONTROL_OFFSET + sizeof(program->control))
+	if (dram && dram->d_size >= NTPB_FW_CONTROL_OFFSET + sizeof(program->control))
 		memcpy(&program->control, (char *)dram->d_buf + NTPB_FW_CONTROL_OFFSET,
 		       sizeof(program->control));
 	if (program->control.mark != NTPB_FW_MARK)
-		program_refuse(program, "the start-up code is missing; leave out -nostartfiles");
+		program_refuse(program, "no start-up code; drop -nostdlib and -nostartfiles");
+	if (!program->iram || elf32_getphdr(program->elf)->p_memsz != program->iram->d_size)
+		program_refuse(program, "IRAM must hold .text, at 0, and no other section");
 }
 
 /* The code moves to the end of the file, where there is room. The linker put the headers last. */

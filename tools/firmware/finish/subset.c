@@ -48,8 +48,7 @@ static const struct pattern patterns[] = {
 	{ 0x00e00f, 0x00c002, NULL }, /* addi, addmi */
 	{ 0x00000f, 0x000004, NULL }, /* const16 */
 	{ 0x00003f, 0x000005, NULL }, /* call0 */
-	{ 0x0000ff, 0x000036, "entry" },
-	{ 0x0000ff, 0x000076, "a loop or a branch on a flag" },
+	{ 0x0000ff, 0x000036, "entry" },    { 0x0000ff, 0x000076, "a loop or a branch on a flag" },
 	{ 0x00000e, 0x000006, NULL }, /* j, and the other branches */
 	{ 0x00000c, 0x000008, NULL }, /* l32i.n, s32i.n, add.n, addi.n */
 	{ 0x00000f, 0x00000c, NULL }, /* movi.n, beqz.n, bnez.n */
@@ -59,28 +58,17 @@ static const struct pattern patterns[] = {
 	{ 0x00ffff, 0x00f03d, NULL }, /* nop.n */
 	{ 0x00ffff, 0x00f06d, NULL }, /* ill.n */
 
-	{ 0xffffff, 0x003000, "rfe" },
-	{ 0xffffff, 0x003200, "rfde" },
-	{ 0xfff0ff, 0x003010, "rfi" },
-	{ 0xffffff, 0x005000, "syscall" },
-	{ 0xffffff, 0x005100, "simcall" },
-	{ 0xfff00f, 0x006000, "rsil" },
-	{ 0xfff0ff, 0x007000, "waiti" },
-	{ 0xfff00f, 0x406000, "rer" },
-	{ 0xfff00f, 0x407000, "wer" },
-	{ 0xff000f, 0x500000, "a TLB or MPU instruction" },
-	{ 0xff000f, 0xa20000, "muluh" },
-	{ 0xff000f, 0xb20000, "mulsh" },
-	{ 0xff000f, 0xc20000, "quou" },
-	{ 0xff000f, 0xd20000, "quos" },
-	{ 0xff000f, 0xe20000, "remu" },
-	{ 0xff000f, 0xf20000, "rems" },
-	{ 0xff000f, 0x230000, "sext" },
-	{ 0xcf000f, 0x430000, "min or max" },
-	{ 0x00f00f, 0x00e002, "s32c1i" },
-	{ 0x00000f, 0x000005, "a windowed call" },
-	{ 0x00000e, 0x00000e, "a bundle" },
-	{ 0x000000, 0x000000, "an instruction" },
+	{ 0xffffff, 0x003000, "rfe" },	    { 0xffffff, 0x003200, "rfde" },
+	{ 0xfff0ff, 0x003010, "rfi" },	    { 0xffffff, 0x005000, "syscall" },
+	{ 0xffffff, 0x005100, "simcall" },  { 0xfff00f, 0x006000, "rsil" },
+	{ 0xfff0ff, 0x007000, "waiti" },    { 0xfff00f, 0x406000, "rer" },
+	{ 0xfff00f, 0x407000, "wer" },	    { 0xff000f, 0x500000, "a TLB or MPU instruction" },
+	{ 0xff000f, 0xa20000, "muluh" },    { 0xff000f, 0xb20000, "mulsh" },
+	{ 0xff000f, 0xc20000, "quou" },	    { 0xff000f, 0xd20000, "quos" },
+	{ 0xff000f, 0xe20000, "remu" },	    { 0xff000f, 0xf20000, "rems" },
+	{ 0xff000f, 0x230000, "sext" },	    { 0xcf000f, 0x430000, "min or max" },
+	{ 0x00f00f, 0x00e002, "s32c1i" },   { 0x00000f, 0x000005, "a windowed call" },
+	{ 0x00000e, 0x00000e, "a bundle" }, { 0x000000, 0x000000, "an instruction" },
 };
 
 static const struct pattern special_accesses[] = {
@@ -158,7 +146,5 @@ void check_subset(const struct program *program, const struct instruction *list,
 		complain(program, module, &list[i], name);
 	}
 	if (unsafe)
-		program_refuse(program,
-			       "the chip may lack %zu of its instructions; --any-instruction allows them",
-			       unsafe);
+		program_refuse(program, "unsafe instructions: %zu; see --any-instruction", unsafe);
 }

@@ -7,15 +7,17 @@
 
 void __assert_func(const char *file, int line, const char *function, const char *expression)
 {
-	char digits[11], *first = digits + sizeof(digits) - 1;
+	char digits[11] = "";
+	int first = sizeof(digits) - 1;
 
-	*first = '\0';
-	do
-		*--first = '0' + (unsigned int)line % 10;
-	while (line /= 10);
+	do {
+		digits[--first] = '0' + line % 10;
+		line /= 10;
+	} while (line);
 
 	const char *const parts[] = {
-		file, ":", first, ": ", function ?: "?", ": assertion failed: ", expression, "\n",
+		file,	    ":",  &digits[first], ": ", function ?: "?", ": assertion failed: ",
+		expression, "\n",
 	};
 
 	for (size_t i = 0; i < sizeof(parts) / sizeof(*parts); i++)

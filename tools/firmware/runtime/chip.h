@@ -8,7 +8,13 @@
 /* After Sunda, a core's engines and EVT_SEM lie this much higher than its SBUF. */
 #define CONTROL_DISTANCE 0x800000000ULL
 
-enum { ENGINE_PE, ENGINE_ACT, ENGINE_POOL, ENGINE_DVE, ENGINE_SP };
+enum {
+	ENGINE_PE,
+	ENGINE_ACT,
+	ENGINE_POOL,
+	ENGINE_DVE,
+	ENGINE_SP
+};
 
 struct chip {
 	uint64_t core; /* the SoC address of SBUF */

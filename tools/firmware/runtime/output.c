@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The standard streams. <neuron-tpb/abi.h> has the protocol. */
 #include <stdio.h>
-#include <sys/cdefs.h>
 
 #include "runtime.h"
 
@@ -13,7 +12,7 @@ struct signs {
 };
 
 /* Marks the place where the linker script is to make the ring. */
-static char ring_wanted __section(".output") __used;
+static char ring_wanted __attribute__((section(".output"), used));
 
 static struct signs seen;
 static bool reader_is_gone;

@@ -3,13 +3,13 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/cdefs.h>
 #include <unistd.h>
 
 #include "program.h"
 
-#define CHECK_OFFSET(field, offset) \
-	_Static_assert(offsetof(struct ntpb_fw_control, field) == (offset), "start.S is out of step")
+#define CHECK_OFFSET(field, offset)                                         \
+	_Static_assert(offsetof(struct ntpb_fw_control, field) == (offset), \
+		       "start.S is out of step")
 
 CHECK_OFFSET(role, CONTROL_ROLE);
 CHECK_OFFSET(stack_size, CONTROL_STACK_SIZE);
@@ -76,18 +76,18 @@ void __ntpb_start(void)
 /* This compiler lists constructors in .ctors and .dtors; the C library looks in the arrays. */
 static void construct(void)
 {
-	for (const hook *next = __ntpb_ctors_end; next != __ntpb_ctors;)
+	for (const hook_t *next = __ntpb_ctors_end; next != __ntpb_ctors;)
 		(*--next)();
 }
 
 static void destruct(void)
 {
-	for (const hook *next = __ntpb_dtors; next != __ntpb_dtors_end; next++)
+	for (const hook_t *next = __ntpb_dtors; next != __ntpb_dtors_end; next++)
 		(*next)();
 }
 
-static const hook init __section(".init_array") __used = construct;
-static const hook fini __section(".fini_array") __used = destruct;
+static const hook_t init __attribute__((section(".init_array"), used)) = construct;
+static const hook_t fini __attribute__((section(".fini_array"), used)) = destruct;
 
 void __ntpb_announce_end(void)
 {
@@ -117,7 +117,7 @@ void __ntpb_fail(uint32_t cause, struct call caller, uint32_t address)
 }
 
 /* Here and not in the archive, so that the C library's own calls find it too */
-__weak_symbol void abort(void)
+__attribute__((weak)) void abort(void)
 {
 	__ntpb_fail(NTPB_FW_CAUSE_ABORT, CALLER, 0);
 }

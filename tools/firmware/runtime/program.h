@@ -5,9 +5,9 @@
 
 #include "runtime.h"
 
-typedef void (*hook)(void);
+typedef void (*hook_t)(void);
 
-extern const hook __ntpb_ctors[], __ntpb_ctors_end[], __ntpb_dtors[], __ntpb_dtors_end[];
+extern const hook_t __ntpb_ctors[], __ntpb_ctors_end[], __ntpb_dtors[], __ntpb_dtors_end[];
 extern char __ntpb_heap[];
 
 void __libc_init_array(void);

@@ -56,7 +56,7 @@ unsigned int ntpb_engine(void);
 volatile uint32_t *ntpb_registers(void);
 
 /* Idles until the core is reset. Unlike exit(), it does not tell the host. */
-void ntpb_stop(void) __attribute__((noreturn));
+__attribute__((noreturn)) void ntpb_stop(void);
 
 /*
  * Semaphores and events, which the core's processors and the host share. Whoever sees an update
@@ -95,9 +95,9 @@ uint32_t ntpb_load32(uint64_t address);
 void ntpb_store32(uint64_t address, uint32_t value);
 
 /*
- * Returns a pointer to @address, and lowers *@size to the bytes that it reaches. A processor has one
- * window for this call and the four above, so the pointer is good only until the next of the five,
- * and is not a buffer for ntpb_read() or ntpb_write().
+ * Returns a pointer to @address, and lowers *@size to the bytes that it reaches. A processor has
+ * one window for this call and the four above, so the pointer is good only until the next of the
+ * five, and is not a buffer for ntpb_read() or ntpb_write().
  */
 void *ntpb_map(uint64_t address, size_t *size);
 
