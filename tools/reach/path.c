@@ -11,6 +11,7 @@
 
 #define WINDOW_VALID	     0x1
 #define WINDOW_NX_ONLY	     0x2
+#define WINDOW_Q7_ONLY	     0x4
 #define WINDOW_SINGLE_Q7     0x8
 #define WINDOW_Q7(control)   (((control) >> 4) & 7)
 #define WINDOW_COMPARED_BITS 0xfffff00000ULL
@@ -41,19 +42,22 @@ static bool mpu_grants(enum reach_arch arch, uint32_t pointer, enum reach_access
 	return mpu[i].rights & MAY(access);
 }
 
+bool reach_is_register(enum reach_arch arch, uint32_t pointer)
+{
+	return pointer - reach_registers_pointer(arch) < (arch == REACH_SUNDA ? 0x850 : 0x10000);
+}
+
 static bool find_local(const struct reach_core *core, struct reach_path *path)
 {
-	uint32_t registers_size = core->arch == REACH_SUNDA ? 0x850 : 0x10000;
-	uint32_t in_registers = path->pointer - reach_registers_pointer(core->arch);
 	struct reach_place *place = &path->place;
 
 	if (path->pointer < LOCAL_END) {
 		place->target = path->pointer < DRAM_POINTER ? REACH_Q7_IRAM : REACH_Q7_DRAM;
 		place->offset = reach_q7_bank(core->arch, path->q7, place->target) +
 				path->pointer % DRAM_POINTER;
-	} else if (in_registers < registers_size) {
+	} else if (reach_is_register(core->arch, path->pointer)) {
 		place->target = REACH_REGISTERS;
-		place->offset = in_registers;
+		place->offset = path->pointer - reach_registers_pointer(core->arch);
 	} else {
 		return false;
 	}
@@ -80,6 +84,7 @@ static bool window_serves(const struct reach_core *core, int index, unsigned int
 			  struct mapping *map)
 {
 	const struct reach_window *w = &core->window[index];
+	uint32_t for_others = q7 == REACH_NX ? WINDOW_Q7_ONLY : WINDOW_NX_ONLY;
 
 	if (core->arch == REACH_SUNDA) {
 		bool large = index >= REACH_SUNDA_TPB_WINDOW;
@@ -90,7 +95,7 @@ static bool window_serves(const struct reach_core *core, int index, unsigned int
 		map->base = core->sunda_window[index];
 		return true;
 	}
-	if ((w->control & (WINDOW_VALID | WINDOW_NX_ONLY)) != WINDOW_VALID ||
+	if ((w->control & (WINDOW_VALID | for_others)) != WINDOW_VALID ||
 	    ((w->control & WINDOW_SINGLE_Q7) && WINDOW_Q7(w->control) != q7))
 		return false;
 	map->mask = pair(w->mask_hi, w->mask_lo) & WINDOW_COMPARED_BITS;
@@ -100,19 +105,24 @@ static bool window_serves(const struct reach_core *core, int index, unsigned int
 }
 
 /* Priority is not documented; the lowest index wins here. */
-static bool find_window(const struct reach_core *core, struct reach_path *path)
+int reach_find_window(const struct reach_core *core, unsigned int q7, uint32_t pointer,
+		      uint64_t *soc)
 {
 	struct mapping map;
 
-	for (int i = 0; i < window_count(core); i++) {
-		if (!window_serves(core, i, path->q7, &map) ||
-		    (path->pointer & map.mask) != map.match)
+	for (int i = 0; pointer >= LOCAL_END && i < window_count(core); i++) {
+		if (!window_serves(core, i, q7, &map) || (pointer & map.mask) != map.match)
 			continue;
-		path->window = i;
-		path->soc = map.base + (path->pointer & ~map.mask);
-		return true;
+		*soc = map.base + (pointer & ~map.mask);
+		return i;
 	}
-	return false;
+	return -1;
+}
+
+static bool find_window(const struct reach_core *core, struct reach_path *path)
+{
+	path->window = reach_find_window(core, path->q7, path->pointer, &path->soc);
+	return path->window >= 0;
 }
 
 static enum reach_wall cross_fabric(const struct reach_core *core, struct reach_path *path)

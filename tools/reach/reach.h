@@ -27,6 +27,7 @@ enum reach_access {
 };
 
 #define REACH_Q7S	    8
+#define REACH_NX	    REACH_Q7S /* in place of a Q7's number: the engine's NX */
 #define REACH_WINDOWS	    40
 #define REACH_GUARD_ENTRIES 16
 #define REACH_SBUF_PITCH    0x40000u /* from one partition to the next */
@@ -133,6 +134,11 @@ void reach_follow_pointer(const struct reach_core *core, unsigned int q7, uint32
 			  enum reach_access access, struct reach_path *path);
 void reach_follow_soc(const struct reach_core *core, unsigned int q7, uint64_t soc,
 		      enum reach_access access, struct reach_path *path);
+
+/* The first steps alone, without the MPU: the window that turns @pointer into *@soc, or -1. */
+bool reach_is_register(enum reach_arch arch, uint32_t pointer);
+int reach_find_window(const struct reach_core *core, unsigned int q7, uint32_t pointer,
+		      uint64_t *soc);
 
 /* A pointer with which @q7 reaches @soc through the windows as they are; false if none. */
 bool reach_find_pointer(const struct reach_core *core, unsigned int q7, uint64_t soc,

@@ -17,7 +17,6 @@
 #define TABLE_RECORD_WORDS 32
 #define TABLE_WORDS_IN_USE 6
 #define ENGINES		   5
-#define POOL		   2
 
 static const char *const engines[ENGINES] = { "pe", "act", "pool", "dve", "sp" };
 
@@ -32,8 +31,7 @@ static const struct {
 
 enum part {
 	NX_IRAM = 1,
-	Q7_IRAM,
-	TABLE
+	TABLE = 3
 };
 
 static unsigned int generation, engine;
@@ -54,13 +52,13 @@ static void save(const char *part, const uint32_t *words, size_t size)
 		err(1, "%s", name);
 }
 
-static void save_iram(const char *name, enum part part)
+static void save_iram(void)
 {
 	uint32_t iram[IRAM_WORDS];
 
 	for (unsigned int i = 0; i < IRAM_WORDS; i++)
-		iram[i] = marked_word(part, i);
-	save(name, iram, sizeof(iram));
+		iram[i] = marked_word(NX_IRAM, i);
+	save("nx_iram", iram, sizeof(iram));
 }
 
 /* The last armed slot is the catch-all: no opcode and no mask. */
@@ -90,10 +88,8 @@ int main(int argc, char **argv)
 		if (++generation == sizeof(generations) / sizeof(*generations))
 			errx(2, "usage: mkblobs sunda|cayman|mariana");
 	for (engine = 0; engine < ENGINES; engine++) {
-		save_iram("nx_iram", NX_IRAM);
+		save_iram();
 		save("nx_dram", dram, sizeof(dram));
-		if (engine == POOL)
-			save_iram("q7_iram", Q7_IRAM);
 		if (generations[generation].armed_slots[engine])
 			save_decode_tables(generations[generation].armed_slots[engine]);
 	}

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What the device model's firmware stand-in executes: operation lists on the
- * Q7s and 64-byte instructions on the engines. None of this runs on silicon.
- * Everything is little-endian. Documentation/model.rst has the details.
+ * What the device model's stand-in for stock firmware executes: 64-byte instructions on
+ * the engines. None of this runs on silicon. Everything is little-endian.
+ * Documentation/model.rst has the details.
  */
 #ifndef STANDIN_H
 #define STANDIN_H
@@ -11,79 +11,6 @@
 
 #define STANDIN_SENTINEL	 0x6099cb34u
 #define STANDIN_SENTINEL_CLAIMED 0x502b2da1u
-#define STANDIN_Q7_MAGIC	 0x504f3751u /* "Q7OP" */
-
-/* Where a Q7 sees its own DRAM. */
-#define STANDIN_Q7_DRAM 0x80000u
-
-/*
- * An operation has two operands, A = reg[a] + x and B = reg[b] + y, a
- * destination register d and a number n. A "pointer" is an address in the Q7's
- * own 32-bit space. Every access is one aligned 32-bit word.
- */
-enum standin_q7_code {
-	Q7_END, /* stop, with status Q7_DONE */
-	Q7_ADD, /* d = A + B */
-	Q7_MUL, /* d = A * B */
-	Q7_AND, /* d = A & B */
-	Q7_LOAD, /* d = word at pointer A */
-	Q7_STORE, /* word at pointer A = B */
-	Q7_TRANSLATE, /* d = neuron_translate(SoC address A) */
-	Q7_LOAD_SOC, /* d = word at neuron_translate(A) */
-	Q7_STORE_SOC, /* word at neuron_translate(A) = B */
-	Q7_COPY, /* n bytes from pointer B to pointer A */
-	Q7_FILL, /* n bytes at pointer A = word B */
-	Q7_SEARCH, /* d = how many words of the n bytes at pointer A equal B */
-	Q7_POST, /* own semaphore A += B */
-	Q7_WAIT, /* until own semaphore A >= B */
-	Q7_WAIT_START, /* until q7.start_ctrl is rung (Sunda: POOL's start_ctrl) */
-	Q7_DELAY, /* for A nanoseconds of virtual time */
-	Q7_WINDOW, /* point window n, 16 MiB at pointer A, at SoC address B */
-	Q7_JUMP_EQ, /* to operation n if A == B; with no operands, always */
-	Q7_JUMP_NE, /* to operation n if A != B */
-	Q7_JUMP_LT, /* to operation n if A < B, unsigned */
-	Q7_LOOP, /* d -= 1, then to operation n unless d is 0 */
-	Q7_CODES
-};
-
-/* Registers 1 to 10 are free and start as the image has them. */
-enum standin_q7_reg {
-	Q7_ZERO = 0,
-	Q7_GUARD = 11, /* SoC address of the user remapper that guards this Q7 */
-	Q7_NEIGHBOUR, /* SoC address of the SBUF of TPB (own index ^ 1) */
-	Q7_EVT_SEM, /* SoC address of the own EVT_SEM */
-	Q7_SBUF, /* SoC address of the own SBUF */
-	Q7_PRID, /* 0 to 7 */
-	Q7_REGS
-};
-
-enum standin_q7_status {
-	Q7_NOT_STARTED,
-	Q7_RUNNING,
-	Q7_DONE,
-	Q7_MPU_FAULT, /* also a pointer that is not aligned */
-	Q7_BAD_OP,
-};
-
-struct standin_q7_op {
-	uint8_t code, d, a, b;
-	uint32_t n;
-	uint64_t x, y;
-};
-
-/*
- * The start of a Q7's DRAM; the operations follow it, at 0x100. The Q7 keeps
- * its state here, so the host reads results from reg[].
- */
-struct standin_q7_header {
-	uint32_t sentinel;
-	uint32_t control_block[17];
-	uint32_t magic; /* 0x48; without it the Q7 boots and does nothing */
-	uint32_t status; /* 0x4c */
-	uint32_t pc; /* 0x50: index of the current operation */
-	uint32_t unused[11];
-	uint64_t reg[Q7_REGS]; /* 0x80 */
-};
 
 /* Any other opcode does nothing. A wrong length is a fault, except on INSN_END. */
 enum standin_opcode {
@@ -144,10 +71,5 @@ enum standin_stop_reason {
 	STOP_FAULT = 16,
 	STOP_STEP = 64,
 };
-
-/* The firmware set "slices": Q7 c copies slice c, then adds 1 to semaphore 0. */
-#define STANDIN_SLICES_FROM 0x84000000u /* a window onto HBM */
-#define STANDIN_SLICES_TO   0x80000000u /* a window onto SBUF */
-#define STANDIN_SLICE_BYTES 0x2000u
 
 #endif

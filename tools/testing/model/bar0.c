@@ -130,6 +130,8 @@ static void write_block(struct chip *chip, const struct block *block, uint32_t o
 		if (closed_to_writes(tpb, block->kind, block->unit))
 			host_complain(chip, "written after the release");
 		AT(tpb->slot, offset % SLOT_SIZE) = value;
+		if (block->kind == BLOCK_IRAM || block->kind == BLOCK_DRAM)
+			processor_memory_written(tpb, block->kind, block->unit);
 	}
 }
 
@@ -151,8 +153,6 @@ void chip_touch_gap(struct chip *chip, uint32_t offset)
 {
 	char place[64];
 
-	if (!chip->knobs.strict_gaps)
-		return;
 	layout_describe(&chip->layout, offset, place, sizeof(place));
 	chip_complain(chip, "access to the page at 0x%08x (%s): %s", offset, place, in_gap);
 }
@@ -173,10 +173,9 @@ static bool begin_access(struct chip *chip, const struct block *block, unsigned 
 		chip->counters.assumed_writes++;
 	if (chip->powered_down)
 		host_complain(chip, "the function is in D3hot");
-	if (chip->knobs.strict_gaps && block->kind == BLOCK_PSUM)
+	if (block->kind == BLOCK_PSUM)
 		host_complain(chip, "only the engines reach PSUM");
-	if (chip->knobs.strict_gaps && block->kind == BLOCK_SBUF &&
-	    layout_in_sbuf_gap(&chip->layout, block->offset))
+	if (block->kind == BLOCK_SBUF && layout_in_sbuf_gap(&chip->layout, block->offset))
 		host_complain(chip, "%s", in_gap);
 	if (!any_width && (size != 4 || chip->access.offset % 4))
 		host_complain(chip, "%u bytes; only aligned 32-bit accesses are defined", size);

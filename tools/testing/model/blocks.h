@@ -20,13 +20,19 @@ static inline bool glitch_pending(const struct chip *chip)
 	return chip->knobs.glitch_at || chip->glitch.active;
 }
 
+/* The @size bytes of @word that an access at @address gets. */
+static inline uint32_t part_of_word(uint32_t word, uint64_t address, unsigned int size)
+{
+	return word >> address % 4 * 8 & UINT32_MAX >> (32 - 8 * size);
+}
+
 /* chip.c */
 void chip_update_mapping(struct chip *chip);
 void chip_wake_at(struct chip *chip, uint64_t when_ns);
 void chip_reset_blocks(struct chip *chip);
 void tpb_reset(struct tpb *tpb);
 uint32_t chip_random(struct chip *chip);
-/* Complains about the host's access, if it is the host's: cores may do as they like. */
+/* Complains about the host's access, if it is the host's; a processor's are judged apart. */
 void host_complain(struct chip *chip, const char *format, ...) PRINTF_LIKE(2);
 
 /* bar0.c: an access by anyone, neither counted nor logged. */
@@ -39,10 +45,11 @@ void glitch_begin_access(struct chip *chip, uint64_t address, unsigned int size,
 void glitch_end_access(struct chip *chip);
 void glitch_tick(struct chip *chip, uint64_t now_ns);
 
-/* fabric.c: accesses by SoC address. */
-uint32_t *fabric_memory(struct chip *chip, const struct reach_place *place);
-uint32_t fabric_read(struct chip *chip, const struct reach_place *place);
-void fabric_write(struct chip *chip, const struct reach_place *place, uint32_t value);
+/* fabric.c: aligned accesses of 1, 2 or 4 bytes, by SoC address. */
+enum block_kind fabric_kind(const struct chip *chip, const struct reach_place *place);
+uint32_t fabric_read(struct chip *chip, const struct reach_place *place, unsigned int size);
+void fabric_write(struct chip *chip, const struct reach_place *place, uint32_t value,
+		  unsigned int size);
 enum dma_result fabric_write_words(struct chip *chip, const struct reach_place *place,
 				   const uint32_t *words, size_t count);
 
@@ -131,16 +138,16 @@ void management_write(struct chip *chip, uint32_t offset, uint32_t value);
 void management_tick(struct chip *chip, uint64_t now_ns);
 void mailbox_serve(struct chip *chip);
 
-/* cores.c, nx.c and q7.c: the firmware stand-in. A step returns whether it got anywhere. */
-void cores_wake(struct tpb *tpb);
-void cores_tick(struct tpb *tpb, uint64_t now_ns);
-bool cores_find_firmware(struct tpb *tpb, unsigned int owner);
-bool cores_hung(const struct tpb *tpb, enum engine_index index);
-void nx_release(struct tpb *tpb, enum engine_index index);
-bool nx_step(struct tpb *tpb, enum engine_index index);
-void q7_release(struct tpb *tpb, unsigned int core);
-bool q7_ring(struct tpb *tpb);
-bool q7_step(struct tpb *tpb, unsigned int core, uint64_t now_ns);
+/* processors/processor.c */
+bool processor_has_sentinel(struct tpb *tpb, unsigned int owner);
+void processor_release(struct tpb *tpb, unsigned int owner);
+void processor_memory_written(struct tpb *tpb, enum block_kind kind, unsigned int owner);
+void processors_reset(struct tpb *tpb);
+void processors_free(struct tpb *tpb);
+
+/* processors/schedule.c. Whatever changes something that a processor may poll wakes them. */
+void processors_wake(struct tpb *tpb);
+void processors_tick(struct tpb *tpb, uint64_t now_ns);
 
 /* live.c */
 void live_start(struct chip *chip);

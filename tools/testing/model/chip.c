@@ -8,14 +8,16 @@
 
 #include "blocks.h"
 
-#define DEFAULT_RESET_US 2000
-#define COMPLAINTS_SHOWN 20
+#define DEFAULT_RESET_US       2000
+#define DEFAULT_START_DELAY_US 200
+#define COMPLAINTS_SHOWN       20
 
 void chip_init(struct chip *chip, const struct chip_host *host)
 {
 	memset(chip, 0, sizeof(*chip));
 	chip->host = host;
 	chip->knobs.reset_us = DEFAULT_RESET_US;
+	chip->knobs.start_delay_us = DEFAULT_START_DELAY_US;
 	chip->knobs.burst_repeat = 1;
 	chip->knobs.glitch_accesses = 1;
 	chip->glitch.next_address = UINT64_MAX;
@@ -53,9 +55,11 @@ void chip_free(struct chip *chip)
 	if (!chip->tpb)
 		return;
 	ram_unmap(chip);
-	for_each_tpb(chip, tpb)
+	for_each_tpb(chip, tpb) {
+		processors_free(tpb);
 		for (unsigned int queue = 0; queue < QUEUES; queue++)
 			free(tpb->notific.queue[queue].posted);
+	}
 	free(chip->tpb);
 	chip->tpb = NULL;
 	chip->started = false;
@@ -68,13 +72,9 @@ void tpb_reset(struct tpb *tpb)
 	tpbfile_reset(tpb);
 	memset(tpb->event, 0, sizeof(tpb->event));
 	memset(tpb->semaphore, 0, sizeof(tpb->semaphore));
-	memset(tpb->q7, 0, sizeof(tpb->q7));
 	for (enum engine_index engine = PE; engine < ENGINES; engine++)
 		localreg_reset(tpb, engine);
-	tpb->released = 0;
-	tpb->waiting = false;
-	tpb->run_ns = NEVER;
-	tpb->rest_until_ns = 0;
+	processors_reset(tpb);
 	tpb->chip->knobs.hung_engines &= ~(0xffULL << 8 * tpb->index);
 }
 
@@ -153,7 +153,7 @@ void chip_tick(struct chip *chip)
 	burst_tick(chip, now_ns);
 	for_each_tpb(chip, tpb) {
 		ringdma_tick(tpb, now_ns);
-		cores_tick(tpb, now_ns);
+		processors_tick(tpb, now_ns);
 	}
 }
 

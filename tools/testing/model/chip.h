@@ -28,10 +28,11 @@ struct chip;
 struct chip_host {
 	uint64_t (*now_ns)(struct chip *chip);
 	void (*set_timer)(struct chip *chip, uint64_t when_ns); /* calls chip_tick() then */
+	bool (*guest_is_idle)(struct chip *chip); /* all its CPUs sleep */
 	enum dma_result (*dma_read)(struct chip *chip, uint64_t address, void *data, size_t size);
 	/* The first word must land last. */
-	enum dma_result (*dma_write)(struct chip *chip, uint64_t address, const uint32_t *words,
-				     size_t count);
+	enum dma_result (*dma_write)(struct chip *chip, uint64_t address, const void *data,
+				     size_t size);
 	bool (*interrupt)(struct chip *chip, unsigned int vector); /* false if MSI-X is off */
 	void (*complain)(struct chip *chip, const char *text);
 	/* Whether to serve the host's accesses to SBUF and HBM as plain RAM, as at the start. */
@@ -56,13 +57,13 @@ struct chip_config {
 
 /* What can be read or set from outside at any time; properties.c names them. */
 struct chip_knobs {
-	uint64_t lenient, expect_complaints, strict_gaps, busy_ms, lose_resets, reset_hangs,
-		reset_us, all_ones;
+	uint64_t lenient, expect_complaints, busy_ms, lose_resets, reset_hangs, reset_us, all_ones;
 	uint64_t busy_forgets, reset_early_us, reset_ones_us, reset_silent;
 	uint64_t status_silent_us, status_us, sunda_stall_bits;
 	uint64_t glitch_at, glitch_accesses, glitch_us, glitch_memory, glitch_runs;
 	uint64_t garbage_records, garbage_tail, dma_delay_us, hold_interrupts;
 	uint64_t mute_leaves, ring_crosses_sprot, hung_engines;
+	uint64_t expect_crashes, lenient_programs, start_delay_us;
 	uint64_t tpb, inject_error, fill, peek_address, peek_offset;
 	uint64_t burst, burst_sem, burst_delay_ns, burst_repeat, burst_time_ns;
 };

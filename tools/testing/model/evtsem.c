@@ -57,8 +57,6 @@ static void update_semaphore(struct tpb *tpb, unsigned int source, uint8_t mode,
 	report_update(tpb, source, mode << 16 | UPDATE_IS_SEMAPHORE | index, value);
 	if (value != exact)
 		report_error(tpb, ERROR_SEMAPHORE, index, value);
-	if (tpb->waiting)
-		cores_wake(tpb);
 }
 
 /* False if there is no such mode. */
@@ -68,6 +66,8 @@ bool evtsem_update(struct tpb *tpb, unsigned int source, uint8_t mode, uint8_t i
 	const uint8_t at_completion = 0x10; /* which is no later here */
 	int64_t old = tpb->semaphore[index];
 
+	if (tpb->schedule.watches_evt_sem)
+		processors_wake(tpb);
 	switch (mode | at_completion) {
 	case INSN_EVENT_SET:
 		update_event(tpb, source, mode, index, true);

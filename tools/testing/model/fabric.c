@@ -1,19 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Carries out an access whose target the reach model has found. */
+#include <string.h>
+
 #include "blocks.h"
 
-/* NULL unless the place is plain memory on the chip. */
-uint32_t *fabric_memory(struct chip *chip, const struct reach_place *place)
+/* NULL unless the place is memory that the guest has as plain RAM. */
+static void *find_ram(struct chip *chip, const struct reach_place *place)
 {
 	switch (place->target) {
-	case REACH_Q7_IRAM:
-	case REACH_Q7_DRAM:
 	case REACH_SBUF:
 	case REACH_PSUM:
-		return &AT(chip->tpb[place->unit].slot, place->offset);
+		return (char *)chip->tpb[place->unit].slot + place->offset;
 	case REACH_HBM:
 	case REACH_FIRMWARE_HBM:
-		return &AT(chip->hbm[place->unit], place->offset);
+		return (char *)chip->hbm[place->unit] + place->offset;
 	default:
 		return NULL;
 	}
@@ -24,10 +24,6 @@ static bool find_in_bar0(const struct chip *chip, const struct reach_place *plac
 	const struct layout *layout = &chip->layout;
 
 	switch (place->target) {
-	case REACH_REGISTERS:
-		*offset = layout_slot(layout, place->unit) + layout->gen.engine_base[POOL] +
-			  LOCAL_REG_OFFSET;
-		break;
 	case REACH_EVT_SEM:
 	case REACH_ENGINES:
 		*offset = layout_slot(layout, place->unit);
@@ -42,28 +38,51 @@ static bool find_in_bar0(const struct chip *chip, const struct reach_place *plac
 	return true;
 }
 
-uint32_t fabric_read(struct chip *chip, const struct reach_place *place)
+/* HBM, the host and other chips count as SBUF does: they take any width. */
+enum block_kind fabric_kind(const struct chip *chip, const struct reach_place *place)
 {
-	const uint32_t *memory = fabric_memory(chip, place);
-	uint32_t offset, value;
+	uint32_t offset;
 
-	if (memory)
-		return *memory;
+	if (place->target == REACH_SBUF && layout_in_sbuf_gap(&chip->layout, place->offset))
+		return BLOCK_HOLE;
 	if (find_in_bar0(chip, place, &offset))
-		return bar0_read(chip, offset);
-	if (place->target == REACH_HOST && chip_answers(chip) &&
-	    chip->host->dma_read(chip, place->offset, &value, sizeof(value)) == DMA_DONE)
-		return value;
-	return NO_ANSWER;
+		return layout_decode(&chip->layout, offset).kind;
+	return BLOCK_SBUF;
 }
 
-static enum dma_result write_host(struct chip *chip, uint64_t address, const uint32_t *words,
-				  size_t count)
+/* The guest may be reading at this moment, and must not see half of a value. */
+static void store_in_ram(void *ram, uint32_t value, unsigned int size)
+{
+	if (size == 4)
+		__atomic_store_n((uint32_t *)ram, value, __ATOMIC_RELEASE);
+	else if (size == 2)
+		__atomic_store_n((uint16_t *)ram, value, __ATOMIC_RELEASE);
+	else
+		__atomic_store_n((uint8_t *)ram, value, __ATOMIC_RELEASE);
+}
+
+uint32_t fabric_read(struct chip *chip, const struct reach_place *place, unsigned int size)
+{
+	const char *ram = find_ram(chip, place);
+	uint32_t offset, value = NO_ANSWER, from_host = 0;
+
+	if (ram)
+		value = *(const uint32_t *)(ram - place->offset % 4);
+	else if (find_in_bar0(chip, place, &offset))
+		value = bar0_read(chip, offset);
+	else if (place->target == REACH_HOST && chip_answers(chip) &&
+		 chip->host->dma_read(chip, place->offset, &from_host, size) == DMA_DONE)
+		return from_host;
+	return part_of_word(value, place->offset, size);
+}
+
+static enum dma_result write_host(struct chip *chip, uint64_t address, const void *data,
+				  size_t size)
 {
 	enum dma_result result = DMA_NO_BUS_MASTER;
 
 	if (chip_answers(chip))
-		result = chip->host->dma_write(chip, address, words, count);
+		result = chip->host->dma_write(chip, address, data, size);
 	if (result != DMA_NO_BUS_MASTER)
 		chip->counters.dma_writes++;
 	return result;
@@ -73,23 +92,39 @@ static enum dma_result write_host(struct chip *chip, uint64_t address, const uin
 enum dma_result fabric_write_words(struct chip *chip, const struct reach_place *place,
 				   const uint32_t *words, size_t count)
 {
-	uint32_t *memory = fabric_memory(chip, place);
+	uint32_t *ram = find_ram(chip, place);
 
 	if (place->target == REACH_HOST)
-		return write_host(chip, place->offset, words, count);
-	if (!memory)
+		return write_host(chip, place->offset, words, 4 * count);
+	if (!ram)
 		return DMA_REFUSED;
 	while (count--)
-		memory[count] = words[count];
+		ram[count] = words[count];
 	return DMA_DONE;
 }
 
-void fabric_write(struct chip *chip, const struct reach_place *place, uint32_t value)
+/* A narrow store keeps the rest of a word of memory, and writes zeros to that of a register. */
+static void store_in_bar0(struct chip *chip, const struct reach_place *place, uint32_t offset,
+			  uint32_t value, unsigned int size)
 {
+	uint32_t word = 0;
+
+	if (size < 4 && fabric_kind(chip, place) < BLOCK_LOCAL_REG)
+		word = bar0_read(chip, offset);
+	memcpy((char *)&word + place->offset % 4, &value, size);
+	bar0_write(chip, offset, word);
+}
+
+void fabric_write(struct chip *chip, const struct reach_place *place, uint32_t value,
+		  unsigned int size)
+{
+	void *ram = find_ram(chip, place);
 	uint32_t offset;
 
-	if (find_in_bar0(chip, place, &offset))
-		bar0_write(chip, offset, value);
-	else
-		fabric_write_words(chip, place, &value, 1);
+	if (ram)
+		store_in_ram(ram, value, size);
+	else if (find_in_bar0(chip, place, &offset))
+		store_in_bar0(chip, place, offset, value, size);
+	else if (place->target == REACH_HOST)
+		write_host(chip, place->offset, &value, size);
 }

@@ -69,7 +69,6 @@ a_glitch_covers_sbuf_and_hbm()
 # QEMU asks about a page only until it has it in its TLB, and each devmem starts afresh.
 gaps_are_noticed()
 {
-	set_property strict-gaps true
 	set_property expect-complaints true && word 0 $((SBUF + 0x37ffc)) 1 &&
 		word 0 $((SBUF + 0x40000)) 1 && same 0 "$(property complaints)" &&
 		word 0 $((SBUF + 0x38000)) && same 1 "$(property complaints)" &&

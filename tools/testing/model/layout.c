@@ -210,11 +210,3 @@ uint32_t layout_reset_map(const struct layout *layout, unsigned int tpb)
 		return 1u << tpb | 7u << (8 + 3 * tpb);
 	return 0x010101u << tpb;
 }
-
-uint64_t layout_guard_address(const struct layout *layout, unsigned int tpb)
-{
-	const struct generation *gen = &layout->gen;
-
-	return reach_apb_address(gen->arch, layout_die(tpb)) + gen->leaf[tpb % 4] - gen->apb +
-	       gen->remapper;
-}

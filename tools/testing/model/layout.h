@@ -99,7 +99,6 @@ const struct region *layout_find(const struct layout *layout, enum block_kind ki
 const char *layout_owner_name(unsigned int owner);
 const char *layout_block_name(enum block_kind kind);
 uint32_t layout_reset_map(const struct layout *layout, unsigned int tpb);
-uint64_t layout_guard_address(const struct layout *layout, unsigned int tpb);
 
 static inline unsigned int layout_die(unsigned int tpb)
 {

@@ -27,21 +27,21 @@ static void start_queue(struct tpb *tpb)
 	tpb->notific.left_running = true;
 }
 
-static void load_q7(struct tpb *tpb)
+/* Q7 0 is in the middle of some work, which adds 1 to semaphore 0 at each interval. */
+static struct turn post(struct processor *processor, uint64_t now_ns)
 {
-	static const struct {
-		struct standin_q7_header header;
-		struct standin_q7_op op[3];
-	} image = {
-		{ .sentinel = STANDIN_SENTINEL_CLAIMED, .magic = STANDIN_Q7_MAGIC },
-		{
-			{ .code = Q7_POST, .y = 1 },
-			{ .code = Q7_DELAY, .x = POST_INTERVAL_NS },
-			{ .code = Q7_JUMP_EQ },
-		},
-	};
+	if (now_ns < processor->due_ns)
+		return (struct turn){ 0, processor->due_ns };
+	evtsem_update(processor->tpb, BUS_MASTER, INSN_SEM_ADD, 0, 1);
+	return (struct turn){ 0, now_ns + POST_INTERVAL_NS };
+}
 
-	memcpy(ram_of(tpb, BLOCK_DRAM, ENGINES), &image, sizeof(image));
+static void keep_q7_busy(struct tpb *tpb)
+{
+	static const struct processor_ops posting_ops = { .take_turn = post };
+
+	tpb->processor[ENGINES].ops = &posting_ops;
+	tpb->processor[ENGINES].due_ns = 0;
 }
 
 static void write_pair(struct tpb *tpb, enum engine_index index, uint32_t low, int step,
@@ -68,7 +68,6 @@ static void start_engine(struct tpb *tpb, enum engine_index index)
 					  tpb->chip->layout.gen.engine_base[index]);
 
 	memcpy(&AT(tpb->slot, program), &wait, sizeof(wait));
-	*ram_of(tpb, BLOCK_DRAM, index) = STANDIN_SENTINEL_CLAIMED;
 	if (is_sunda(tpb)) {
 		write_pair(tpb, index, SUNDA_ENGINE_BASE, 4, base);
 		write_pair(tpb, index, SUNDA_SEQUENCER_WINDOW, 4, sbuf);
@@ -89,8 +88,10 @@ void live_start(struct chip *chip)
 {
 	for_each_tpb(chip, tpb) {
 		start_queue(tpb);
-		load_q7(tpb);
+		for (unsigned int owner = 0; owner < OWNERS; owner++)
+			*ram_of(tpb, BLOCK_DRAM, owner) = STANDIN_SENTINEL_CLAIMED;
 		for (enum engine_index engine = PE; engine < ENGINES; engine++)
 			start_engine(tpb, engine);
+		keep_q7_busy(tpb);
 	}
 }

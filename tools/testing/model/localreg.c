@@ -68,13 +68,11 @@ static const struct reg *table_of(const struct tpb *tpb)
 	return tpb->reach.arch == REACH_CAYMAN ? cayman_regs : mariana_regs;
 }
 
-static void mirror_windows(struct tpb *tpb)
+static void copy_windows(struct engine *engine)
 {
-	const uint32_t *reg = tpb->engine[POOL].reg;
-
-	memcpy(tpb->reach.window, &AT(reg, WINDOW(0)), sizeof(tpb->reach.window));
+	memcpy(engine->windows.window, &AT(engine->reg, WINDOW(0)), sizeof(engine->windows.window));
 	for (unsigned int i = 0; i < REACH_SUNDA_WINDOWS; i++)
-		tpb->reach.sunda_window[i] = regs_pair(reg, SUNDA_WINDOW(i), 4);
+		engine->windows.sunda_window[i] = regs_pair(engine->reg, SUNDA_WINDOW(i), 4);
 }
 
 void localreg_reset(struct tpb *tpb, enum engine_index index)
@@ -83,8 +81,7 @@ void localreg_reset(struct tpb *tpb, enum engine_index index)
 
 	memset(engine, 0, sizeof(*engine));
 	regs_reset(is_sunda(tpb) ? sunda_regs : cayman_regs, engine->reg);
-	if (index == POOL)
-		mirror_windows(tpb);
+	engine->windows.arch = tpb->reach.arch;
 }
 
 /* The four atomic arrays are taken to be views of the same 64 counters. */
@@ -180,11 +177,11 @@ static uint32_t stall_written(struct chip *chip, uint32_t *reg, uint32_t old)
 
 static void release_q7s(struct tpb *tpb, uint32_t cores)
 {
-	if (cores && !(tpb->released & 1u << POOL) && cores_find_firmware(tpb, POOL))
+	if (cores && !(tpb->released & 1u << POOL) && processor_has_sentinel(tpb, POOL))
 		host_complain(tpb->chip, "the Q7s are released before their loaded NX");
 	for (unsigned int core = 0; core < REACH_Q7S; core++)
 		if (cores & 1u << core)
-			q7_release(tpb, core);
+			processor_release(tpb, ENGINES + core);
 }
 
 static void breakpoints_written(struct chip *chip, struct engine *engine, uint32_t old)
@@ -211,7 +208,7 @@ static void register_written(struct tpb *tpb, enum engine_index index, uint32_t 
 	switch (offset) {
 	case NX_STALL:
 		if (stall_written(chip, reg, old))
-			nx_release(tpb, index);
+			processor_release(tpb, index);
 		break;
 	case Q7_STALL:
 		if (index == POOL)
@@ -224,7 +221,6 @@ static void register_written(struct tpb *tpb, enum engine_index index, uint32_t 
 			host_complain(chip, "withdrawing a halt request kills firmware");
 			engine->state = NX_INERT;
 		}
-		cores_wake(tpb);
 		break;
 	case NX_INTR_INFO:
 		host_complain(chip, "firmware dispatches on intr_info; the host must not write it");
@@ -235,11 +231,6 @@ static void register_written(struct tpb *tpb, enum engine_index index, uint32_t 
 		break;
 	case BREAK_CONTROL:
 		breakpoints_written(chip, engine, old);
-		cores_wake(tpb);
-		break;
-	case NX_START:
-	case Q7_START:
-		cores_wake(tpb);
 		break;
 	default:
 		if (offset >= WINDOW(0) && offset < WINDOW(REACH_WINDOWS))
@@ -250,12 +241,10 @@ static void register_written(struct tpb *tpb, enum engine_index index, uint32_t 
 static void sunda_register_written(struct tpb *tpb, enum engine_index index, uint32_t offset,
 				   uint32_t old)
 {
-	if (offset == SUNDA_START)
-		cores_wake(tpb);
 	if (offset != SUNDA_STALL ||
 	    !stall_written(tpb->chip, &AT(tpb->engine[index].reg, offset), old))
 		return;
-	nx_release(tpb, index);
+	processor_release(tpb, index);
 	if (index == POOL)
 		release_q7s(tpb, 0xff);
 }
@@ -273,6 +262,6 @@ void localreg_write(struct tpb *tpb, enum engine_index index, uint32_t offset, u
 		sunda_register_written(tpb, index, offset, old);
 	else if (offset < ATOMIC_RDWR)
 		register_written(tpb, index, offset, old);
-	if (index == POOL)
-		mirror_windows(tpb);
+	copy_windows(&tpb->engine[index]);
+	processors_wake(tpb);
 }

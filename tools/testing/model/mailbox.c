@@ -108,9 +108,9 @@ static void serve_memory_form(struct chip *chip)
 	else if (request.command != POST_METRICS)
 		status = UNKNOWN_COMMAND;
 	for (size_t i = 0; i < words; i++) {
-		struct reach_place place = reach_locate(arch, request.payload[i]);
+		struct reach_place place = reach_locate(arch, request.payload[i] & ~3ULL);
 
-		response[1 + i] = fabric_read(chip, &place);
+		response[1 + i] = fabric_read(chip, &place, 4);
 	}
 	response[0] = response_header(&request, status, words);
 	fabric_write_words(chip, &to, response, 1 + words);

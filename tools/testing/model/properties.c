@@ -24,7 +24,7 @@ static void look_again(struct chip *chip)
 		return;
 	chip_wake_at(chip, chip_now(chip));
 	for_each_tpb(chip, tpb)
-		cores_wake(tpb);
+		processors_wake(tpb);
 }
 
 static void inject_error(struct chip *chip)
@@ -82,22 +82,27 @@ static uint32_t peek_offset(const struct chip *chip)
 	return chip->knobs.peek_offset % chip->layout.gen.bar0_size & ~3u;
 }
 
+static struct reach_place peek_place(const struct chip *chip)
+{
+	return reach_locate(chip->config.arch, chip->knobs.peek_address & ~3ULL);
+}
+
 static uint64_t peek(struct chip *chip)
 {
-	struct reach_place place = reach_locate(chip->config.arch, chip->knobs.peek_address);
+	struct reach_place place = peek_place(chip);
 
 	return chip->peek_by_offset ? bar0_read(chip, peek_offset(chip)) :
-				      fabric_read(chip, &place);
+				      fabric_read(chip, &place, 4);
 }
 
 static void poke(struct chip *chip, uint64_t value)
 {
-	struct reach_place place = reach_locate(chip->config.arch, chip->knobs.peek_address);
+	struct reach_place place = peek_place(chip);
 
 	if (chip->peek_by_offset)
 		bar0_write(chip, peek_offset(chip), value);
 	else
-		fabric_write(chip, &place, value);
+		fabric_write(chip, &place, value, 4);
 }
 
 #define COUNTER(text, field)                                                  \
@@ -141,8 +146,9 @@ const struct chip_property chip_properties[] = {
 	RESETS_OF(7),
 
 	KNOB("lenient", lenient, 1),
+	KNOB("expect-crashes", expect_crashes, 1),
 	KNOB("expect-complaints", expect_complaints, 1),
-	KNOB("strict-gaps", strict_gaps, 1),
+	KNOB("lenient-programs", lenient_programs, 1),
 	KNOB("busy-ms", busy_ms, UINT32_MAX, .changed = firmware_busy),
 	KNOB("busy-forgets", busy_forgets, 1),
 	KNOB("lose-resets", lose_resets, UINT32_MAX),
@@ -166,6 +172,7 @@ const struct chip_property chip_properties[] = {
 	KNOB("hold-interrupts", hold_interrupts, 1, .changed = intc_send_held),
 	KNOB("mute-leaves", mute_leaves, (1 << MAX_TPBS) - 1),
 	KNOB("ring-crosses-sprot", ring_crosses_sprot, 1),
+	KNOB("start-delay-us", start_delay_us, UINT32_MAX),
 	KNOB("hung-engines", hung_engines, UINT64_MAX, .changed = look_again),
 
 	KNOB("tpb", tpb, MAX_TPBS - 1, .needs_start = true),

@@ -108,7 +108,7 @@ static void end_stall(struct tpb *tpb, unsigned int k)
 	if (!(tpb->notific.stalling & 1u << k))
 		return;
 	tpb->notific.stalling &= ~(1u << k);
-	cores_wake(tpb);
+	processors_wake(tpb);
 }
 
 static void drain_backlog(struct tpb *tpb, unsigned int k)

@@ -5,6 +5,7 @@
 
 #include "layout.h"
 #include "localreg.h"
+#include "processors/processor.h"
 #include "regs.h"
 
 #define QUEUES 10
@@ -52,6 +53,7 @@ struct notific {
 enum nx_state {
 	NX_INERT,
 	NX_IDLE,
+	NX_STARTING, /* acknowledged, but run_state is still the old one */
 	NX_RUNNING,
 	NX_PAUSED
 };
@@ -67,17 +69,19 @@ struct breakpoints {
 struct engine {
 	uint32_t reg[LOCAL_REG_END / 4];
 	uint64_t host_windows; /* valid, and made so by the host */
+	struct reach_core windows; /* a copy of them; its guard is not used */
+
+	/* Of the stock stand-in */
 	enum nx_state state;
-	uint64_t pc;
+	uint64_t pc, running_from_ns;
 	struct breakpoints breakpoints;
 };
 
-struct q7 {
-	struct standin_q7_header *dram;
-	bool running, rung;
-	uint32_t progress; /* bytes done by the current operation */
-	uint64_t found; /* by the current search */
-	uint64_t resume_ns;
+struct schedule {
+	uint64_t run_ns, rest_until_ns;
+	uint32_t woken; /* a bit for each owner */
+	unsigned int next; /* owner to get a turn */
+	bool watches_evt_sem; /* a processor rests until it changes */
 };
 
 struct tpb {
@@ -88,11 +92,9 @@ struct tpb {
 	bool in_reset;
 
 	struct engine engine[ENGINES];
-	struct q7 q7[REACH_Q7S];
-	struct reach_core reach; /* mirrors POOL's windows and holds sprot 0's entries */
-	struct reach_tlb tlb; /* one for all Q7s, which share its windows */
-	uint64_t run_ns, rest_until_ns;
-	bool waiting; /* a core is blocked on a semaphore */
+	struct processor processor[OWNERS];
+	struct schedule schedule;
+	struct reach_core reach; /* holds sprot 0's entries; the windows are the engines' */
 
 	bool event[256];
 	uint32_t semaphore[256];

@@ -9,38 +9,20 @@
 CORE_FIXTURE(fence, core_claim);
 ON_EACH_GENERATION(fence);
 
-/*
- * Q7 0 does one task for each post to semaphore 0: it takes a SoC address from register 1, aims a
- * window at it, loads the word into register 2, stores FOREIGN there, and posts to semaphore 1.
- */
 static void start_prober(const struct core *core)
 {
-	const struct standin_q7_op ops[] = {
-		{ Q7_JUMP_NE, .a = Q7_PRID, .n = 10 },
-		{ Q7_ADD, .d = 3, .a = 3, .y = 1 },
-		{ Q7_WAIT, .x = 0, .b = 3 },
-		{ Q7_AND, .d = 4, .a = 1, .y = -16 * MIB },
-		{ Q7_AND, .d = 5, .a = 1, .y = 16 * MIB - 1 },
-		{ Q7_WINDOW, .n = SMALL_WINDOW, .x = SMALL_WINDOW_AT, .b = 4 },
-		{ Q7_LOAD, .d = 2, .a = 5, .x = SMALL_WINDOW_AT },
-		{ Q7_STORE, .a = 5, .x = SMALL_WINDOW_AT, .y = FOREIGN },
-		{ Q7_POST, .x = 1, .y = 1 },
-		{ Q7_JUMP_EQ, .n = 1 },
-	};
-
-	START_Q7S(core, ops);
+	START_Q7S(core, "probe", 0, FOREIGN);
 }
 
+/* Q7 0 aims a window there, loads the word, and stores FOREIGN. */
 static u32 probe(const struct core *core, u64 address)
 {
 	u32 done = get_sem(core, 1);
 
-	DO(TRY(core, MEM_WRITE, mem, .hdr.flags = NEURON_TPB_MEM_Q7, .engine = POOL,
-	       .offset = offsetof(struct standin_q7_header, reg[1]), .length = sizeof(address),
-	       .data = address_of(&address)));
+	q7_set_argument(core, 0, 0, address);
 	DO(sem_op(core, NEURON_TPB_SEM_INC, 0, 1));
 	DO(await_sem(core, 1, done + 1));
-	return q7_register(core, 0, 2);
+	return q7_result(core, 0, 0);
 }
 
 /* Whether a load and a store there both get through; anything between ends the test */
@@ -57,13 +39,6 @@ static bool can_reach(const struct core *core, u64 address)
 	if (loaded != DENIED || left != MARK)
 		fail("the Q7 read %#x from %#llx and left %#x", loaded, address, left);
 	return false;
-}
-
-static u64 guard_address(const struct core *core)
-{
-	u32 offset = offsetof(struct standin_q7_header, reg[Q7_GUARD]);
-
-	return q7_word(core, 0, offset) | (u64)q7_word(core, 0, offset + 4) << 32;
 }
 
 /* The deny records add up to this many reads and as many writes. */
@@ -101,7 +76,7 @@ TEST_F(fence, denies_every_target_outside_the_reach)
 
 	start_prober(core);
 	/* Its own guard first: were that store to land, it would open the way for writes. */
-	EXPECT_EQ(DENIED, probe(core, guard_address(core)));
+	EXPECT_EQ(DENIED, probe(core, chip->guard[core->number]));
 	EXPECT_EQ(DENIED, probe(core, chip->host + 0x1000));
 	EXPECT_EQ(DENIED, probe(core, neighbour->info.evt_sem_addr + NEURON_TPB_EVT_SEM_SET));
 	EXPECT_EQ(0, get_sem(neighbour, 0));

@@ -129,11 +129,6 @@ TEST_F(hbm, refuses_a_malformed_request)
 TEST_F(hbm, the_q7s_move_a_tensor_to_sbuf_through_the_hosts_windows)
 {
 	const u32 slice = 0x400;
-	const struct standin_q7_op ops[] = {
-		{ Q7_MUL, .d = 1, .a = Q7_PRID, .y = slice },
-		{ Q7_COPY, .a = 1, .x = BIG_WINDOW_AT, .b = 1, .y = SMALL_WINDOW_AT, .n = slice },
-		{ Q7_POST, .y = 1 },
-	};
 	const struct core *core = self->core;
 	struct neuron_tpb_hbm buffer = alloc_hbm(core, Q7S * slice);
 	u32 *tensor = core_map(core, buffer.mmap_offset, buffer.size);
@@ -146,7 +141,7 @@ TEST_F(hbm, the_q7s_move_a_tensor_to_sbuf_through_the_hosts_windows)
 		      .size_mib = buffer.size / MIB, .target = buffer.addr));
 	DO(SET_WINDOW(core, POOL, .index = BIG_WINDOW, .at = BIG_WINDOW_AT, .size_mib = 64,
 		      .target = core->info.sbuf_addr));
-	START_Q7S(core, ops);
+	START_Q7S(core, "copy", BIG_WINDOW_AT, SMALL_WINDOW_AT, slice);
 	for (u32 done = 1; done <= Q7S; done++) {
 		ASSERT_EQ(NEURON_TPB_RECORD_SEM, ring_next(ring)->type);
 		ASSERT_EQ(done, ring->record.hw.value);

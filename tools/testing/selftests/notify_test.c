@@ -94,17 +94,13 @@ TEST_F(notify, a_sleeping_reader_is_woken_and_a_hardware_overflow_reported)
 
 TEST_F(notify, all_eight_q7s_are_heard_and_a_deny_if_there_is_a_fence)
 {
-	const struct standin_q7_op ops[] = {
-		{ Q7_LOAD_SOC, .d = 1, .a = Q7_NEIGHBOUR },
-		{ Q7_POST, .a = Q7_PRID, .b = Q7_PRID, .y = 1 },
-	};
 	const struct core *core = self->core;
 	const u64 denies = core->info.fence == NEURON_TPB_FENCE_ON ? Q7S : 0;
 	struct ring *ring = ring_open(core, 0);
 	u64 denied = 0;
 	u32 heard = 0;
 
-	START_Q7S(core, ops);
+	START_Q7S(core, "trespass", true);
 	while (heard != BIT(Q7S) - 1 || denied < denies) {
 		const struct neuron_tpb_record *record = ring_next(ring);
 

@@ -70,7 +70,7 @@ TEST_F(stall, ends_for_good_and_the_sentinel_is_claimed_where_there_is_one)
 	EXPECT_STREQ("stalled", core_attr(core, "act/state"));
 	EXPECT_EQ(1, get_status(core, ACT).stall);
 
-	DO(load_nx(core, ACT, plain, plain));
+	DO(load_nx(core, ACT, spinning_iram(), plain));
 	ASSERT_EQ(0, release(core, ACT));
 	EXPECT_EQ(0, get_status(core, ACT).stall);
 	EXPECT_EQ(plain.words[0], nx_word(core, ACT, 0));
@@ -90,13 +90,8 @@ SINCE_CAYMAN(q7_stall);
 
 TEST_F(q7_stall, ends_mask_by_mask_after_the_nx_and_start_is_rung_on_request)
 {
-	const struct standin_q7_op ops[] = {
-		{ Q7_POST, .x = 0, .y = 1 },
-		{ Q7_WAIT_START },
-		{ Q7_POST, .x = 1, .y = 1 },
-	};
-	struct blob iram = stock_blob(POOL, Q7_IRAM), dram = q7_image(ops, ARRAY_SIZE(ops));
 	const struct core *core = self->core;
+	struct kernel kernel = KERNEL(core, "started");
 
 	DO(load_set(core, POOL, stock_set(self->chip), NEURON_TPB_LOAD_NX));
 	EXPECT_REFUSED(ENODATA, NO_FIRMWARE, release_q7s(core, 1, 0));
@@ -104,14 +99,14 @@ TEST_F(q7_stall, ends_mask_by_mask_after_the_nx_and_start_is_rung_on_request)
 	ASSERT_EQ(0, release_q7s(core, 0, NEURON_TPB_RELEASE_NX_ONLY));
 	EXPECT_EQ(0, get_status(core, POOL).stall);
 	EXPECT_EQ(0xff, get_status(core, POOL).q7_stall);
-	ASSERT_EQ(0, load_q7(core, iram, dram));
+	ASSERT_EQ(0, load_q7(core, kernel.iram, kernel.dram));
 
 	ASSERT_EQ(0, release_q7s(core, 0x85, 0));
 	EXPECT_EQ(0, await_sem(core, 0, 3));
 	EXPECT_EQ(0x7a, get_status(core, POOL).q7_stall);
 	for (int q7 = 0; q7 < Q7S; q7++)
 		EXPECT_EQ(0x85 & BIT(q7) ? CLAIMED : BOOT, q7_word(core, q7, 0));
-	EXPECT_REFUSED(EBUSY, RELEASED, load_q7(core, iram, dram));
+	EXPECT_REFUSED(EBUSY, RELEASED, load_q7(core, kernel.iram, kernel.dram));
 
 	ASSERT_EQ(0, release_q7s(core, 0x7a, 0));
 	EXPECT_EQ(0, await_sem(core, 0, Q7S));
@@ -119,16 +114,17 @@ TEST_F(q7_stall, ends_mask_by_mask_after_the_nx_and_start_is_rung_on_request)
 	ASSERT_EQ(0, release_q7s(core, 0, NEURON_TPB_RELEASE_START_Q7));
 	await_q7s(core);
 	EXPECT_EQ(Q7S, get_sem(core, 1));
-	for (int q7 = 0; q7 < Q7S; q7++)
-		EXPECT_EQ(core_csr(core, POOL, format("q7/run_state_%d", q7), 0),
-			  get_status(core, POOL).q7_run_state[q7]);
+	for (int q7 = 0; q7 < Q7S; q7++) {
+		EXPECT_EQ(q7 + 1, core_csr(core, POOL, format("q7/run_state_%d", q7), 0));
+		EXPECT_EQ(q7 + 1, get_status(core, POOL).q7_run_state[q7]);
+	}
 }
 
 TEST_F(q7_stall, ends_while_an_nx_without_firmware_stays_stalled)
 {
-	const struct standin_q7_op post = { Q7_POST, .y = 1 };
+	struct kernel kernel = KERNEL(self->core, "post", 0, 1);
 
-	DO(load_q7(self->core, stock_blob(POOL, Q7_IRAM), q7_image(&post, 1)));
+	DO(load_q7(self->core, kernel.iram, kernel.dram));
 	ASSERT_EQ(0, release(self->core, POOL));
 	EXPECT_EQ(0, await_sem(self->core, 0, Q7S));
 	EXPECT_EQ(1, get_status(self->core, POOL).stall);
@@ -176,10 +172,10 @@ TEST_F(bring_up, takes_chosen_engines_and_parts_from_memory)
 	};
 	const struct core *core = self->core;
 
-	for (int part = NX_IRAM; part <= NX_DRAM; part++) {
+	for (int part = NX_IRAM; part <= NX_DRAM; part++)
 		blobs[POOL][part] = user_blob(stock_blob(POOL, part));
-		blobs[PE][part] = user_blob(patterned_blob(64, part));
-	}
+	blobs[PE][NX_IRAM] = user_blob(spinning_iram());
+	blobs[PE][NX_DRAM] = user_blob(patterned_blob(64, NX_DRAM));
 	EXPECT_REFUSED(ENOEXEC, NO_SENTINEL, CALL(core, BRING_UP, &arg));
 	EXPECT_EQ(PE, last_why.engine);
 	EXPECT_EQ(NX_DRAM, last_why.part);

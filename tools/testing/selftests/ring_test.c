@@ -211,12 +211,11 @@ TEST_F(reader, that_observes_cannot_take_the_owners_place_at_the_limit)
 
 TEST_F(reader, with_a_full_ring_still_hears_of_denies_resets_and_the_end)
 {
-	const struct standin_q7_op reach = { Q7_LOAD_SOC, .d = 1, .a = Q7_NEIGHBOUR };
 	struct ring *ring = ring_open(core_observe(self->core), SMALL);
 	u64 denied = core_counter(self->core, "denied_reads") + Q7S;
 
 	post(self->core, 500);
-	start_q7s(self->core, &reach, 1);
+	START_Q7S(self->core, "trespass");
 	ASSERT_TRUE(EVENTUALLY(core_counter(self->core, "denied_reads") == denied));
 	DO(reset_core(self->core));
 	core_close(self->core);

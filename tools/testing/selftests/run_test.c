@@ -74,7 +74,6 @@ TEST_F(run, sp_waits_for_the_q7s_then_pauses_and_is_resumed)
 		INSN(NOTIFY),
 		INSN(END),
 	};
-	const struct standin_q7_op post = { Q7_POST, .x = 7, .y = 1 };
 	struct ring *ring = ring_open(self->core, 0);
 	const struct core *core = self->core;
 
@@ -87,7 +86,7 @@ TEST_F(run, sp_waits_for_the_q7s_then_pauses_and_is_resumed)
 		  TRY(core, STATUS, status, .engine = SP, .timeout_ns = 10 * MSEC));
 	EXPECT_EQ(REFUSAL(EBUSY, RUNNING), start_program(core, SP));
 
-	start_q7s(core, &post, 1);
+	START_Q7S(core, "post", 7, 1);
 	EXPECT_EQ(NEURON_TPB_RUN_PAUSED, await_stop(core, SP).run);
 	EXPECT_EQ(Q7S - 1, get_sem(core, 7));
 	EXPECT_EQ(NEURON_TPB_RUN_PAUSED, ring_find(ring, NEURON_TPB_RECORD_STOP)->index);

@@ -89,23 +89,35 @@ TEST_F(atomics, keep_nothing_of_an_owner_that_touched_only_them)
 	EXPECT_EQ(0, read.value);
 }
 
+/* The first @kept bytes of the blob, which may be shorter, and then secrets up to @size */
+static struct blob among_secrets(struct blob blob, size_t kept, size_t size)
+{
+	struct blob whole = { zalloc(size), size };
+
+	memcpy(whole.words, blob.words, blob.size);
+	fill32(whole.words + kept / 4, size - kept, SECRET);
+	return whole;
+}
+
+static void start_spilling(const struct core *core, u64 address)
+{
+	struct kernel kernel = KERNEL(core, "spill", SECRET, address);
+	const u32 *size = core->chip->part_size;
+
+	kernel.iram = among_secrets(kernel.iram, kernel.iram.size, size[Q7_IRAM]);
+	kernel.dram = among_secrets(kernel.dram, kernel.dram_used, size[Q7_DRAM]);
+	/* The driver skips zeros where it knows of zeros, and it cannot know of the model's fill. */
+	DO(load_q7(core, patterned_blob(size[Q7_IRAM], 1), patterned_blob(size[Q7_DRAM], 2)));
+	start_q7s(core, kernel);
+}
+
 static noreturn void live_and_get_killed(const struct core *core, struct neuron_tpb_hbm buffer)
 {
-	const struct standin_q7_op ops[] = {
-		{ Q7_STORE_SOC, .x = buffer.addr, .y = SECRET },
-		{ Q7_STORE_SOC, .a = Q7_SBUF, .y = SECRET },
-		{ Q7_LOAD_SOC, .d = 1, .a = Q7_NEIGHBOUR },
-		{ Q7_POST, .x = 0, .y = 1 },
-		{ Q7_DELAY, .x = MSEC },
-		{ Q7_JUMP_EQ, .n = 0 },
-	};
-
 	ring_open(core, 0);
 	fill32(core_map(core, buffer.mmap_offset, buffer.size), buffer.size, SECRET);
 	fill_by_calls(core);
-	/* This reaches PSUM too, as real engines would. */
 	model_act(core, "fill", SECRET);
-	START_Q7S(core, ops);
+	start_spilling(core, buffer.addr);
 	DO(await_sem(core, 0, SECRET + Q7S));
 	raise(SIGKILL);
 	abort();
@@ -113,12 +125,6 @@ static noreturn void live_and_get_killed(const struct core *core, struct neuron_
 
 TEST_F(scrub, leaves_nothing_of_a_killed_owner_to_the_next_or_its_q7s)
 {
-	const struct standin_q7_op search[] = {
-		{ Q7_SEARCH, .d = 1, .x = BIG_WINDOW_AT, .y = SECRET, .n = SEARCHED },
-		{ Q7_SEARCH, .d = 2, .x = SMALL_WINDOW_AT, .y = SECRET, .n = SEARCHED },
-		{ Q7_SEARCH, .d = 3, .x = STANDIN_Q7_DRAM + 4096, .y = SECRET,
-		  .n = SEARCHED - 4096 },
-	};
 	struct neuron_tpb_hbm old = alloc_hbm(self->core, MIB), new;
 	struct core *core = self->core;
 	pid_t owner = fork();
@@ -141,12 +147,12 @@ TEST_F(scrub, leaves_nothing_of_a_killed_owner_to_the_next_or_its_q7s)
 		      .target = core->info.sbuf_addr));
 	DO(SET_WINDOW(core, POOL, .index = SMALL_WINDOW, .at = SMALL_WINDOW_AT,
 		      .size_mib = new.size / MIB, .target = new.addr));
-	START_Q7S(core, search);
+	START_Q7S(core, "search", ~SECRET, BIG_WINDOW_AT, SMALL_WINDOW_AT, SEARCHED);
 	await_q7s(core);
 	for (int q7 = 0; q7 < Q7S; q7++) {
-		EXPECT_EQ(0, q7_register(core, q7, 1));
-		EXPECT_EQ(1, q7_register(core, q7, 2));
-		EXPECT_EQ(0, q7_register(core, q7, 3));
+		EXPECT_EQ(0, q7_result(core, q7, 0));
+		EXPECT_EQ(1, q7_result(core, q7, 1));
+		EXPECT_EQ(0, q7_result(core, q7, 2));
 	}
 }
 

@@ -3,24 +3,21 @@
 #include "lib/fixture.h"
 
 #define STOP			    200 /* the semaphore that ends a loop */
-#define STOP_ADDRESS		    (NEURON_TPB_EVT_SEM_GET + 4 * STOP)
 #define MAX_DENY_RECORDS_PER_SECOND 200
 
 CORE_FIXTURE(storm, core_claim);
 ON_EACH_GENERATION(storm);
 ON_DEVICE(storm, cayman_one_vector, "cayman,msix=one");
 
-/* Each Q7 repeats the access, and counts in register 1, until it is told to stop. */
-static void start_storm(const struct core *core, struct standin_q7_op access)
-{
-	const struct standin_q7_op ops[] = {
-		access,
-		{ Q7_ADD, .d = 1, .a = 1, .y = 1 },
-		{ Q7_LOAD_SOC, .d = 2, .a = Q7_EVT_SEM, .x = STOP_ADDRESS },
-		{ Q7_JUMP_EQ, .a = 2, .n = 0 },
-	};
+enum access {
+	POSTS,
+	DENIED_STORES
+};
 
-	START_Q7S(core, ops);
+/* Each Q7 repeats the access, and counts, until it is told to stop. */
+static void start_storm(const struct core *core, enum access access)
+{
+	START_Q7S(core, "storm", STOP, access);
 }
 
 static u64 end_storm(const struct core *core)
@@ -30,7 +27,7 @@ static u64 end_storm(const struct core *core)
 	DO(sem_op(core, NEURON_TPB_SEM_SET, STOP, 1));
 	await_q7s(core);
 	for (int q7 = 0; q7 < Q7S; q7++)
-		accesses += q7_register(core, q7, 1);
+		accesses += q7_result(core, q7, 0);
 	return accesses;
 }
 
@@ -56,7 +53,7 @@ TEST_F(storm, of_denies_is_rate_limited_with_exact_totals)
 	u64 counted = core_counter(core, "denied_writes");
 	u64 start = now_ns(), records = 0, writes = 0, accesses, allowed;
 
-	start_storm(core, (struct standin_q7_op){ Q7_STORE_SOC, .a = Q7_NEIGHBOUR, .y = 1 });
+	start_storm(core, DENIED_STORES);
 	converse(neighbour);
 	ASSERT_TRUE(EVENTUALLY(core_counter(core, "denied_writes") > counted + 10000));
 	accesses = end_storm(core);
@@ -80,10 +77,10 @@ TEST_F(storm, of_posts_leaves_the_neighbour_its_events_and_the_owner_its_calls)
 	const struct core *core = self->core;
 	struct ring *neighbour = neighbours_ring(core), *unread = ring_open(core, 0);
 
-	start_storm(core, (struct standin_q7_op){ Q7_POST, .y = 1 });
+	start_storm(core, POSTS);
 	ASSERT_EQ(0, await_sem(core, 0, 2 * NEURON_TPB_DEFAULT_RECORDS));
 	converse(neighbour);
-	EXPECT_EQ(Q7_RUNNING, q7_status(core, 0));
+	EXPECT_FALSE(q7_is_done(core, 0));
 	EXPECT_EQ(end_storm(core), get_sem(core, 0));
 	ring_find(unread, NEURON_TPB_RECORD_LOST);
 }

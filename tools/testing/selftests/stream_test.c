@@ -8,7 +8,7 @@
 
 #define DEFAULT_NOTIFICATIONS (HARDWARE_QUEUE_RECORDS * 5 / 4) /* enough to wrap it */
 #define ROUND		      125 /* posts of each Q7 for each credit */
-#define CREDIT		      255 /* the semaphore by which the host paces them */
+#define CREDIT		      200 /* the semaphore by which the host paces them */
 
 /* What a reader has seen. A value may skip only after a record of loss. */
 struct tally {
@@ -67,11 +67,6 @@ ON_DEVICE(stream, cayman_no_msix, "cayman,msix=none");
 /* The owner hands out credits as it reads, so it keeps up however slow the machine is. */
 TEST_F_TIMEOUT(stream, reaches_each_reader_whole_or_with_its_losses_counted, 1800)
 {
-	const struct standin_q7_op ops[] = {
-		{ Q7_ADD, .d = 2, .a = 2, .y = 1 }, { Q7_WAIT, .x = CREDIT, .b = 2 },
-		{ Q7_ADD, .d = 1, .x = ROUND },	    { Q7_POST, .a = Q7_PRID, .y = 1 },
-		{ Q7_LOOP, .d = 1, .n = 3 },	    { Q7_JUMP_EQ, .n = 0 },
-	};
 	const struct core *core = self->core;
 	struct tally *owner = tally_open(core, 0);
 	struct tally *prompt = tally_open(core_observe(core), 0);
@@ -79,7 +74,7 @@ TEST_F_TIMEOUT(stream, reaches_each_reader_whole_or_with_its_losses_counted, 180
 	struct tally *stuck = tally_open(core_observe(core), 0);
 	u64 sent = 0;
 
-	START_Q7S(core, ops);
+	START_Q7S(core, "stream", CREDIT, ROUND);
 	for (u32 round = 0; round < rounds(); round++) {
 		DO(sem_op(core, NEURON_TPB_SEM_INC, CREDIT, 1));
 		sent += 1 + Q7S * ROUND;
@@ -122,7 +117,7 @@ TEST_F_TIMEOUT(stream, at_full_speed_has_no_silent_gap, 1800)
 	const u32 posts = rounds() * ROUND;
 
 	start_posting(self->core, posts);
-	while (q7_status(self->core, Q7S - 1) < Q7_DONE) {
+	while (!q7_is_done(self->core, Q7S - 1)) {
 		ring_advance(tally->ring, 100 * MSEC);
 		while (ring_unread(tally->ring))
 			tally_next(tally);

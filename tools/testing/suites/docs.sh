@@ -32,12 +32,6 @@ example_suite_passes()
 		sh -s | grep '^ok 1 '
 }
 
-example_of_q7_operations_assembles()
-{
-	examples Documentation/model.rst Q7s | tools/testing/vm -- q7asm >"$scratch/image" &&
-		[[ -s $scratch/image ]]
-}
-
 man_page_example_works()
 {
 	sed -n '/^\.SH EXAMPLES/,$ { /^\.EX/,/^\.EE/ { /^\./d; s/\\-/-/g; p } }' \
@@ -69,7 +63,6 @@ tap_check "the man page's example works" man_page_example_works
 for page in events firmware model; do
 	tap_check "the commands in $page.rst work" in_guest "$page" 'neuron-tpb|qmp'
 done
-tap_check "the Q7 operations in model.rst assemble" example_of_q7_operations_assembles
 tap_check "the guests in testing.rst run" ways_to_run_a_guest_work
 tap_check "the faults in testing.rst can be injected" in_guest testing 'qmp|until'
 tap_check "the suspend in testing.rst works" in_guest testing echo --kernel debug

@@ -287,7 +287,8 @@ static void take_operands(struct xtensa_insn *insn, enum format format, uint32_t
 
 struct xtensa_insn xtensa_decode(uint32_t word, uint32_t pc)
 {
-	struct xtensa_insn insn = { OP_FOREIGN, word >> 12 & 15, word >> 8 & 15, word >> 4 & 15, 0 };
+	struct xtensa_insn insn = { OP_FOREIGN, word >> 12 & 15, word >> 8 & 15, word >> 4 & 15,
+				    0 };
 
 	for (const struct encoding *e = encodings; e < encodings + COUNT(encodings); e++) {
 		if ((word & e->mask) == e->match) {

@@ -26,7 +26,7 @@ enum special_register {
 	SR_PS = 230,
 	SR_VECBASE = 231,
 	SR_EXCCAUSE = 232,
-	SR_CCOUNT = 234,
+	SR_CCOUNT = XTENSA_SR_CCOUNT,
 	SR_PRID = 235,
 	SR_EXCVADDR = 238,
 	SR_ISL = 248,
@@ -55,7 +55,8 @@ int xtensa_init(struct xtensa *cpu, const struct xtensa_config *config)
 	cpu->sar = junk >> 27 | 1;
 
 	/* Mapped, so that only the pages of code that runs cost anything. */
-	code = mmap(NULL, code_size(cpu), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	code = mmap(NULL, code_size(cpu), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
+		    0);
 	if (code == MAP_FAILED)
 		return -errno;
 	cpu->code = code;
@@ -158,7 +159,8 @@ struct xtensa_insn xtensa_next(const struct xtensa *cpu)
 }
 
 /* The model cannot go on, whether or not silicon would. */
-static void refuse(struct xtensa *cpu, const char *kind, uint32_t number, struct xtensa_foreign what)
+static void refuse(struct xtensa *cpu, const char *kind, uint32_t number,
+		   struct xtensa_foreign what)
 {
 	bool on_q7 = what.support == XTENSA_ON_Q7;
 
@@ -171,7 +173,8 @@ static void refuse(struct xtensa *cpu, const char *kind, uint32_t number, struct
 
 static void overflow_stack(struct xtensa *cpu, uint32_t stack)
 {
-	xtensa_complain(cpu, true, "stack overflow: a1 = 0x%x is below ISL = 0x%x", stack, cpu->isl);
+	xtensa_complain(cpu, true, "stack overflow: a1 = 0x%x is below ISL = 0x%x", stack,
+			cpu->isl);
 	fault(cpu, XTENSA_STACK_LIMIT, stack);
 }
 
@@ -231,12 +234,14 @@ static enum xtensa_cause write_memory(struct xtensa *cpu, uint32_t address, unsi
 		return XTENSA_NO_FAULT;
 	}
 	if (address >= config->iram_size)
-		return config->bus->store(cpu, address, size, value & UINT32_MAX >> (32 - 8 * size));
+		return config->bus->store(cpu, address, size,
+					  value & UINT32_MAX >> (32 - 8 * size));
 	xtensa_complain(cpu, true, "a store to IRAM, at 0x%x", address);
 	return XTENSA_LOCAL_MEMORY;
 }
 
-static void load(struct xtensa *cpu, struct xtensa_insn insn, unsigned int size, unsigned int length)
+static void load(struct xtensa *cpu, struct xtensa_insn insn, unsigned int size,
+		 unsigned int length)
 {
 	uint32_t address = insn.imm + (insn.op == OP_L32R ? 0 : cpu->a[insn.s]), value = 0;
 	enum xtensa_cause cause = check_access(cpu, "load", address, size);
@@ -317,8 +322,9 @@ static void move_special(struct xtensa *cpu, struct xtensa_insn insn)
 	if (reg) {
 		old = *reg + bias;
 	} else if (insn.op != OP_RSR || !read_identity(cpu, insn.imm, &old)) {
-		refuse(cpu, insn.op == OP_RSR ? "a read of special register" :
-						"a write to special register",
+		refuse(cpu,
+		       insn.op == OP_RSR ? "a read of special register" :
+					   "a write to special register",
 		       insn.imm, xtensa_foreign_register(insn.imm));
 		return;
 	}

@@ -13,6 +13,7 @@
 
 #define XTENSA_DRAM	   0x80000u
 #define XTENSA_BREAKPOINTS 64
+#define XTENSA_SR_CCOUNT   234
 
 /* Values of EXCCAUSE. */
 enum xtensa_cause {

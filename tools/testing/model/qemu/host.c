@@ -2,6 +2,7 @@
 /* What QEMU lends the chip: time, DMA, interrupts and standard error. */
 #include "neuron.h"
 
+#include "hw/core/cpu.h"
 #include "hw/pci/msix.h"
 
 static uint64_t host_now(struct chip *chip)
@@ -12,6 +13,14 @@ static uint64_t host_now(struct chip *chip)
 static void host_set_timer(struct chip *chip, uint64_t when_ns)
 {
 	timer_mod_ns(neuron_of(chip)->timer, MIN(when_ns, INT64_MAX));
+}
+
+static bool host_guest_is_idle(struct chip *chip)
+{
+	for (CPUState *cpu = first_cpu; cpu; cpu = CPU_NEXT(cpu))
+		if (!cpu->halted || cpu->interrupt_request)
+			return false;
+	return true;
 }
 
 static bool is_bus_master(PCIDevice *pci)
@@ -33,8 +42,8 @@ static enum dma_result host_dma_read(struct chip *chip, uint64_t address, void *
 	return DMA_DONE;
 }
 
-static enum dma_result host_dma_write(struct chip *chip, uint64_t address, const uint32_t *words,
-				      size_t count)
+static enum dma_result host_dma_write(struct chip *chip, uint64_t address, const void *data,
+				      size_t size)
 {
 	PCIDevice *pci = &neuron_of(chip)->pci;
 	AddressSpace *space = pci_get_address_space(pci);
@@ -43,12 +52,15 @@ static enum dma_result host_dma_write(struct chip *chip, uint64_t address, const
 	if (!is_bus_master(pci))
 		return DMA_NO_BUS_MASTER;
 	/* The probe also refuses what is not RAM, which the single store below would not. */
-	if (!address_space_access_valid(space, address, 4 * count, true, dma_attributes))
+	if (!address_space_access_valid(space, address, size, true, dma_attributes))
 		return DMA_REFUSED;
-	result = dma_memory_write(space, address + 4, words + 1, 4 * (count - 1), dma_attributes);
+	if (size < 4)
+		return dma_memory_write(space, address, data, size, dma_attributes) ? DMA_REFUSED :
+										      DMA_DONE;
+	result = dma_memory_write(space, address + 4, data + 4, size - 4, dma_attributes);
 	smp_wmb(); /* a reader takes the first word as proof of the rest */
 	if (result == MEMTX_OK)
-		address_space_stl_le(space, address, words[0], dma_attributes, &result);
+		address_space_stl_le(space, address, ldl_le_p(data), dma_attributes, &result);
 	return result == MEMTX_OK ? DMA_DONE : DMA_REFUSED;
 }
 
@@ -72,6 +84,7 @@ static void host_complain(struct chip *chip, const char *text)
 const struct chip_host neuron_host = {
 	.now_ns = host_now,
 	.set_timer = host_set_timer,
+	.guest_is_idle = host_guest_is_idle,
 	.dma_read = host_dma_read,
 	.dma_write = host_dma_write,
 	.interrupt = host_interrupt,

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # make KSRC=KERNEL_SOURCE O=BUILD_DIR: the model without QEMU, and a program for each *_test.c.
 
-VPATH := .. ../../../reach
-SOURCES := $(notdir $(wildcard ../*.c ../../../reach/*.c)) board.c
+VPATH := .. ../processors ../../../reach
+SOURCES := $(notdir $(wildcard ../*.c ../processors/*.c ../../../reach/*.c)) board.c
 PROGRAMS := $(patsubst %.c,$(O)/%,$(wildcard *_test.c))
 
 CPPFLAGS := -D_GNU_SOURCE -MMD -MP -isystem $(KSRC)/tools/testing/selftests

@@ -13,6 +13,7 @@
 		.leaf = 0x4cb00000, .root = 0x46c82000, .remapper = 0x4cb05000,             \
 		.misc_ram = 0x06c84000, .reset_map = 0x808080, .deny_bit = 1u << (deny),    \
 		.sbuf = 0x807000000000, .pool_soc = 0x807803000000, .host_bit = 1ULL << 46, \
+		.guard_soc = 0x80800cb05000,                                                \
 	}
 
 static const struct addresses addresses[] = {
@@ -36,6 +37,7 @@ static const struct addresses addresses[] = {
 		.deny_bit = 1u << 3,
 		.sbuf = 0xfffc4000000,
 		.pool_soc = 0xfffc6900000,
+		.guard_soc = 0xffff0c33000,
 		.host_bit = 1ULL << 44,
 	},
 	TPB_7(8),
@@ -75,10 +77,14 @@ static enum dma_result dma_read(struct chip *chip, uint64_t address, void *data,
 	return dma(address, data, size, false);
 }
 
-static enum dma_result dma_write(struct chip *chip, uint64_t address, const uint32_t *words,
-				 size_t count)
+static enum dma_result dma_write(struct chip *chip, uint64_t address, const void *data, size_t size)
 {
-	return dma(address, (void *)words, 4 * count, true);
+	return dma(address, (void *)data, size, true);
+}
+
+static bool guest_is_idle(struct chip *chip)
+{
+	return board.guest_is_idle;
 }
 
 static bool interrupt(struct chip *chip, unsigned int vector)
@@ -98,7 +104,7 @@ static void map_memories(struct chip *chip, bool mapped)
 }
 
 static const struct chip_host host = {
-	now, set_timer, dma_read, dma_write, interrupt, complain, map_memories,
+	now, set_timer, guest_is_idle, dma_read, dma_write, interrupt, complain, map_memories,
 };
 
 /* A complaint that a test did not ask for fails it. */
@@ -291,38 +297,83 @@ void release_q7s(void)
 		put(POOL_REG(0x3000), 0);
 }
 
-void load_q7s(const struct standin_q7_op *ops, size_t count)
-{
-	load_pool();
-	for (unsigned int core = 0; core < 8; core++) {
-		put(Q7_IMAGE(core), STANDIN_SENTINEL);
-		put(Q7_IMAGE(core) + 0x48, STANDIN_Q7_MAGIC);
-		put_words(Q7_IMAGE(core) + 0x100, ops, count * sizeof(*ops));
-	}
-}
-
-/* From the current directory, where the firmware's build has left it. */
-void load_q7_set(const char *name)
-{
-	uint32_t image[0x400];
-	FILE *file = fopen(name, "r");
-	size_t size;
-
-	if (!file)
-		err(1, "%s", name);
-	size = fread(image, 1, sizeof(image), file);
-	fclose(file);
-	load_pool();
-	for (unsigned int core = 0; core < 8; core++)
-		put_words(Q7_IMAGE(core), image, size);
-}
-
 uint32_t semaphore(unsigned int index)
 {
 	return get(at->evt_sem + 0x1000 + 4 * index);
 }
 
-uint32_t q7_register(unsigned int core, unsigned int index)
+struct image {
+	uint32_t words[0x4000];
+	size_t size;
+};
+
+static void read_image(struct image *image, const char *folder, const char *name, const char *part)
 {
-	return get(Q7_IMAGE(core) + 0x80 + 8 * index);
+	char path[128];
+	FILE *file;
+
+	snprintf(path, sizeof(path), "%s/%s.%s", folder, name, part);
+	file = fopen(path, "r");
+	if (!file)
+		err(1, "%s", path);
+	image->size = fread(image->words, 1, sizeof(image->words), file);
+	fclose(file);
+}
+
+static uint32_t dram_of(unsigned int core)
+{
+	return core == NX ? at->pool + 0x40000 : Q7_IMAGE(core);
+}
+
+static void load_program(const char *folder, const char *name, const uint64_t *args)
+{
+	static struct image iram, dram;
+	struct ntpb_fw_control *control = (void *)&AT(dram.words, NTPB_FW_CONTROL_OFFSET);
+
+	read_image(&iram, folder, name, "iram");
+	read_image(&dram, folder, name, "dram");
+	if (args) {
+		control->generation = NTPB_FW_SUNDA + board.config.arch;
+		memcpy(&AT(dram.words, control->extension - NTPB_FW_DRAM), args, 8 * KERNEL_ARGS);
+	}
+	load_pool();
+	for (unsigned int core = 0; core <= NX; core++) {
+		if ((core == NX) != (control->role == NTPB_FW_ROLE_NX))
+			continue;
+		put_words(core == NX ? at->pool + 0x20000 : Q7_IRAM(core), iram.words, iram.size);
+		put_words(dram_of(core), dram.words, dram.size);
+	}
+}
+
+void load_kernel(const char *name, const uint64_t args[KERNEL_ARGS])
+{
+	load_program("kernels", name, args);
+}
+
+void load_q7_set(const char *name)
+{
+	load_program(board.chip.layout.gen.name, name, NULL);
+}
+
+static void get_words(uint32_t offset, void *data, size_t size)
+{
+	for (size_t done = 0; done < size; done += 4)
+		AT((uint32_t *)data, done) = get(offset + done);
+}
+
+struct ntpb_fw_control control_of(unsigned int core)
+{
+	struct ntpb_fw_control control;
+
+	get_words(dram_of(core) + NTPB_FW_CONTROL_OFFSET, &control, sizeof(control));
+	return control;
+}
+
+struct exchange exchange_of(unsigned int core)
+{
+	struct exchange exchange;
+
+	get_words(dram_of(core) + control_of(core).extension - NTPB_FW_DRAM, &exchange,
+		  sizeof(exchange));
+	return exchange;
 }

@@ -6,6 +6,8 @@
 #ifndef MODEL_BOARD_H
 #define MODEL_BOARD_H
 
+#include "../../../firmware/include/neuron-tpb/abi.h"
+#include "../../firmware/exchange.h"
 #include "../../firmware/standin.h"
 #include "../chip.h"
 
@@ -18,14 +20,14 @@ struct addresses {
 	uint32_t stall, start, run_state; /* in LOCAL_REG */
 	uint32_t evt_sem, file, notific, leaf, root, remapper, misc_ram;
 	uint32_t reset_map, deny_bit;
-	uint64_t sbuf, pool_soc, host_bit;
+	uint64_t sbuf, pool_soc, guard_soc, host_bit;
 };
 
 struct board {
 	struct chip chip;
 	struct chip_config config; /* of the next chip */
 	uint64_t now_ns, timer_ns;
-	bool bus_master;
+	bool bus_master, guest_is_idle;
 	unsigned int interrupts[VECTORS];
 	char complaint[320]; /* the first since the last look */
 	uint32_t memory[RING_RECORDS][4]; /* the host's, at RING_DMA */
@@ -36,6 +38,7 @@ extern const struct addresses *at;
 
 #define POOL_REG(offset) (at->pool + 0x60000 + (offset))
 #define Q7_IMAGE(core)	 (at->q7_dram + at->q7_stride * (core))
+#define Q7_IRAM(core)	 (Q7_IMAGE(core) - at->q7_stride / 2)
 #define COUNT(array)	 (sizeof(array) / sizeof(*(array)))
 
 /* Each call powers on a chip of the next generation from @first to @last; false after that. */
@@ -62,9 +65,20 @@ void set_window(unsigned int index, uint32_t control, uint32_t pointer, uint64_t
 void load_pool(void);
 void release_pool(void);
 void release_q7s(void);
-void load_q7s(const struct standin_q7_op *ops, size_t count);
-void load_q7_set(const char *name);
 uint32_t semaphore(unsigned int index);
-uint32_t q7_register(unsigned int core, unsigned int index);
+
+/*
+ * Programs, from the current directory, where the firmware's build has left them. Each call
+ * loads POOL first. A kernel whose name ends in "-nx" goes to its NX, and any other to its Q7s.
+ */
+void load_kernel(const char *name, const uint64_t args[KERNEL_ARGS]);
+#define LOAD_KERNEL(name, ...) load_kernel(name, (uint64_t[KERNEL_ARGS]){ __VA_ARGS__ })
+void load_q7_set(const char *name);
+
+/* A Q7's number, or this for POOL's NX */
+#define NX 8
+
+struct ntpb_fw_control control_of(unsigned int core);
+struct exchange exchange_of(unsigned int core);
 
 #endif

@@ -103,19 +103,13 @@ TEST(back_pressure_holds_sixteen_of_the_hosts_records)
 
 TEST(back_pressure_stalls_the_q7s_without_loss)
 {
-	static const struct standin_q7_op posts[] = {
-		{ Q7_ADD, .d = 1, .x = 100 },
-		{ Q7_POST, .y = 1 },
-		{ Q7_LOOP, .d = 1, .n = 1 },
-	};
-
 	while (next_chip()) {
 		unsigned int seen = 0;
 
 		start_queue(16);
 		put(at->notific + 0x08, 0x10);
 		put(at->notific + 0x0c, ~0u);
-		load_q7s(posts, COUNT(posts));
+		LOAD_KERNEL("post", 0, 100);
 		release_q7s();
 		for (run_until_idle(); get(TAIL) != get(HEAD); run_until_idle()) {
 			ASSERT_EQ(seen + 1, value(seen % 16));

@@ -87,6 +87,23 @@ TEST(wait_notify_pause_and_end)
 	}
 }
 
+TEST(a_start_is_acknowledged_before_run_state_changes)
+{
+	static const struct standin_insn program[] = { POST, INSN(INSN_JUMP) };
+
+	while (next_chip()) {
+		load_program(program, COUNT(program));
+		set_property("start-delay-us", 700);
+		put(POOL_REG(at->start), 1);
+		run_for(690000);
+		EXPECT_EQ(0, get(POOL_REG(at->start)));
+		EXPECT_EQ(0, run_state() | semaphore(0));
+		run_for(20000);
+		EXPECT_EQ(1, run_state());
+		EXPECT_EQ(1, semaphore(0));
+	}
+}
+
 TEST(a_fault_spins_until_reset)
 {
 	static const struct standin_insn program[] = { INSN(INSN_FAULT) };

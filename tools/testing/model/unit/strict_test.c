@@ -318,7 +318,6 @@ TEST(the_host_must_keep_out_of_psum_and_the_gaps_of_sbuf)
 	while (next_chip()) {
 		uint32_t gap = at->slot + 0x40000 + usable[board.config.arch];
 
-		set_property("strict-gaps", 1);
 		put(gap - 4, 0);
 		EXPECT_TRUE(silent());
 		get(gap);

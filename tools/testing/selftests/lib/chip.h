@@ -34,6 +34,7 @@ struct chip {
 	u32 q7_stride;
 	u64 soc[8];
 	u64 fold; /* what SoC addresses above SBUF have beyond their offset in the slot */
+	u64 guard[8]; /* SoC address of the user remapper that fences a core's Q7s */
 	u64 hbm[4]; /* SoC address of each stack */
 	u64 hbm_size;
 	u64 min_buffer;

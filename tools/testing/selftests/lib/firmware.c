@@ -18,6 +18,13 @@ struct blob patterned_blob(size_t size, u8 seed)
 	return blob;
 }
 
+struct blob spinning_iram(void)
+{
+	static u32 jump = 0xffff06;
+
+	return (struct blob){ &jump, sizeof(jump) };
+}
+
 static struct blob stock_dram(u8 seed)
 {
 	struct blob blob = { zalloc(0x1000), 0x1000 };

@@ -12,6 +12,8 @@ struct blob {
 
 /* No word is zero, and none matches that of another seed. */
 struct blob patterned_blob(size_t size, u8 seed);
+/* An IRAM whose one instruction jumps to itself */
+struct blob spinning_iram(void);
 /* A small blob of the stock shape that differs for each engine and part; a Q7 does nothing on it */
 struct blob stock_blob(int engine, int part);
 struct neuron_tpb_blob user_blob(struct blob blob);

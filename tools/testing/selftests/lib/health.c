@@ -103,11 +103,5 @@ void must_work(const struct core *core)
 
 void start_ticking(const struct core *core, u64 period_ns)
 {
-	const struct standin_q7_op ops[] = {
-		{ Q7_POST, .a = Q7_PRID, .y = 1 },
-		{ Q7_DELAY, .x = period_ns },
-		{ Q7_JUMP_EQ },
-	};
-
-	START_Q7S(core, ops);
+	START_Q7S(core, "post", OWN_SEMAPHORE, UINT64_MAX, period_ns);
 }

@@ -22,7 +22,7 @@ bool privileged_calls_give(const struct core *core, int outcome)
 {
 	static const struct neuron_tpb_blob no_blobs[ENGINES][PARTS];
 	const int since_cayman = is_sunda(core->chip) ? REFUSAL(EOPNOTSUPP, GENERATION) : outcome;
-	const struct blob word = patterned_blob(4, 1);
+	const struct blob word = spinning_iram();
 	bool all = true;
 
 	all &= gave("NX images", load_nx(core, PE, word, word), outcome);

@@ -1,52 +1,79 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
+#include "../../../firmware/include/neuron-tpb/abi.h"
 #include "program.h"
 
-struct blob q7_image(const struct standin_q7_op *ops, size_t count)
+static struct blob read_image(const char *name, const char *part)
 {
-	size_t size = sizeof(struct standin_q7_header) + (count + 1) * sizeof(*ops);
-	struct standin_q7_header *header = zalloc(size);
+	int fd = open(format("/usr/share/kernels/%s.%s", name, part), O_RDONLY | O_CLOEXEC);
+	struct stat file;
+	struct blob blob;
 
-	header->sentinel = STANDIN_SENTINEL;
-	header->magic = STANDIN_Q7_MAGIC;
-	memcpy(header + 1, ops, count * sizeof(*ops));
-	return (struct blob){ (u32 *)header, size };
+	MUST(fd >= 0 && !fstat(fd, &file));
+	blob = (struct blob){ zalloc(file.st_size), file.st_size };
+	MUST(read(fd, blob.words, blob.size) == file.st_size && !close(fd));
+	return blob;
 }
 
-void start_q7s(const struct core *core, const struct standin_q7_op *ops, size_t count)
+struct kernel prepare_kernel(const struct core *core, const char *name, const u64 args[KERNEL_ARGS])
+{
+	struct kernel kernel = { read_image(name, "iram"), read_image(name, "dram") };
+	struct ntpb_fw_control *control = (void *)kernel.dram.words + NTPB_FW_CONTROL_OFFSET;
+	struct exchange *exchange = (void *)kernel.dram.words + (control->extension - NTPB_FW_DRAM);
+
+	control->generation = core->chip->arch;
+	memcpy(exchange->arg, args, sizeof(exchange->arg));
+	kernel.dram_used = control->heap - NTPB_FW_DRAM;
+	return kernel;
+}
+
+void start_q7s(const struct core *core, struct kernel kernel)
 {
 	DO(load_nx(core, POOL, stock_blob(POOL, NX_IRAM), stock_blob(POOL, NX_DRAM)));
-	DO(load_q7(core, stock_blob(POOL, Q7_IRAM), q7_image(ops, count)));
+	DO(load_q7(core, kernel.iram, kernel.dram));
 	DO(release(core, POOL));
 }
 
 void start_posting(const struct core *core, u64 posts)
 {
-	const struct standin_q7_op ops[] = {
-		{ Q7_ADD, .d = 1, .x = posts },
-		{ Q7_POST, .a = Q7_PRID, .y = 1 },
-		{ Q7_LOOP, .d = 1, .n = 1 },
-	};
-
-	START_Q7S(core, ops);
+	START_Q7S(core, "post", OWN_SEMAPHORE, posts);
 }
 
-u32 q7_status(const struct core *core, int q7)
+#define CONTROL(core, q7, field) \
+	q7_word(core, q7, NTPB_FW_CONTROL_OFFSET + offsetof(struct ntpb_fw_control, field))
+#define EXCHANGE_OFFSET(core, q7, field) \
+	(CONTROL(core, q7, extension) - NTPB_FW_DRAM + offsetof(struct exchange, field))
+
+void q7_set_argument(const struct core *core, int q7, int index, u64 value)
 {
-	return q7_word(core, q7, offsetof(struct standin_q7_header, status));
+	u32 offset = EXCHANGE_OFFSET(core, q7, arg[index]);
+
+	DO(TRY(core, MEM_WRITE, mem, .hdr.flags = NEURON_TPB_MEM_Q7, .engine = POOL, .q7 = q7,
+	       .offset = offset, .length = sizeof(value), .data = address_of(&value)));
 }
 
-u32 q7_register(const struct core *core, int q7, int reg)
+u32 q7_result(const struct core *core, int q7, int index)
 {
-	return q7_word(core, q7, offsetof(struct standin_q7_header, reg[reg]));
+	return q7_word(core, q7, EXCHANGE_OFFSET(core, q7, result[index]));
+}
+
+bool q7_is_done(const struct core *core, int q7)
+{
+	if (CONTROL(core, q7, state) == NTPB_FW_FAULTED)
+		fail("Q7 %d of %s has faulted at %#x, with cause %#x", q7, core->name,
+		     CONTROL(core, q7, pc), CONTROL(core, q7, cause));
+	return q7_word(core, q7, EXCHANGE_OFFSET(core, q7, done));
 }
 
 void await_q7s(const struct core *core)
 {
 	for (int q7 = 0; q7 < Q7S; q7++)
-		if (!EVENTUALLY(q7_status(core, q7) >= Q7_DONE) || q7_status(core, q7) != Q7_DONE)
-			fail("Q7 %d of %s has status %u", q7, core->name, q7_status(core, q7));
+		if (!EVENTUALLY(q7_is_done(core, q7)))
+			fail("Q7 %d of %s does not finish", q7, core->name);
 }
 
 static u32 program_offset(int engine)

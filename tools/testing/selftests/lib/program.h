@@ -1,28 +1,38 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Work for the model's firmware stand-in: operation lists for Q7s, and programs for engines */
+/* Work for the processors: C programs for Q7s, and programs for the stand-in's engines */
 #ifndef SELFTESTS_PROGRAM_H
 #define SELFTESTS_PROGRAM_H
 
+#include <exchange.h>
 #include <standin.h>
 
 #include "firmware.h"
 
-/* Where the tests put windows. Sunda has fixed ones there; neuron_translate takes neither. */
+/* Where the tests put windows. Sunda has fixed ones there. */
 #define BIG_WINDOW	8
 #define BIG_WINDOW_AT	0x80000000
 #define SMALL_WINDOW	4
 #define SMALL_WINDOW_AT 0x08000000
 
-/* The DRAM image of Q7s that run these operations and then end */
-struct blob q7_image(const struct standin_q7_op *ops, size_t count);
-/* Load POOL with such an image, and release it */
-void start_q7s(const struct core *core, const struct standin_q7_op *ops, size_t count);
-#define START_Q7S(core, ops) start_q7s(core, ops, ARRAY_SIZE(ops))
+/* A program of tools/testing/firmware/kernels, ready for this core and with its arguments */
+struct kernel {
+	struct blob iram, dram;
+	size_t dram_used; /* with the zeroed variables behind the image */
+};
+
+struct kernel prepare_kernel(const struct core *core, const char *name,
+			     const u64 args[KERNEL_ARGS]);
+#define KERNEL(core, name, ...) prepare_kernel(core, name, (u64[KERNEL_ARGS]){ __VA_ARGS__ })
+/* Load POOL with stock NX firmware and this on its Q7s, and release it */
+void start_q7s(const struct core *core, struct kernel kernel);
+#define START_Q7S(core, name, ...) start_q7s(core, KERNEL(core, name, __VA_ARGS__))
 /* Q7 c adds 1 to semaphore c, this many times */
 void start_posting(const struct core *core, u64 posts);
 
-u32 q7_status(const struct core *core, int q7);
-u32 q7_register(const struct core *core, int q7, int reg);
+void q7_set_argument(const struct core *core, int q7, int index, u64 value);
+u32 q7_result(const struct core *core, int q7, int index);
+/* A Q7 that has faulted ends the test. */
+bool q7_is_done(const struct core *core, int q7);
 void await_q7s(const struct core *core);
 
 #define INSN_SIZE NEURON_TPB_INSTRUCTION_SIZE

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The stand-in for an engine's NX firmware: boot, start, stop, and programs in SBUF. */
+/* The stand-in for stock NX firmware: boot, start, stop, and programs in SBUF. */
 #include <inttypes.h>
 #include <string.h>
 
-#include "../firmware/standin.h"
-#include "blocks.h"
+#include "../../firmware/standin.h"
+#include "../blocks.h"
 
 #define INSN_SIZE	  sizeof(struct standin_insn)
 #define CACHE_SIZE	  32768
+#define WORK_OF_STEP_NS	  400
 #define IDENTITY_IN_TPB	  0x10000u
 #define IDENTITY_ON_DIE_0 0x100u
 
@@ -57,12 +58,11 @@ static bool boot_values_are_good(struct tpb *tpb, enum engine_index index)
 	return true;
 }
 
-static void boot(struct tpb *tpb, enum engine_index index)
+static void come_up(struct tpb *tpb, enum engine_index index)
 {
 	uint32_t *reg = tpb->engine[index].reg;
 
 	tpb->engine[index].state = NX_IDLE;
-	cores_wake(tpb);
 	if (is_sunda(tpb))
 		return;
 	if (!(AT(reg, DECODE_CONTROL) & DECODE_DISABLED)) {
@@ -77,18 +77,12 @@ static void boot(struct tpb *tpb, enum engine_index index)
 			       index;
 }
 
-/* An image without the sentinel is not stock firmware, and what it does is not modelled. */
-void nx_release(struct tpb *tpb, enum engine_index index)
+static void boot(struct processor *processor)
 {
-	tpb->released |= 1u << index;
-	ram_check_loaded(tpb, BLOCK_IRAM, index);
-	ram_check_loaded(tpb, BLOCK_DRAM, index);
-	if (!cores_find_firmware(tpb, index))
-		return;
-	if (boot_values_are_good(tpb, index))
-		boot(tpb, index);
+	if (boot_values_are_good(processor->tpb, engine_of(processor)))
+		come_up(processor->tpb, engine_of(processor));
 	else
-		stop(tpb, index, STOP_FAULT);
+		stop(processor->tpb, engine_of(processor), STOP_FAULT);
 }
 
 static void sample_breakpoints(struct engine *engine)
@@ -117,7 +111,7 @@ static uint64_t start_address(const struct tpb *tpb, enum engine_index index)
 	return regs_pair(reg, SUNDA_SEQUENCER_WINDOW, 4) + index * STANDIN_SUNDA_PROGRAM_STRIDE;
 }
 
-static bool take_start(struct tpb *tpb, enum engine_index index)
+static bool acknowledge_start(struct tpb *tpb, enum engine_index index, uint64_t now_ns)
 {
 	struct engine *engine = &tpb->engine[index];
 	uint32_t *start = &AT(engine->reg, is_sunda(tpb) ? SUNDA_START : NX_START);
@@ -128,11 +122,19 @@ static bool take_start(struct tpb *tpb, enum engine_index index)
 	sample_breakpoints(engine);
 	if (engine->state != NX_PAUSED)
 		engine->pc = start_address(tpb, index);
+	engine->state = NX_STARTING;
+	engine->running_from_ns = now_ns + tpb->chip->knobs.start_delay_us * 1000;
+	return true;
+}
+
+static void begin_running(struct tpb *tpb, enum engine_index index)
+{
+	struct engine *engine = &tpb->engine[index];
+
 	engine->state = NX_RUNNING;
 	*run_state(tpb, engine) = RUN_STATE_RUNNING;
-	if (index == POOL)
-		q7_ring(tpb);
-	return true;
+	if (index == POOL && !is_sunda(tpb))
+		localreg_write(tpb, POOL, Q7_START, 1);
 }
 
 /* Counts the instruction at @pc, and stops the engine behind it if a breakpoint says so. */
@@ -175,7 +177,7 @@ static bool must_wait(struct tpb *tpb, const struct standin_insn *insn)
 	if (insn->opcode != INSN_SEMAPHORE || insn->wait_mode == INSN_WAIT_NONE ||
 	    tpb->semaphore[insn->wait_index] >= insn->threshold)
 		return tpb->notific.stalling;
-	tpb->waiting = true;
+	tpb->schedule.watches_evt_sem = true;
 	return true;
 }
 
@@ -209,15 +211,10 @@ static void execute(struct tpb *tpb, enum engine_index index, const struct stand
 }
 
 /* An instruction that waits has not begun, so a halt or a pause can still come before it. */
-bool nx_step(struct tpb *tpb, enum engine_index index)
+static bool step(struct tpb *tpb, enum engine_index index)
 {
 	struct engine *engine = &tpb->engine[index];
 	struct standin_insn insn;
-
-	if (engine->state == NX_INERT || cores_hung(tpb, index))
-		return false;
-	if (engine->state != NX_RUNNING)
-		return take_start(tpb, index);
 
 	if (!is_sunda(tpb) && AT(engine->reg, NX_HALT)) {
 		AT(engine->reg, NX_HALT) = 0;
@@ -233,3 +230,27 @@ bool nx_step(struct tpb *tpb, enum engine_index index)
 	}
 	return true;
 }
+
+static struct turn take_turn(struct processor *processor, uint64_t now_ns)
+{
+	const struct turn goes_on = { WORK_OF_STEP_NS, now_ns }, waits = { 0, NEVER };
+	enum engine_index index = engine_of(processor);
+	struct tpb *tpb = processor->tpb;
+	const struct engine *engine = &tpb->engine[index];
+
+	switch (engine->state) {
+	case NX_INERT:
+		return waits;
+	case NX_STARTING:
+		if (now_ns < engine->running_from_ns)
+			return (struct turn){ 0, engine->running_from_ns };
+		begin_running(tpb, index);
+		return goes_on;
+	case NX_RUNNING:
+		return step(tpb, index) ? goes_on : waits;
+	default:
+		return acknowledge_start(tpb, index, now_ns) ? goes_on : waits;
+	}
+}
+
+const struct processor_ops stock_nx_ops = { boot, take_turn };

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* An access on its way: the engine's registers or its windows, the remappers, the target. */
+#include "bus.h"
+
+/* No source says which sprot carries which master. */
+#define PROCESSORS_SPROT 0
+
+static unsigned int requester(const struct processor *processor)
+{
+	return is_nx(processor) ? REACH_NX : processor->owner - ENGINES;
+}
+
+static void follow(const struct processor *processor, const struct bus_access *access,
+		   enum reach_access direction, struct reach_path *path)
+{
+	const struct tpb *tpb = processor->tpb;
+	uint32_t registers = tpb->chip->layout.gen.engine_base[engine_of(processor)] +
+			     LOCAL_REG_OFFSET;
+
+	if (access->to_registers)
+		*path = (struct reach_path){
+			.place = { REACH_ENGINES, tpb->index, registers + access->address },
+		};
+	else
+		reach_follow_soc(&tpb->reach, requester(processor), access->address, direction,
+				 path);
+}
+
+static enum bus_target classify(const struct processor *processor, const struct bus_route *route)
+{
+	const struct reach_path *path = &route->path;
+	enum block_kind kind;
+
+	if (route->access.to_registers)
+		return BUS_OWN_REGISTERS;
+	if (path->wall == REACH_WALL_USER_REMAPPER || path->wall == REACH_WALL_AMZN_REMAPPER)
+		return BUS_DENIED;
+	if (path->wall != REACH_LANDS)
+		return BUS_NOTHING;
+	kind = fabric_kind(processor->tpb->chip, &path->place);
+	if (kind == BLOCK_HOLE)
+		return BUS_NOTHING;
+	if (kind == BLOCK_EVT_SEM)
+		return path->place.unit == processor->tpb->index ? BUS_OWN_EVT_SEM :
+								   BUS_OTHER_EVT_SEM;
+	return kind < BLOCK_LOCAL_REG ? BUS_MEMORY : BUS_OTHER_REGISTERS;
+}
+
+void bus_find(const struct processor *processor, uint32_t pointer, unsigned int size,
+	      enum reach_access direction, struct bus_route *route)
+{
+	const struct reach_core *windows = &processor->tpb->engine[engine_of(processor)].windows;
+	struct bus_access *access = &route->access;
+
+	*access = (struct bus_access){ .size = size };
+	if (reach_is_register(windows->arch, pointer)) {
+		access->to_registers = true;
+		access->address = pointer - reach_registers_pointer(windows->arch);
+	} else if (reach_find_window(windows, requester(processor), pointer, &access->address) <
+		   0) {
+		route->target = BUS_NO_WINDOW;
+		return;
+	}
+	follow(processor, access, direction, &route->path);
+	route->target = classify(processor, route);
+}
+
+static void account(const struct processor *processor, const struct reach_path *path)
+{
+	if (path->on_fabric)
+		remapper_account(processor->tpb, PROCESSORS_SPROT, path->access, path->wall, 1);
+}
+
+uint32_t bus_peek(const struct processor *processor, const struct bus_route *route)
+{
+	unsigned int size = route->access.size;
+
+	if (route->path.wall != REACH_LANDS)
+		return part_of_word(NO_ANSWER, route->access.address, size);
+	return fabric_read(processor->tpb->chip, &route->path.place, size);
+}
+
+uint32_t bus_read(const struct processor *processor, const struct bus_route *route)
+{
+	account(processor, &route->path);
+	return bus_peek(processor, route);
+}
+
+/* The remappers judge a store when it leaves the write buffer, not when it enters. */
+void bus_write(const struct processor *processor, const struct bus_access *access)
+{
+	struct reach_path path;
+
+	follow(processor, access, REACH_WRITE, &path);
+	account(processor, &path);
+	if (path.wall == REACH_LANDS)
+		fabric_write(processor->tpb->chip, &path.place, access->value, access->size);
+}

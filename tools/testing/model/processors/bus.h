@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* How a processor reaches all that lies outside its own IRAM and DRAM. */
+#ifndef MODEL_BUS_H
+#define MODEL_BUS_H
+
+#include "../blocks.h"
+
+enum bus_target {
+	BUS_NO_WINDOW,
+	BUS_NOTHING, /* behind a window */
+	BUS_DENIED, /* by a remapper */
+	BUS_MEMORY, /* or whatever else takes any width */
+	BUS_OWN_REGISTERS,
+	BUS_OWN_EVT_SEM,
+	BUS_OTHER_EVT_SEM,
+	BUS_OTHER_REGISTERS,
+};
+
+struct bus_route {
+	struct bus_access access;
+	enum bus_target target;
+	struct reach_path path;
+};
+
+/* bus.c. Finding a route has no effect, and neither has a peek. */
+void bus_find(const struct processor *processor, uint32_t pointer, unsigned int size,
+	      enum reach_access direction, struct bus_route *route);
+uint32_t bus_peek(const struct processor *processor, const struct bus_route *route);
+uint32_t bus_read(const struct processor *processor, const struct bus_route *route);
+void bus_write(const struct processor *processor, const struct bus_access *access);
+
+/* buffer.c: the write buffer. */
+void buffer_add(struct processor *processor, const struct held_store *store);
+void buffer_drain(struct processor *processor);
+void buffer_drain_older(struct processor *processor, uint64_t steps);
+bool buffer_overlaps(const struct processor *processor, const struct bus_access *access);
+bool buffer_holds_data(const struct processor *processor); /* any store but to EVT_SEM */
+
+/* polling.c: what a program is waiting for, if it is. */
+struct poll {
+	bool waits;
+	bool for_evt_sem;
+	bool for_memory; /* or for anything else whose changes wake nobody */
+	uint64_t clock_ns; /* for so long; NEVER if it does not read CCOUNT */
+};
+
+struct poll poll_examine(const struct processor *processor, uint32_t max_steps);
+
+#endif

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* An NX or a Q7, and the two things that can run on it: a program, or the stock stand-in. */
+#ifndef MODEL_PROCESSOR_H
+#define MODEL_PROCESSOR_H
+
+#include "../layout.h"
+#include "xtensa.h"
+
+#define WRITE_BUFFER_SLOTS 8
+
+struct tpb;
+struct processor;
+
+/* What a turn took, and when the next is due if nothing wakes the processor before. */
+struct turn {
+	uint32_t work_ns; /* a fixed estimate of the host's time, never a measurement */
+	uint64_t due_ns;
+};
+
+struct processor_ops {
+	void (*boot)(struct processor *processor);
+	struct turn (*take_turn)(struct processor *processor, uint64_t now_ns);
+};
+
+/* An access behind the windows. */
+struct bus_access {
+	uint64_t address; /* in the SoC, or else in the engine's registers */
+	bool to_registers;
+	uint8_t size;
+	uint32_t value;
+};
+
+struct held_store {
+	struct bus_access access;
+	bool to_evt_sem;
+	uint64_t issued; /* at this count of steps */
+};
+
+struct write_buffer {
+	struct held_store store[WRITE_BUFFER_SLOTS];
+	unsigned int first, count;
+};
+
+struct program {
+	struct xtensa cpu;
+	uint32_t turn_steps; /* grows while it computes */
+	uint32_t accesses; /* over the bus, in this turn */
+	bool stored; /* over the bus, in this turn */
+	uint64_t resting_since_ns; /* NEVER while it runs */
+	uint64_t waiting_since_ns; /* the same, but only progress ends it */
+};
+
+struct processor {
+	struct tpb *tpb;
+	unsigned int owner;
+	const struct processor_ops *ops; /* NULL until the release */
+	uint64_t due_ns;
+	struct write_buffer buffer;
+	struct program program;
+};
+
+extern const struct processor_ops program_ops, stock_nx_ops, stock_q7_ops;
+
+static inline bool is_nx(const struct processor *processor)
+{
+	return processor->owner < ENGINES;
+}
+
+static inline enum engine_index engine_of(const struct processor *processor)
+{
+	return is_nx(processor) ? (enum engine_index)processor->owner : POOL;
+}
+
+#endif
