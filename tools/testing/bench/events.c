@@ -15,6 +15,10 @@
 /* Rounds that are left out: QEMU's answer may still arrive, and polling may have slowed to 10 ms */
 #define WARM_UP 16
 
+#define FLOOD_BURST	200
+#define FLOOD_BURSTS	1000
+#define FLOOD_PERIOD_NS 100000
+
 static struct ntpb_ring *ring;
 
 static void listen(enum neuron_tpb_event_mode mode)
@@ -149,6 +153,37 @@ static void advance(unsigned int n)
 	METER(ntpb_ring_advance(ring, 1));
 }
 
+/* Of two million records a second, the percentage that does not reach the owner */
+static double flood_missed(void)
+{
+	const struct neuron_tpb_record *records;
+	unsigned int received = 0;
+	int count = 0;
+
+	model_start_bursts(ring, FLOOD_BURST, FLOOD_BURSTS, FLOOD_PERIOD_NS);
+	while ((count = ntpb_ring_wait(ring, count, 100 * PERIOD_NS, &records)) > 0)
+		for (int i = 0; i < count; i++)
+			received += records[i].type == NEURON_TPB_RECORD_SEM;
+	return 100 - 100.0 * received / (FLOOD_BURST * FLOOD_BURSTS);
+}
+
+/* Their rings are full before the warm-up is over. */
+static void measure_beside_stuck_observers(void)
+{
+	struct ntpb_core *observers[NEURON_TPB_MAX_OBSERVER_RINGS];
+	struct ntpb_ring *unread;
+
+	for (size_t i = 0; i < ARRAY_SIZE(observers); i++) {
+		must(ntpb_open(NODE, NTPB_OBSERVE, &observers[i]));
+		must(ntpb_ring_map(observers[i], NEURON_TPB_MIN_RECORDS, &unread));
+	}
+	measure_stream("burst_stuck", receive_burst, BURST, 100);
+	if (!profiled_key)
+		report("flood_stuck", flood_missed());
+	for (size_t i = 0; i < ARRAY_SIZE(observers); i++)
+		ntpb_close(observers[i]);
+}
+
 void bench_events(void)
 {
 	listen(NEURON_TPB_EVENTS_MSIX);
@@ -157,6 +192,7 @@ void bench_events(void)
 	measure("ring_advance", advance, 64, 1);
 	report("idle_wakeups", wakeups_per_second());
 	measure_once("idle_cost", wait_in_vain, IDLE_SECONDS);
+	measure_beside_stuck_observers();
 	unclaim();
 
 	measure("floor_wake", floor_wake, 100, 1);
