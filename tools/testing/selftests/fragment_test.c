@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A host with plenty of free memory, none of it in large blocks. Needs a guest without an IOMMU. */
+#include <linux/if_packet.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 
 #include "lib/fixture.h"
 #include "lib/health.h"
@@ -36,25 +38,38 @@ static void fragment_memory(void)
 			MUST(!close(pipes[i][0]) && !close(pipes[i][1]));
 }
 
+/* A packet ring takes large blocks while there are any. This socket receives nothing. */
+static void take_the_last_large_blocks(void)
+{
+	const struct tpacket_req blocks = { 256 * KIB, 384, 256 * KIB, 384 };
+	int holder = socket(AF_PACKET, SOCK_RAW, 0);
+
+	MUST(!write_text("/proc/sys/vm/compact_memory", "1"));
+	MUST(!setsockopt(holder, SOL_PACKET, PACKET_RX_RING, &blocks, sizeof(blocks)));
+}
+
 /* Each core's queue uses up a large block, until there is none. */
 TEST_F(fragments, leave_each_core_a_queue_that_works)
 {
 	struct core *cores[8];
+	struct ring *rings[8];
 	u64 smallest = ~0ULL;
 
 	for (int i = 0; i < 8; i++)
 		cores[i] = i == self->core->number ? self->core :
 						     core_claim(core_at(self->device, i));
 	fragment_memory();
+	take_the_last_large_blocks();
+	for (int i = 0; i < 8; i++)
+		rings[i] = ring_open(cores[i], 0);
 	for (int i = 0; i < 8; i++) {
-		struct ring *ring = ring_open(cores[i], 0);
 		u64 records = atoll(core_attr(cores[i], "queue_records"));
 
 		smallest = records < smallest ? records : smallest;
-		for (u64 sent = 0; sent < 2 * records && records < 4096; sent++)
-			must_notify(ring);
+		for (u64 sent = 0; sent < 2 * records && records < 8192; sent++)
+			must_notify(rings[i]);
 	}
-	EXPECT_GT(4096, smallest);
+	EXPECT_GT(HARDWARE_QUEUE_RECORDS - 1, smallest);
 	EXPECT_LE(255, smallest);
 }
 
