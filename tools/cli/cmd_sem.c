@@ -144,9 +144,12 @@ static int run_wait(struct args *args)
 	struct ntpb_core *core = get_core(args);
 	int result = ntpb_sem_wait(core, index, value, timeout_ns, &seen);
 
-	if (result == -ETIMEDOUT && !ntpb_sem_get(core, index, &seen))
-		die(EXIT_TIMEOUT, "timed out waiting for semaphore %u to reach %u; it is %u", index,
-		    value, seen);
+	/* A wait for 0 reads the semaphore and, unlike a get, gives up on a core in reset. */
+	if (result == -ETIMEDOUT)
+		die(EXIT_TIMEOUT, "timed out waiting for semaphore %u to reach %u; %s", index,
+		    value,
+		    ntpb_sem_wait(core, index, 0, 0, &seen) ? "the core is being reset" :
+							      format("it is %u", seen));
 	check(result);
 	if (args->json)
 		print_value(true, seen);

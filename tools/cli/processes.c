@@ -52,13 +52,38 @@ static bool fdinfo_shows_owner(const char *path, const char *core_line)
 	       strstr(text, DRIVER "-role:\towner\n");
 }
 
+/* An observer maps its ring too, but only a file that is open for writing gives the flag "sh". */
+static bool smaps_shows_owner(const char *path, const char *node_ending)
+{
+	bool on_node = false, found = false;
+	FILE *smaps = fopen(path, "re");
+	char line[PATH_MAX + 128];
+
+	if (!smaps)
+		return false;
+	while (!found && fgets(line, sizeof(line), smaps)) {
+		if (!strncmp(line, "VmFlags:", strlen("VmFlags:"))) {
+			found = on_node && strstr(line, " sh ");
+			on_node = false;
+		} else if (strstr(line, node_ending)) {
+			on_node = true;
+		}
+	}
+	fclose(smaps);
+	return found;
+}
+
 void note_owners(const char *core)
 {
 	char *core_line = format(DRIVER "-core:\t%s\n", core);
+	char *node_ending = format("/%s\n", core);
 
 	note_processes("/proc/[0-9]*/fdinfo/*", fdinfo_shows_owner, core_line,
 		       "holds the claim's descriptor");
+	note_processes("/proc/[0-9]*/smaps", smaps_shows_owner, node_ending,
+		       "holds the claim by a mapping");
 	free(core_line);
+	free(node_ending);
 }
 
 static bool link_matches(const char *path, const char *pattern)

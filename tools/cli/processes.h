@@ -7,7 +7,7 @@
 
 /* In printable ASCII; NULL if the process cannot be seen */
 char *process_name(pid_t pid);
-/* These tell the user of each visible process that has such a file open. */
+/* These tell the user of each visible process that has such a file open, or mapped. */
 void note_owners(const char *core);
 void note_aws_users(void);
 

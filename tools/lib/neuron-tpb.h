@@ -5,8 +5,9 @@
  * A call that returns int gives zero or a count on success. On failure it gives a negative errno,
  * and ntpb_error() says why. <linux/neuron_tpb.h> defines the constants and records used here and
  * states each operation's rules. Threads may share a core; a ring has one reader at a time.
- * Time-outs are in nanoseconds, or NEURON_TPB_FOREVER. A signal handler ends such a wait with
- * -EINTR, and a wait for a reset too unless it has SA_RESTART.
+ * Time-outs are in nanoseconds, or NEURON_TPB_FOREVER, and also run while the process is stopped or
+ * the core is being reset. A signal handler ends a call that has one with -EINTR, and another
+ * call's wait for a reset too unless it has SA_RESTART.
  */
 #ifndef NEURON_TPB_LIB_H
 #define NEURON_TPB_LIB_H
@@ -72,7 +73,7 @@ struct ntpb_node {
 int ntpb_list(struct ntpb_node **nodes);
 
 #define NTPB_OBSERVE  (1U << 0) /* watch the core instead of claiming it */
-#define NTPB_NONBLOCK (1U << 1) /* give -EAGAIN instead of waiting for a reset */
+#define NTPB_NONBLOCK (1U << 1) /* give -EAGAIN instead of waiting for a reset; see ntpb_fd() */
 
 /* Claims a core, given as tpb0c5 or as a path. The descriptor is closed on exec. */
 int ntpb_open(const char *name, unsigned int flags, struct ntpb_core **core);
@@ -85,7 +86,10 @@ int ntpb_adopt(int fd, struct ntpb_core **core);
 int ntpb_inherit(struct ntpb_core **core);
 /* Frees the handle with its ring and mappings. The last close ends the claim. Accepts NULL. */
 void ntpb_close(struct ntpb_core *core);
-/* For poll and epoll: readable while the ring has records, hung up once nothing more can come. */
+/*
+ * For poll and epoll: readable while the ring has records, hung up once nothing more can come.
+ * Writable when -EAGAIN is over: an owner's for its calls, an observer's for a new claim.
+ */
 int ntpb_fd(const struct ntpb_core *core);
 /* As in tpb0c5, whatever the node is called here. */
 const char *ntpb_core_name(const struct ntpb_core *core);

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -88,6 +89,10 @@ static void name_holder(const char *path)
 
 	if (fd < 0 || describe(fd, &info) || info.owner_uid == ~0U)
 		ntpb_error_append("it is busy; try again");
+	else if (info.owner_pid && kill((pid_t)info.owner_pid, 0) && errno == ESRCH)
+		ntpb_error_append("process %u (uid %u) claimed it and has exited, but %s",
+				  info.owner_pid, info.owner_uid,
+				  "another still has the descriptor or a mapping");
 	else if (info.owner_pid)
 		ntpb_error_append("process %u (uid %u) has claimed it", info.owner_pid,
 				  info.owner_uid);

@@ -134,15 +134,25 @@ doctor_refutes_what_is_absent()
 	contains 'Could not tell:*threshold*deny_trigger' "$output"
 }
 
+hang_resets()
+{
+	qmp qom-set "{\"path\":\"tpb0\",\"property\":\"reset-hangs\",\"value\":$1}" || exit
+}
+
+wait_behind_a_long_reset()
+{
+	trap 'hang_resets false' EXIT
+	hang_resets true
+	neuron-tpb reset 2>progress &
+	eventually grep -qs 'tpb0c0: waiting for the reset' progress
+	refuses 6 'timed out*the core is being reset' sem wait 0 --timeout 0.1
+	hang_resets false
+	wait $!
+}
+
 a_long_reset_shows_progress()
 {
-	set_hang='{"path":"tpb0","property":"reset-hangs","value":%s}'
-	# shellcheck disable=SC2059
-	qmp qom-set "$(printf "$set_hang" true)" || exit
-	neuron-tpb claim tpb0c0 -- neuron-tpb reset 2>progress &
-	eventually grep -q 'tpb0c0: waiting for the reset' progress
-	# shellcheck disable=SC2059
-	qmp qom-set "$(printf "$set_hang" false)" && wait $!
+	neuron-tpb claim tpb0c0 -- sh "$0" wait_behind_a_long_reset
 }
 
 see_two_nodes()

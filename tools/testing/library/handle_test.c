@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Names, errors, and finding, opening and sharing a core. */
 #include <fcntl.h>
+#include <poll.h>
 #include <pthread.h>
 #include <sched.h>
 #include <sys/mount.h>
@@ -131,6 +132,70 @@ TEST(a_busy_core_names_its_holder)
 	snprintf(holder, sizeof(holder), "process %d (uid 0) has claimed it", getpid());
 	ASSERT_OK(ntpb_open("TPB1C0", 0, &core));
 	EXPECT_REFUSAL(ntpb_open("/dev/tpb1c0", NTPB_NONBLOCK, &second), EBUSY, holder);
+}
+
+/* The opener forks a worker and exits. The worker keeps only its mapping of the ring. */
+static void leave_a_worker(int to_test, int from_test)
+{
+	struct ntpb_core *core;
+	struct ntpb_ring *ring;
+	pid_t worker;
+
+	if (ntpb_open("tpb1c0", 0, &core) || ntpb_ring_map(core, 0, &ring) || fork())
+		_exit(0);
+	worker = getpid();
+	close(ntpb_fd(core));
+	_exit(write(to_test, &worker, sizeof(worker)) < 0 || read(from_test, &worker, 1) < 0);
+}
+
+TEST(a_busy_core_names_a_worker_that_holds_only_a_mapping)
+{
+	char holder[64], refusal[1024] = "";
+	struct ntpb_core *core;
+	struct ntpb_ring *ring;
+	int up[2], down[2];
+	pid_t opener, worker;
+	FILE *command;
+
+	ASSERT_EQ(0, pipe(up) || pipe2(down, O_CLOEXEC));
+	opener = fork();
+	if (!opener && !close(down[1]))
+		leave_a_worker(up[1], down[0]);
+	close(up[1]);
+	ASSERT_EQ(sizeof(worker), read(up[0], &worker, sizeof(worker)));
+	ASSERT_EQ(opener, waitpid(opener, NULL, 0));
+	EXPECT_REFUSAL(ntpb_open("tpb1c0", NTPB_NONBLOCK, &core), EBUSY, "and has exited");
+
+	ASSERT_OK(ntpb_open("tpb1c0", NTPB_OBSERVE, &core));
+	ASSERT_OK(ntpb_ring_map(core, 0, &ring));
+	command = popen("neuron-tpb claim tpb1c0 -- true 2>&1 | grep holds", "r");
+	ASSERT_LT(0, fread(refusal, 1, sizeof(refusal) - 1, command));
+	snprintf(holder, sizeof(holder), "process %d (handle_test) holds the claim", worker);
+	EXPECT_NE(NULL, strstr(refusal, holder));
+	/* This process has mapped the node too, but only as an observer. */
+	EXPECT_EQ(strchr(refusal, '\n'), strrchr(refusal, '\n'));
+}
+
+static bool await_writable(const struct ntpb_core *core)
+{
+	struct pollfd request = { .fd = ntpb_fd(core), .events = POLLOUT };
+
+	return poll(&request, 1, PATIENCE / NTPB_MILLISECOND) == 1 && request.revents == POLLOUT;
+}
+
+TEST(poll_tells_when_a_claim_or_a_reset_that_did_not_block_is_done)
+{
+	struct ntpb_core *observer, *core;
+
+	/* No test has claimed this core, so it has yet to be scrubbed. */
+	ASSERT_OK(ntpb_open("tpb1c6", NTPB_OBSERVE, &observer));
+	EXPECT_REFUSAL(ntpb_open("tpb1c6", NTPB_NONBLOCK, &core), EAGAIN, "POLLOUT");
+	ASSERT_TRUE(await_writable(observer));
+	ASSERT_OK(ntpb_open("tpb1c6", NTPB_NONBLOCK, &core));
+
+	EXPECT_REFUSAL(ntpb_reset(core), EAGAIN, "POLLOUT");
+	ASSERT_TRUE(await_writable(core));
+	EXPECT_EQ(0, ntpb_reset(core));
 }
 
 TEST_F(core, an_observer_looks_but_does_not_touch)
