@@ -39,7 +39,7 @@ static bool get_kernel(struct ntpb_core *core, const struct neuron_tpb_status *s
 {
 	if (!has_q7_firmware(status))
 		return false;
-	check(ntpb_q7_status(core, q7, &kernel->status));
+	check(ntpb_q7_get_status(core, q7, &kernel->status));
 	locate_fault(core, q7, elf, kernel);
 	return kernel->status.state != NTPB_Q7_FOREIGN;
 }

@@ -101,7 +101,7 @@ static int write_file(int folder, const char *name, const struct ntpb_blob *blob
 	if (fd < 0)
 		return -1;
 	for (size_t done = 0; done < blob->size && count >= 0; done += count)
-		count = write(fd, blob->data + done, blob->size - done);
+		count = pwrite(fd, blob->data + done, blob->size - done, (off_t)done);
 	failed = count < 0 || fchmod(fd, FILE_MODE) || fsync(fd);
 	return close(fd) || failed ? -1 : 0;
 }

@@ -81,7 +81,7 @@ static int await_fetch(struct ntpb_core *core, uint32_t q7_mask)
 	while (q7_mask) {
 		unsigned int q7 = __builtin_ctz(q7_mask);
 		struct ntpb_q7_status status;
-		int err = ntpb_q7_status(core, q7, &status);
+		int err = ntpb_q7_get_status(core, q7, &status);
 
 		if (err)
 			return err;

@@ -199,7 +199,7 @@ int ntpb_q7_read(struct ntpb_core *core, unsigned int q7, void *text, size_t siz
  */
 int ntpb_q7_wait(struct ntpb_core *core, uint32_t *seen, uint64_t timeout_ns);
 /* Takes no output, and works for an observer too. */
-int ntpb_q7_status(struct ntpb_core *core, unsigned int q7, struct ntpb_q7_status *status);
+int ntpb_q7_get_status(struct ntpb_core *core, unsigned int q7, struct ntpb_q7_status *status);
 /*
  * Gives 1 if the record tells that a Q7 has ended, or else 0. It has the state, and the low 16 bits
  * of the exit code or the cause.

@@ -70,7 +70,7 @@ static void describe(const struct ntpb_fw_control *control, bool ours,
 	}
 }
 
-int ntpb_q7_status(struct ntpb_core *core, unsigned int q7, struct ntpb_q7_status *status)
+int ntpb_q7_get_status(struct ntpb_core *core, unsigned int q7, struct ntpb_q7_status *status)
 {
 	struct ntpb_fw_control control;
 	int ours = ntpb_q7_control(core, q7, &control);
