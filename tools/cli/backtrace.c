@@ -157,6 +157,19 @@ static bool is_complete(const struct backtrace *trace)
 	return trace->cut || (last && !strcmp(last, "main"));
 }
 
+/*
+ * libdw reads call frame information only for machines that it knows, and Xtensa is not one. The
+ * format is the same for any 32-bit little-endian one, and this changes libdw's private copy only.
+ */
+static void disguise(Dwfl_Module *module)
+{
+	Dwarf_Addr bias;
+	Elf32_Ehdr *header = elf32_getehdr(dwfl_module_getelf(module, &bias));
+
+	if (header)
+		header->e_machine = EM_386;
+}
+
 void trace_fault(struct ntpb_core *core, unsigned int q7, const struct ntpb_q7_status *status,
 		 int elf, struct backtrace *trace)
 {
@@ -170,6 +183,7 @@ void trace_fault(struct ntpb_core *core, unsigned int q7, const struct ntpb_q7_s
 	if (session && elf >= 0)
 		walk.module = dwfl_report_elf(session, "kernel", "kernel", elf, 0, true);
 	if (walk.module && !dwfl_report_end(session, NULL, NULL)) {
+		disguise(walk.module);
 		do
 			add_frames(&walk);
 		while (!is_complete(trace) && step_out(&walk));
