@@ -22,7 +22,7 @@ help:
 	@echo 'make install [PREFIX=DIR]        install all three, and the udev rule'
 	@echo 'make uninstall                   remove them'
 	@echo 'make deb | rpm                   build packages in build/packages'
-	@echo 'make demo                        show the driver at work in a guest'
+	@echo 'make demo                        compile a kernel, and run it in a guest'
 	@echo 'make check [SUITES="NAME..."]    run the linters and the tests'
 	@echo 'make stress [SUITES="NAME..."]   run the long tests'
 	@echo 'make bench [JSON=FILE] [SEED=N]  count the cost of each operation'
@@ -34,8 +34,7 @@ help:
 	@echo 'make format [FILES="PATH..."]    format the C code'
 
 demo:
-	@tools/testing/vm --device sunda --device cayman --device mariana \
-		--copy tools/testing/demo.sh -- sh demo.sh </dev/null
+	@tools/testing/demo.sh
 
 check:
 	@$(RIG)/run-suites suites $(SUITES)

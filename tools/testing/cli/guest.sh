@@ -17,13 +17,6 @@ hold()
 	trap 'kill "$holder" 2>/dev/null' EXIT
 }
 
-the_demo_hears_the_q7s_of_each_generation()
-{
-	sh demo.sh tpb0c0 tpb1c0 tpb2c0 >demo.txt || exit
-	same '24 3 3' "$(grep -c ' sem index' demo.txt) $(grep -c ' deny .*reads=1' demo.txt) $(
-		grep -c 'nx/release_run_stall:0x00000000' demo.txt)"
-}
-
 claim_passes_on_the_status()
 {
 	refuses 42 '' claim 1C0 -- sh -c 'exit 42'
@@ -206,7 +199,7 @@ failed=0
 for core in tpb0c0 tpb1c0 tpb2c0; do
 	neuron-tpb claim $core -- sh cli/in-claim.sh || failed=1
 done
-run_tests '' the_demo_hears_the_q7s_of_each_generation claim_passes_on_the_status \
+run_tests '' claim_passes_on_the_status \
 	inspect_opens_a_shell_only_after_a_failure inspect_reads_the_terminal_after_a_piped_script \
 	a_busy_core_names_its_holder a_small_ring_reports_its_loss an_interrupted_trace_is_whole \
 	a_trace_under_nohup_outlasts_a_hang_up \

@@ -20,3 +20,32 @@ examples()
 		END { exit !found }
 	' "$1"
 }
+
+# session PAGE: a script that writes the page's blocks that have a caption to files of that name,
+# and runs the commands of its console blocks, all in the page's order.
+session()
+{
+	awk '
+		/^[^ ]/ {
+			if (file) print "END_OF_FILE"
+			file = 0
+			console = /^\.\. code-block:: console/
+		}
+		$1 == ":caption:" { print "cat >" $2 " <<\\END_OF_FILE"; file = 1; getline; next }
+		file { sub(/^    /, ""); print }
+		console && sub(/^    \$ /, "")
+		END { if (file) print "END_OF_FILE" }
+	' "$1"
+}
+
+# shows_session PAGE <OUTPUT: the output has each line that the page shows after its commands.
+shows_session()
+{
+	local output missing
+
+	output=$(cat)
+	missing=$(sed -n '/^\.\. code-block:: console/,/^[^ ]/ { /^    \(\$ \|\.\.\.$\)/d; s/^    //p }' "$1" |
+		grep -vxFf <(echo "$output"))
+	printf '%s\n' "$output" "${missing:+Missing:}" "$missing"
+	[[ ! $missing ]]
+}

@@ -8,7 +8,13 @@ unset MAKEFLAGS MFLAGS MAKELEVEL
 
 tools/testing/cli/standin/build build/cli-standin
 
+mkdir -p build/cli-kernels
+neuron-tpb-cc -O2 -o build/cli-kernels/kernel.elf tools/testing/cli/kernel.c
+neuron-tpb-cc -O2 -w -DBALLAST=100000 -o build/cli-kernels/large.elf tools/testing/cli/kernel.c
+cp "$(dirname "$(command -v neuron-tpb-cc)")/nx.elf" build/cli-kernels
+
+# shellcheck disable=SC2016 # the guest expands it
 tools/testing/vm --device sunda --device cayman --device mariana \
 	--device cayman,msix=none,assumed=absent --copy build/cli-standin/neuron.ko \
-	--copy tools/testing/demo.sh --copy tools/testing/rig/tap.sh --copy tools/testing/cli \
-	--copy "$(command -v script)" -- sh cli/guest.sh </dev/null
+	--copy build/cli-kernels/. --copy tools/testing/rig/tap.sh --copy tools/testing/cli \
+	--copy "$(command -v script)" -- sh -c 'sh cli/kernels.sh; failed=$?; sh cli/guest.sh && exit $failed' </dev/null

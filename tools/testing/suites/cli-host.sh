@@ -82,6 +82,9 @@ wrong_command_lines_say_what_to_do()
 	refuses 2 "'act' is one argument too many" release pool act
 	refuses 2 'pe, act, pool, dve' release gpsimd
 	refuses 2 'is a mask' release pool --q7 0
+	refuses 2 'is a mask' run --q7 0 k.elf
+	refuses 2 'give an ELF file' run
+	refuses 2 'claim tpb0c5 -- neuron-tpb run' run tpb0c5 k.elf
 	refuses 2 'given twice' up --set a --set b
 	refuses 2 '--iram needs --dram' load pool --iram a
 	refuses 2 'not both' cam load pool --set a --cam b --table c
@@ -357,6 +360,70 @@ extract_survives_the_library()
 	[[ ! -e nothing ]]
 }
 
+# patched OFFSET BYTES: a copy of k.elf with these bytes changed
+patched()
+{
+	cp k.elf bad.elf && printf '%b' "$2" | dd of=bad.elf bs=1 seek="$1" conv=notrunc status=none
+}
+
+refuses_elf()
+{
+	refuses 2 "$1" install "${2:-bad.elf}" --set bad --to nothing
+}
+
+a_bad_elf_file_is_named_with_its_fault()
+{
+	local segment=52 # the first program header
+
+	neuron-tpb-cc -o k.elf "$top/tools/testing/cli/kernel.c" &&
+		neuron-tpb-cc -c -o k.o "$top/tools/testing/cli/kernel.c" || exit
+	for size in 4 51 100 5000 -1; do
+		head -c $size k.elf >bad.elf
+		refuses_elf 'bad.elf is truncated'
+	done
+	refuses_elf 'is not an ELF file' "$manual"
+	refuses_elf 'for another machine' "$usr/bin/neuron-tpb"
+	refuses_elf 'not an executable' k.o
+	patched 24 '\4' && refuses_elf 'starts at 0x4'
+	patched 42 '\1' && refuses_elf 'is corrupt: its program headers'
+	patched $((segment + 4)) '\377\377\377\377' && refuses_elf 'is truncated'
+	patched $((segment + 12)) '\4' && refuses_elf 'no code at 0'
+	patched $((segment + 15)) '\100' && refuses_elf 'at 0x40000000, outside IRAM'
+	patched $((segment + 20)) '\0\0' && refuses_elf 'holds more than its size'
+	patched $((segment + 22)) '\3' && refuses_elf 'too large for mariana*IRAM'
+	patched $((segment + 32 + 14)) '\0' && refuses_elf 'overlaps another'
+	refuses 2 'for a Q7, not for an NX' install k.elf --set bad --to nothing --engine sp
+	refuses 2 "not a set's name" install k.elf --set ../up --to nothing
+	[[ ! -e nothing ]]
+}
+
+install_changes_a_set_whole_or_not_at_all()
+{
+	local sets=sets/neuron_tpb before
+
+	neuron-tpb-cc -w -DBALLAST=100000 -o large.elf "$top/tools/testing/cli/kernel.c" || exit
+	umask 077
+	same 3 "$(tpb install k.elf --set k --to sets | wc -l)"
+	same '755 644' "$(stat -c %a $sets/sunda/k{,/pool_q7.elf} | xargs)"
+	echo mine >$sets/cayman/k/pool_cam.bin
+
+	# The last generation's folder cannot be carried over.
+	mkdir $sets/mariana/k/folder
+	before=$(find sets -type f -exec cksum {} + -o -print | sort)
+	refuses 4 'cannot keep the other files of' install large.elf --set k --to sets
+	same "$before" "$(find sets -type f -exec cksum {} + -o -print | sort)"
+	rmdir $sets/mariana/k/folder
+
+	contains 'too large for sunda' "$(tpb install large.elf --set k --to sets 2>&1)"
+	cmp large.elf $sets/cayman/k/pool_q7.elf || exit
+	same mine "$(<$sets/cayman/k/pool_cam.bin)"
+	same 'pool_nx_dram.bin pool_nx_iram.bin' "$(cd $sets/sunda/k && echo *)"
+
+	rm $sets/mariana/k/pool_q7.elf
+	refuses 5 'did not come from an ELF file*--force' install k.elf --set k --to sets
+	tpb install k.elf --set k --to sets --force
+}
+
 run_tests '' each_command_has_help_with_an_example the_man_page_has_each_command_with_its_options \
 	bash_completes_commands_options_and_values wrong_command_lines_say_what_to_do \
 	numbers_are_read_as_people_write_them cam_build_lays_out_slots_and_records \
@@ -366,5 +433,7 @@ run_tests '' each_command_has_help_with_an_example the_man_page_has_each_command
 	cam_extract_replaces_other_files_only_by_force \
 	cam_extract_explains_a_useless_library cam_extract_lists_what_it_saw_when_it_misses \
 	extract_writes_a_whole_set_for_each_generation extract_takes_other_flavors_and_revisions \
-	extract_changes_all_files_or_none extract_checks_what_comes_out extract_survives_the_library
+	extract_changes_all_files_or_none extract_checks_what_comes_out extract_survives_the_library \
+	a_bad_elf_file_is_named_with_its_fault \
+	install_changes_a_set_whole_or_not_at_all
 tap_done

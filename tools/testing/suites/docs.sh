@@ -32,6 +32,18 @@ example_suite_passes()
 		sh -s | grep '^ok 1 '
 }
 
+# The page is written for a machine that has the chip, so its last command goes to a guest.
+signal_arrives()
+{
+	local top=$PWD command
+
+	mkdir "$scratch/signal" && cd "$scratch/signal" &&
+		session "$top/Documentation/firmware.rst" >page.sh && head -n -1 page.sh | sh -e &&
+		command=$(tail -n 1 page.sh) || return
+	[[ $("$top/tools/testing/vm" --device sunda --device cayman --copy . -- \
+		sh -ec "$command; ${command/tpb0c0/tpb1c0}" </dev/null) == $'8\n8' ]]
+}
+
 man_page_example_works()
 {
 	sed -n '/^\.SH EXAMPLES/,$ { /^\.EX/,/^\.EE/ { /^\./d; s/\\-/-/g; p } }' \
@@ -47,9 +59,14 @@ stable_lines()
 
 readme_shows_real_output()
 {
-	local missing
+	local count missing
 
-	make -s demo | stable_lines >"$scratch/demo" || return
+	make -s demo >"$scratch/output" && stable_lines <"$scratch/output" >"$scratch/demo" || return
+	for count in '24 ^q7:.: added' '24 sem index' '24 exit q7=. code=0' '3 deny .* reads=1' \
+		'3 sum are right' '2 cam load'; do
+		[[ $(grep -c "${count#* }" "$scratch/output") == "${count%% *}" ]] ||
+			{ echo "the demo does not show $count" && return 1; }
+	done
 	sed -n '/^```console/,/^```$/ { /^```/d; /^\.\.\.$/d; p }' README.md |
 		stable_lines >"$scratch/readme"
 	missing=$(comm -13 "$scratch/demo" "$scratch/readme")
@@ -58,9 +75,10 @@ readme_shows_real_output()
 }
 
 tap_check "the manual builds" make -s htmldocs
-tap_check "the README's output is the demo's" readme_shows_real_output
+tap_check "the demo does its job, and the README shows its output" readme_shows_real_output
 tap_check "the man page's example works" man_page_example_works
-for page in events firmware model; do
+tap_check "the signal in firmware.rst arrives on sunda and cayman" signal_arrives
+for page in events model; do
 	tap_check "the commands in $page.rst work" in_guest "$page" 'neuron-tpb|qmp'
 done
 tap_check "the guests in testing.rst run" ways_to_run_a_guest_work

@@ -28,7 +28,7 @@ with_installed()
 
 exports_match_the_header()
 {
-	diff <(sed -n 's/^\(int\|void\|const\) [^(]*\(ntpb_[a-z_]*\)(.*/\2/p' tools/lib/neuron-tpb.h | sort) \
+	diff <(sed -n 's/^\(int\|void\|const\) [^(]*\(ntpb_[a-z0-9_]*\)(.*/\2/p' tools/lib/neuron-tpb.h | sort) \
 		<(nm -D --defined-only "$library" |
 			sed -n 's/.* [^A] //p' | sed 's/@@NEURON_TPB_[0-9.]*$//;t;s/$/ has no version/' | sort)
 }
@@ -120,6 +120,7 @@ cp -r "$root$prefix/libexec/neuron-tpb/examples" "$scratch"
 tap_check "make uninstall leaves no file" uninstall_leaves_nothing
 tap_done || exit
 
+neuron-tpb-cc -O2 -o "$scratch/examples/kernel.elf" tools/testing/cli/kernel.c || exit
 examples Documentation/library.rst Errors >"$scratch/message"
 # The guest has its own copy of the library, from the same source.
 tools/testing/vm --device sunda --device cayman --device mariana --timeout 300 \
