@@ -134,19 +134,47 @@ static void test_msix(const struct experiment *experiment, struct finding *findi
 		 vectors, bar);
 }
 
+static enum stage_verdict fence_stage(const struct experiment *experiment)
+{
+	return experiment->probe.results[ON_Q7S][PROBE_FENCE].verdict;
+}
+
+static void test_guard(const struct experiment *experiment, struct finding *finding)
+{
+	if (fence_stage(experiment) == STAGE_PASSED)
+		conclude(finding, true, "the probe's reads outside the reach were denied");
+	else if (fence_stage(experiment) == STAGE_FAILED)
+		conclude(finding, false, "the probe's reads outside the reach got through");
+	else
+		cannot_tell(finding, "needs a result of the probe's stage 'fence'");
+}
+
+static void test_counters(const struct experiment *experiment, struct finding *finding)
+{
+	if (experiment->probe.denied.reads || experiment->probe.denied.writes)
+		conclude(finding, !experiment->probe.denied.writes,
+			 "the probe's denied reads counted as %lld reads and %lld writes",
+			 experiment->probe.denied.reads, experiment->probe.denied.writes);
+	else
+		cannot_tell(finding, "no deny of the probe's was counted");
+}
+
 /* The driver reads a remapper's counters only after its trigger has fired. */
 static void test_deny(const struct experiment *experiment, struct finding *finding)
 {
-	long long denies = read_counter(experiment->core, "counters/denied_reads") +
-			   read_counter(experiment->core, "counters/denied_writes");
+	struct denies heard = count_denies(experiment->core);
+	long long denies = heard.reads + heard.writes;
 
 	if (denies > 0)
-		conclude(finding, true, "earlier claims of this core had %lld denied", denies);
+		conclude(finding, true, "the driver has heard of %lld on this core", denies);
+	else if (denies < 0)
+		cannot_tell(finding, "the count of denies is in /sys, which is absent");
+	else if (fence_stage(experiment) == STAGE_PASSED)
+		conclude(finding, false, "the driver did not hear of the probe's");
 	else
-		cannot_tell(finding, "run this again on a core whose Q7s have been denied");
+		cannot_tell(finding, "nothing has been denied on this core");
 }
 
-#define NEEDS_Q7      "needs code on a Q7"
 #define NEEDS_ENTRIES "needs remapper entries that the driver never writes"
 
 const struct assumption assumptions[] = {
@@ -242,13 +270,13 @@ const struct assumption assumptions[] = {
 	},
 	{
 		.name = "q7_guard",
-		.claim = "The Q7s' accesses pass remapper 0",
-		.obstacle = NEEDS_Q7,
+		.claim = "The Q7s' accesses pass one of the core's remappers",
+		.test = test_guard,
 	},
 	{
 		.name = "deny_counters",
 		.claim = "A remapper's read counters come before its write counters",
-		.obstacle = NEEDS_Q7,
+		.test = test_counters,
 	},
 	{
 		.name = "deny_trigger",
@@ -258,12 +286,12 @@ const struct assumption assumptions[] = {
 	{
 		.name = "entry_match",
 		.claim = "A 1 in an entry's mask ignores that bit; the first hit wins",
-		.obstacle = NEEDS_Q7,
+		.obstacle = NEEDS_ENTRIES,
 	},
 	{
 		.name = "entry_count",
 		.claim = "A remapper holds 16 entries",
-		.obstacle = NEEDS_Q7,
+		.obstacle = "the probe needs no more than two",
 	},
 	{
 		.name = "entry_readback",

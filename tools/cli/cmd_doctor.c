@@ -9,6 +9,15 @@
 #include "sysfs.h"
 #include "to_json.h"
 
+#define DEFAULT_PATIENCE_NS (5 * NTPB_SECOND)
+
+static const char *const kind_names[PROBE_KINDS] = { [ON_NX] = "nx", [ON_Q7S] = "q7" };
+
+static const char *const verdict_names[] = {
+	[STAGE_NOT_RUN] = "not_run", [STAGE_NOT_REACHED] = "not_reached", [STAGE_PASSED] = "passed",
+	[STAGE_FAILED] = "failed",   [STAGE_FAULTED] = "faulted",	  [STAGE_HUNG] = "hung",
+};
+
 static const char *first_free_core(void)
 {
 	struct ntpb_node *nodes;
@@ -79,12 +88,37 @@ static void print_section(const struct experiment *experiment, enum neuron_tpb_v
 		puts("  none");
 }
 
+static void print_stage(const struct probe_report *probe, unsigned int stage)
+{
+	printf("  %-10s %-12s %-12s %s\n", stages[stage].name,
+	       verdict_names[probe->results[ON_NX][stage].verdict],
+	       verdict_names[probe->results[ON_Q7S][stage].verdict], stages[stage].claim);
+	for (unsigned int kind = 0; kind < PROBE_KINDS; kind++)
+		if (probe->results[kind][stage].evidence)
+			printf("  %-36s (%s: %s)\n", "", kind_names[kind],
+			       probe->results[kind][stage].evidence);
+}
+
+static void print_probe(const struct probe_report *probe)
+{
+	bool started = probe->results[ON_NX][PROBE_START].verdict != STAGE_NOT_RUN;
+
+	puts("\nProbe of POOL's processors:");
+	if (started)
+		printf("  %-10s %-12s %s\n", "STAGE", "NX", "Q7");
+	for (unsigned int stage = 0; started && stage < PROBE_STAGES; stage++)
+		print_stage(probe, stage);
+	if (probe->obstacle)
+		printf("  %s: %s\n", started ? "cut short" : "not run", probe->obstacle);
+}
+
 static void print_report(struct json_object *machine, const struct experiment *experiment)
 {
 	print_members(machine);
 	print_section(experiment, NEURON_TPB_REFUTED, "Refuted");
 	print_section(experiment, NEURON_TPB_CONFIRMED, "Confirmed");
 	print_section(experiment, NEURON_TPB_UNTESTED, "Could not tell");
+	print_probe(&experiment->probe);
 }
 
 static void put_findings(struct json_object *list, const struct experiment *experiment)
@@ -100,16 +134,45 @@ static void put_findings(struct json_object *list, const struct experiment *expe
 	}
 }
 
+static void put_probe(struct json_object *object, const struct probe_report *probe)
+{
+	struct json_object *list;
+
+	put_string(object, "obstacle", probe->obstacle);
+	list = put_array(object, "stages");
+	for (unsigned int stage = 0; stage < PROBE_STAGES; stage++) {
+		struct json_object *entry = put_object(list, NULL);
+
+		put_string(entry, "name", stages[stage].name);
+		put_string(entry, "assumption", stages[stage].claim);
+		for (unsigned int kind = 0; kind < PROBE_KINDS; kind++) {
+			const struct stage_result *result = &probe->results[kind][stage];
+			struct json_object *side = put_object(entry, kind_names[kind]);
+
+			put_string(side, "verdict", verdict_names[result->verdict]);
+			put_string(side, "evidence", result->evidence);
+		}
+	}
+}
+
 static int run_doctor(struct args *args)
 {
 	struct json_object *root = json_object_new_object(), *machine = put_object(root, "machine");
-	struct ntpb_core *core = claim_core(args->words[0] ?: first_free_core());
+	uint64_t patience_ns = option(args, "timeout") ? timeout_option(args) : DEFAULT_PATIENCE_NS;
 	struct experiment experiment;
+	struct ntpb_core *core;
 
+	exclusive_options(args, "probe", "no-probe");
+	core = claim_core(args->words[0] ?: first_free_core());
 	run_experiment(core, &experiment);
+	if (option(args, "no-probe"))
+		experiment.probe.obstacle = "--no-probe was given";
+	else
+		run_probe(core, option(args, "probe"), patience_ns, &experiment.probe);
 	describe_machine(machine, core);
 	if (args->json) {
 		put_findings(put_array(root, "assumptions"), &experiment);
+		put_probe(put_object(root, "probe"), &experiment.probe);
 		print_json(root);
 	} else {
 		print_report(machine, &experiment);
@@ -123,8 +186,13 @@ const struct command doctor_commands[] = {
 		.usage = "[CORE]",
 		.summary = "Test what the driver assumes about the chip, for a bug report",
 		.details =
-			"Claims and resets CORE, or the first free one. Each assumption comes out as confirmed, refuted or untested; the exit status is 0 either way.",
-		.examples = "  neuron-tpb doctor >report.txt",
+			"Claims and resets CORE, or the first free one. Each assumption comes out as confirmed, refuted or untested. As root it also runs a probe on the NX and the Q7s of POOL, with a verdict for each stage. The exit status is 0 whatever the verdicts.",
+		.examples = "  sudo neuron-tpb doctor >report.txt",
+		.options = {
+			{ "probe", "DIR", "where probe-nx.elf and probe-q7.elf are" },
+			{ "no-probe", NULL, "run no code on the chip" },
+			{ "timeout", "SECONDS", "call a stage hung after this long (default 5)" },
+		},
 		.max_words = 1,
 		.json = true,
 		.standalone = true,

@@ -229,7 +229,8 @@ const struct command stock_commands[] = {
 		.name = "extract",
 		.usage = "LIBRARY",
 		.summary = "Copy AWS's firmware from your " UCODE_LIBRARY " into a set",
-		.details = "Writes the images, CAMs and tables of every engine to DIR/neuron_tpb/ARCH/NAME, and prints their paths. This RUNS the library, in a child process.",
+		.details = "Writes the images, CAMs and tables to DIR/neuron_tpb/ARCH/NAME,\n"
+			   "and prints their paths. This RUNS the library, in a child process.",
 		.examples = "  neuron-tpb extract /opt/aws/neuron/lib/" UCODE_LIBRARY " --set aws",
 		.options = {
 			{ "set", "NAME", SET_HELP },

@@ -15,15 +15,6 @@ static const struct neuron_tpb_sem_op updates[UPDATES] = {
 	{ .code = NEURON_TPB_EVENT_SET, .value = 0 },
 };
 
-long long read_counter(struct ntpb_core *core, const char *name)
-{
-	char *text = core_attribute(ntpb_core_name(core), name);
-	long long count = text ? strtoll(text, NULL, 10) : -1;
-
-	free(text);
-	return count;
-}
-
 /* Skips others, such as the error that a semaphore's underflow may raise. */
 static bool await_update(struct ntpb_ring *ring, struct neuron_tpb_record *record)
 {
@@ -47,7 +38,7 @@ void run_experiment(struct ntpb_core *core, struct experiment *experiment)
 	/* Puts the hardware's queue on its first lap. */
 	reset_core(core);
 	check(ntpb_ring_map(core, 0, &ring));
-	interrupts = read_counter(core, "counters/interrupts");
+	interrupts = core_counter(ntpb_core_name(core), "counters/interrupts");
 
 	for (unsigned int i = 0; i < UPDATES; i++) {
 		struct neuron_tpb_sem_op op = updates[i];
@@ -64,5 +55,6 @@ void run_experiment(struct ntpb_core *core, struct experiment *experiment)
 	}
 	experiment->interrupts = interrupts < 0 ?
 					 -1 :
-					 read_counter(core, "counters/interrupts") - interrupts;
+					 core_counter(ntpb_core_name(core), "counters/interrupts") -
+						 interrupts;
 }

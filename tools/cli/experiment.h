@@ -3,12 +3,12 @@
 #ifndef CLI_EXPERIMENT_H
 #define CLI_EXPERIMENT_H
 
-#include <neuron-tpb.h>
+#include "probe.h"
 
 /* A semaphore's dec, inc and set, then an event's set and clear */
 #define UPDATES 5
 
-/* What a few updates of a semaphore and an event showed on a fresh core */
+/* What a few updates of a semaphore and an event showed on a fresh core, and then the probe */
 struct experiment {
 	struct ntpb_core *core;
 	uint32_t below_zero, back_up; /* the semaphore after 0 - 1, and after adding 1 again */
@@ -16,11 +16,11 @@ struct experiment {
 	struct neuron_tpb_record record[UPDATES];
 	uint64_t before_ns[UPDATES], after_ns[UPDATES];
 	long long interrupts; /* negative without /sys */
+
+	struct probe_report probe;
 };
 
 /* Resets @core, which must be claimed. */
 void run_experiment(struct ntpb_core *core, struct experiment *experiment);
-/* A file among the core's attributes; negative without /sys */
-long long read_counter(struct ntpb_core *core, const char *name);
 
 #endif

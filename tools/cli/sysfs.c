@@ -46,3 +46,12 @@ char *core_attribute(const char *core, const char *name)
 	snprintf(directory, sizeof(directory), CORE_CLASS "/%s", core);
 	return read_attribute(directory, name);
 }
+
+long long core_counter(const char *core, const char *name)
+{
+	char *text = core_attribute(core, name);
+	long long count = text ? strtoll(text, NULL, 10) : -1;
+
+	free(text);
+	return count;
+}

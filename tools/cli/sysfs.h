@@ -16,5 +16,7 @@ bool read_start(const char *path, char *text, size_t size);
 char *read_attribute(const char *directory, const char *name);
 char *read_link_name(const char *directory, const char *name);
 char *core_attribute(const char *core, const char *name);
+/* One of the core's counters; negative without /sys */
+long long core_counter(const char *core, const char *name);
 
 #endif

@@ -29,7 +29,7 @@ struct ucode_request {
 	unsigned int core; /* as the library numbers the processors of all generations */
 	enum ucode_kind kind;
 	int flavor;
-	/* The answer has no size if the library lacks the blob, and no data if that is too large. */
+	/* It has no size if the library lacks the blob, and no data if that is too large. */
 	struct bytes answer;
 };
 

@@ -8,17 +8,9 @@
 #include "probe.h"
 
 /* Tests define this, to make a stage go wrong. */
-#ifndef BEFORE_STAGE
-#define BEFORE_STAGE
+#ifndef SHOULD_TRY
+#define SHOULD_TRY 1
 #endif
-
-#define READ_SPECIAL(number, result) __asm__ __volatile__("rsr %0, " #number : "=a"(result))
-#define APPLY(instruction, result, value) \
-	__asm__ __volatile__(instruction " %0, %1" : "=a"(result) : "a"(value))
-#define MULTIPLY(instruction, result)                  \
-	__asm__ __volatile__(instruction " %0, %1, %2" \
-			     : "=a"(result)            \
-			     : "a"(PROBE_LEFT), "a"(PROBE_RIGHT))
 
 struct probe_block ntpb_fw_extension = { .mark = PROBE_MARK };
 
@@ -26,31 +18,30 @@ static const struct probe_orders *const orders = &ntpb_fw_extension.orders;
 
 static void try_configid(uint32_t *seen)
 {
-	READ_SPECIAL(176, seen[0]);
-	READ_SPECIAL(208, seen[1]);
+	asm("rsr %0, 176; rsr %1, 208" : "=a"(seen[0]), "=a"(seen[1]));
 }
 
 static void try_prid(uint32_t *seen)
 {
-	READ_SPECIAL(235, seen[0]);
+	asm("rsr.prid %0" : "=a"(seen[0]));
 }
 
 static void try_mul16(uint32_t *seen)
 {
-	MULTIPLY("mul16u", seen[0]);
-	MULTIPLY("mul16s", seen[1]);
+	asm("mul16u %0, %1, %2" : "=a"(seen[0]) : "a"(PROBE_LEFT), "a"(PROBE_RIGHT));
+	asm("mul16s %0, %1, %2" : "=a"(seen[1]) : "a"(PROBE_LEFT), "a"(PROBE_RIGHT));
 }
 
 static void try_nsa(uint32_t *seen)
 {
-	APPLY("nsau", seen[0], PROBE_RIGHT);
-	APPLY("nsa", seen[1], -PROBE_RIGHT);
+	asm("nsau %0, %1" : "=a"(seen[0]) : "a"(PROBE_RIGHT));
+	asm("nsa %0, %1" : "=a"(seen[1]) : "a"(-PROBE_RIGHT));
 }
 
 static void try_abs(uint32_t *seen)
 {
-	APPLY("abs", seen[0], PROBE_LEFT);
-	APPLY("abs", seen[1], -PROBE_RIGHT);
+	asm("abs %0, %1" : "=a"(seen[0]) : "a"(PROBE_LEFT));
+	asm("abs %0, %1" : "=a"(seen[1]) : "a"(-PROBE_RIGHT));
 }
 
 static void try_registers(uint32_t *seen)
@@ -83,18 +74,19 @@ static void try_fence(uint32_t *seen)
 /* After an excw, neuron-tpb-cc leaves an l32r as it is, and the model knows that it is meant. */
 static void try_l32r(uint32_t *seen)
 {
-	__asm__ __volatile__(".literal .Lliteral%=, %1; excw; _l32r %0, .Lliteral%="
-			     : "=a"(seen[0])
-			     : "i"(PROBE_LITERAL));
+	asm(".literal .Lliteral%=, %1; excw; _l32r %0, .Lliteral%="
+	    : "=a"(seen[0])
+	    : "i"(PROBE_LITERAL));
 }
 
 static void try_ill(uint32_t *seen)
 {
-	extern const char illegal[];
+	uint32_t address;
 
-	seen[0] = (uintptr_t)illegal;
-	ntpb_barrier();
-	__asm__ __volatile__("illegal: ill");
+	asm volatile("movi %0, 1f; s32i %0, %1, 0; memw; 1: ill"
+		     : "=&a"(address)
+		     : "a"(seen)
+		     : "memory");
 }
 
 static void (*const trials[PROBE_STAGES])(uint32_t *seen) = {
@@ -120,8 +112,8 @@ int main(void)
 		if (!(orders->stages >> stage & 1))
 			continue;
 		enter(stage);
-		BEFORE_STAGE;
-		trials[stage](ntpb_fw_extension.seen[stage]);
+		if (SHOULD_TRY)
+			trials[stage](ntpb_fw_extension.seen[stage]);
 	}
 	enter(PROBE_STAGES);
 	/* Returning would set a semaphore, which is a risk of its own. */

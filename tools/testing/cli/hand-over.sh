@@ -94,7 +94,7 @@ bind_takes_one_chip_of_several_and_tells_the_cost()
 	drivers_are Taaa
 	same 7 "$(cat $parameters/dup_helper_enable)"
 	prints 0 claim tpb0c1 -- neuron-tpb sem get 0
-	shows '"aws_driver":"0-standin"' doctor --json
+	shows '"aws_driver":"0-standin"' doctor --no-probe --json
 }
 
 a_chip_that_is_in_place_costs_no_reload()

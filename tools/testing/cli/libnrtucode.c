@@ -33,6 +33,7 @@ enum {
 	CAM,
 	TABLE
 };
+
 enum {
 	ACT,
 	DVE,

@@ -98,7 +98,7 @@ probe_in_another_order()
 {
 	rmmod neuron_tpb && settle && [ ! -e /dev/tpb ] &&
 		echo none >/sys/bus/pci/devices/$CAYMAN/driver_override &&
-		modprobe neuron_tpb && follow ' bind ' && settle && links_lead_to tpb2 tpb0
+		modprobe neuron_tpb && follow ' bind ' && settle && links_lead_to tpb0 tpb1
 }
 
 give_back_and_unload()
@@ -185,7 +185,7 @@ tap_check "a member runs the main job, through a link" member_runs_the_job
 tap_check "a member runs an example with the shared library" as member ./a.out tpb0c1
 tap_check "the page's links lead to its core" page_has_real_links
 tap_check "a later rule can choose another group" give_cores_to_a_team
-tap_check "a member can ask the doctor" shows doctor ^Confirmed:
+tap_check "doctor runs its probe, with no compiler there" shows doctor '^  ill  *passed  *passed'
 tap_check "a core comes up with the firmware of AWS's library" run_extracted_firmware
 tap_check "cdi writes a spec" write_cdi_spec
 tap_check "the page has no more for this guest" page_is_finished
