@@ -178,7 +178,7 @@ tap_check "anyone can list the cores" shows ' list' tpb2c7
 tap_check "an outsider gets EACCES" outsider_is_refused
 tap_check "links name cores by address and by serial number" links_lead_to tpb0 tpb1
 tap_check "a device with no serial number has links by address only" no_serial_no_link
-tap_check "the links survive another order of probing" probe_in_another_order
+tap_check "names and links survive another order of probing" probe_in_another_order
 tap_check "a chip can be given back, and the module unloaded" give_back_and_unload
 modprobe neuron_tpb && settle
 tap_check "a member runs the main job, through a link" member_runs_the_job
