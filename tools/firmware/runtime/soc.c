@@ -57,6 +57,8 @@ void ntpb_read(void *to, uint64_t from, size_t size)
 	struct view view;
 
 	check_buffer(to, CALLER);
+	/* The same bytes may be seen through another window, such as that of SBUF. */
+	ntpb_barrier();
 	for (size_t done = 0; done < size; done += view.size) {
 		view = reach(from + done, size - done, CALLER);
 		memcpy((char *)to + done, view.start, view.size);
@@ -68,8 +70,10 @@ void ntpb_write(uint64_t to, const void *from, size_t size)
 	struct view view;
 
 	check_buffer(from, CALLER);
+	ntpb_barrier();
 	for (size_t done = 0; done < size; done += view.size) {
 		view = reach(to + done, size - done, CALLER);
 		memcpy(view.start, (const char *)from + done, view.size);
 	}
+	ntpb_barrier();
 }
