@@ -115,18 +115,6 @@ firmware_comes_from_files_and_in_steps()
 	tpb claim tpb1c0 -- sh "$0" load_in_steps
 }
 
-doctor_confirms_what_the_model_has()
-{
-	shows_json '"arch":"sunda"' doctor
-	same 15 "$(echo "$output" | grep -o '"verdict":"confirmed"' | wc -l)"
-}
-
-doctor_refutes_what_is_absent()
-{
-	shows 'fence_reason*Refuted:*leaf*no MSI-X*Confirmed:*wrap_around' doctor tpb3c0
-	contains 'Could not tell:*threshold*deny_trigger' "$output"
-}
-
 hang_resets()
 {
 	qmp qom-set "{\"path\":\"tpb0\",\"property\":\"reset-hangs\",\"value\":$1}" || exit
@@ -203,10 +191,10 @@ run_tests '' claim_passes_on_the_status \
 	inspect_opens_a_shell_only_after_a_failure inspect_reads_the_terminal_after_a_piped_script \
 	a_busy_core_names_its_holder a_small_ring_reports_its_loss an_interrupted_trace_is_whole \
 	a_trace_under_nohup_outlasts_a_hang_up \
-	firmware_comes_from_files_and_in_steps doctor_confirms_what_the_model_has \
-	doctor_refutes_what_is_absent a_long_reset_shows_progress \
+	firmware_comes_from_files_and_in_steps a_long_reset_shows_progress \
 	two_nodes_and_no_sysfs_are_enough \
 	an_outsider_can_list_but_not_claim cdi_names_cores_devices_and_all \
 	every_answer_was_valid_json
 tap_done || failed=1
+sh cli/instance.sh || failed=1
 sh cli/hand-over.sh && exit $failed

@@ -7,6 +7,7 @@ set -euo pipefail
 unset MAKEFLAGS MFLAGS MAKELEVEL
 
 tools/testing/cli/standin/build build/cli-standin
+tools/testing/cli/build-inputs build/cli-inputs
 
 mkdir -p build/cli-kernels
 neuron-tpb-cc -O2 -o build/cli-kernels/kernel.elf tools/testing/cli/kernel.c
@@ -17,4 +18,5 @@ cp "$(dirname "$(command -v neuron-tpb-cc)")/nx.elf" build/cli-kernels
 tools/testing/vm --device sunda --device cayman --device mariana \
 	--device cayman,msix=none,assumed=absent --copy build/cli-standin/neuron.ko \
 	--copy build/cli-kernels/. --copy tools/testing/rig/tap.sh --copy tools/testing/cli \
-	--copy "$(command -v script)" -- sh -c 'sh cli/kernels.sh; failed=$?; sh cli/guest.sh && exit $failed' </dev/null
+	--copy build/cli-inputs:/root/inputs --copy "$(command -v script)" \
+	-- sh -c 'sh cli/kernels.sh; failed=$?; sh cli/guest.sh && exit $failed' </dev/null
