@@ -8,8 +8,6 @@
 
 #include "xtensa.h"
 
-#define fallthrough __attribute__((__fallthrough__))
-
 static const int32_t signed_constant[16] = { -1, 1,  2,	 3,  4,	 5,  6,	  7,
 					     8,	 10, 12, 16, 32, 64, 128, 256 };
 static const uint32_t unsigned_constant[16] = { 32768, 65536, 2,  3,  4,  5,  6,   7,
@@ -52,312 +50,141 @@ static inline void set_shift(struct xtensa *cpu, uint32_t amount, enum xtensa_sh
 	cpu->shift = way;
 }
 
-/* The operands of the instruction at hand. */
-#define R   a[insn->r]
-#define S   a[insn->s]
-#define T   a[insn->t]
-#define IMM insn->imm
+/* clang-format off */
+
+/* The instruction at hand, and its operands */
+#define PC	(uint32_t)(insn - code)
+#define R	a[insn->r]
+#define S	a[insn->s]
+#define T	a[insn->t]
+#define IMM	insn->imm
+#define SAR	(cpu->sar % 64)
+
+#define REQUIRE(condition) do { if (!(condition)) goto out; } while (0)
+#define DISPATCH()	   do { REQUIRE(--steps); goto *handler[insn->op]; } while (0)
+#define JUMP_IF(condition, address) do { if (condition) { target = (address); JUMP(); } } while (0)
+#define JUMP() do { if (target >= iram_size) goto leave_iram; insn = &code[target]; DISPATCH(); } while (0)
+#define CALL(address) do { REQUIRE(started_up); target = (address); a[0] = PC + 3; JUMP(); } while (0)
+
+/* Name, length and effect */
+#define INSTRUCTIONS(X) \
+	X(ADD, 3, R = S + T) \
+	X(ADD_N, 2, R = S + T) \
+	X(ADDX, 3, R = (S << IMM) + T) \
+	X(SUBX, 3, R = (S << IMM) - T) \
+	X(ADDI, 3, R = S + IMM) \
+	X(ADDI_N, 2, R = S + IMM) \
+	X(NEG, 3, R = -T) \
+	X(ABS, 3, R = (int32_t)T < 0 ? -T : T) \
+	X(AND, 3, R = S & T) \
+	X(OR, 3, R = S | T) \
+	X(XOR, 3, R = S ^ T) \
+	X(EXTUI, 3, R = T >> insn->s & IMM) \
+	X(MOVI, 3, R = IMM) \
+	X(MOVI_N, 2, R = IMM) \
+	X(MOV_N, 2, R = S) \
+	X(CONST16, 3, R = R << 16 | IMM) \
+	X(MOVEQZ, 3, R = !T ? S : R) \
+	X(MOVNEZ, 3, R = T ? S : R) \
+	X(MOVLTZ, 3, R = (int32_t)T < 0 ? S : R) \
+	X(MOVGEZ, 3, R = (int32_t)T >= 0 ? S : R) \
+	X(MULL, 3, R = S * T) \
+	X(MUL16S, 3, R = (int16_t)S * (int16_t)T) \
+	X(MUL16U, 3, R = (S & 0xffff) * (T & 0xffff)) \
+	X(NSA, 3, R = __builtin_clrsb(S)) \
+	X(NSAU, 3, R = S ? __builtin_clz(S) : 32) \
+	X(SLLI, 3, R = (uint64_t)S << IMM) \
+	X(SRLI, 3, R = T >> IMM) \
+	X(SRAI, 3, R = (int32_t)T >> IMM) \
+	X(SRC, 3, R = ((uint64_t)S << 32 | T) >> SAR) \
+	X(SLL, 3, REQUIRE(cpu->shift != XTENSA_RIGHT); R = (uint64_t)S << 32 >> SAR) \
+	X(SRL, 3, REQUIRE(cpu->shift != XTENSA_LEFT); R = (uint64_t)T >> SAR) \
+	X(SRA, 3, REQUIRE(cpu->shift != XTENSA_LEFT); R = (int64_t)(int32_t)T >> SAR) \
+	X(SSL, 3, set_shift(cpu, 32 - S % 32, XTENSA_LEFT)) \
+	X(SSR, 3, set_shift(cpu, S % 32, XTENSA_RIGHT)) \
+	X(SSA8L, 3, set_shift(cpu, S % 4 * 8, XTENSA_RIGHT)) \
+	X(SSA8B, 3, set_shift(cpu, 32 - S % 4 * 8, XTENSA_LEFT)) \
+	X(SSAI, 3, set_shift(cpu, IMM, XTENSA_EITHER_WAY)) \
+	X(L8UI, 3, REQUIRE(load(&dram, S + IMM, 1, &R))) \
+	X(L16UI, 3, REQUIRE(load(&dram, S + IMM, 2, &R))) \
+	X(L16SI, 3, REQUIRE(load(&dram, S + IMM, 2, &R)); R = (int16_t)R) \
+	X(L32I, 3, REQUIRE(load(&dram, S + IMM, 4, &R))) \
+	X(L32I_N, 2, REQUIRE(load(&dram, S + IMM, 4, &R))) \
+	X(L32R, 3, REQUIRE(load(&literals, IMM, 4, &R))) \
+	X(S8I, 3, REQUIRE(store(&dram, S + IMM, 1, T))) \
+	X(S16I, 3, REQUIRE(store(&dram, S + IMM, 2, T))) \
+	X(S32I, 3, REQUIRE(store(&dram, S + IMM, 4, T))) \
+	X(S32I_N, 2, REQUIRE(store(&dram, S + IMM, 4, T))) \
+	X(BEQ, 3, JUMP_IF(S == T, IMM)) \
+	X(BNE, 3, JUMP_IF(S != T, IMM)) \
+	X(BLT, 3, JUMP_IF((int32_t)S < (int32_t)T, IMM)) \
+	X(BGE, 3, JUMP_IF((int32_t)S >= (int32_t)T, IMM)) \
+	X(BLTU, 3, JUMP_IF(S < T, IMM)) \
+	X(BGEU, 3, JUMP_IF(S >= T, IMM)) \
+	X(BANY, 3, JUMP_IF(S & T, IMM)) \
+	X(BNONE, 3, JUMP_IF(!(S & T), IMM)) \
+	X(BALL, 3, JUMP_IF(!(~S & T), IMM)) \
+	X(BNALL, 3, JUMP_IF(~S & T, IMM)) \
+	X(BBC, 3, JUMP_IF(!(S >> T % 32 & 1), IMM)) \
+	X(BBS, 3, JUMP_IF(S >> T % 32 & 1, IMM)) \
+	X(BBCI, 3, JUMP_IF(!(S >> insn->t & 1), IMM)) \
+	X(BBSI, 3, JUMP_IF(S >> insn->t & 1, IMM)) \
+	X(BEQI, 3, JUMP_IF((int32_t)S == signed_constant[insn->t], IMM)) \
+	X(BNEI, 3, JUMP_IF((int32_t)S != signed_constant[insn->t], IMM)) \
+	X(BLTI, 3, JUMP_IF((int32_t)S < signed_constant[insn->t], IMM)) \
+	X(BGEI, 3, JUMP_IF((int32_t)S >= signed_constant[insn->t], IMM)) \
+	X(BLTUI, 3, JUMP_IF(S < unsigned_constant[insn->t], IMM)) \
+	X(BGEUI, 3, JUMP_IF(S >= unsigned_constant[insn->t], IMM)) \
+	X(BEQZ, 3, JUMP_IF(!S, IMM)) \
+	X(BNEZ, 3, JUMP_IF(S, IMM)) \
+	X(BLTZ, 3, JUMP_IF((int32_t)S < 0, IMM)) \
+	X(BGEZ, 3, JUMP_IF((int32_t)S >= 0, IMM)) \
+	X(BEQZ_N, 2, JUMP_IF(!S, IMM)) \
+	X(BNEZ_N, 2, JUMP_IF(S, IMM)) \
+	X(J, 3, REQUIRE(IMM != PC); JUMP_IF(true, IMM)) \
+	X(JX, 3, JUMP_IF(true, S)) \
+	X(CALL0, 3, CALL(IMM)) \
+	X(CALLX0, 3, CALL(S)) \
+	X(NOP, 3, (void)0) \
+	X(NOP_N, 2, (void)0) \
+	X(MOVE_STACK, 3, REQUIRE(S + IMM >= cpu->isl); R = S + IMM)
+
+#define ENTRY(name, length, effect)   [OP_##name] = &&do_##name,
+#define HANDLER(name, length, effect) do_##name: effect; insn += (length); DISPATCH();
+
+/* clang-format on */
 
 /*
- * If an instruction would put a1 below ISL, it is undone and the value goes to *@bad_stack.
- *
- * A 16-bit form has a case of its own, so that the next address never waits for a load.
+ * Each handler jumps straight to the next one, as in the kernel's BPF interpreter. That is
+ * twice as fast as a switch in a loop.
  */
-uint32_t xtensa_compute(struct xtensa *cpu, uint32_t steps, uint32_t *bad_stack)
+uint32_t xtensa_compute(struct xtensa *cpu, uint32_t steps)
 {
+	static const void *const handler[OPS] = {
+		[OP_UNDECODED... OP_FOREIGN] = &&out,
+		[OP_MEMW... OP_BREAK] = &&out,
+		INSTRUCTIONS(ENTRY)
+	};
 	const struct xtensa_config *config = &cpu->config;
 	const bool started_up = xtensa_started_up(cpu);
 	const struct memory dram = { config->dram, XTENSA_DRAM,
 				     started_up ? config->dram_size : 0 };
 	const struct memory literals = { config->iram, 0,
 					 started_up && !config->is_nx ? config->iram_size : 0 };
-	const struct xtensa_insn *code = cpu->code;
+	const struct xtensa_insn *code = cpu->code, *insn;
 	const uint32_t iram_size = config->iram_size;
-	uint32_t *a = cpu->a, pc = cpu->pc, stack = a[1];
+	uint32_t *a = cpu->a, target;
 
-	for (; steps && pc < iram_size; steps--) {
-		const struct xtensa_insn *insn = &code[pc];
-		uint32_t next = pc + 3;
-		bool taken = false;
+	if (!steps || cpu->pc >= iram_size)
+		return steps;
+	insn = &code[cpu->pc];
+	goto *handler[insn->op];
 
-		switch (insn->op) {
-		case OP_ADD_N:
-			next--;
-			fallthrough;
-		case OP_ADD:
-			R = S + T;
-			break;
-		case OP_ADDX:
-			R = (S << IMM) + T;
-			break;
-		case OP_SUBX:
-			R = (S << IMM) - T;
-			break;
-		case OP_ADDI_N:
-			next--;
-			fallthrough;
-		case OP_ADDI:
-			R = S + IMM;
-			break;
-		case OP_NEG:
-			R = -T;
-			break;
-		case OP_ABS:
-			R = (int32_t)T < 0 ? -T : T;
-			break;
-		case OP_AND:
-			R = S & T;
-			break;
-		case OP_OR:
-			R = S | T;
-			break;
-		case OP_XOR:
-			R = S ^ T;
-			break;
-		case OP_EXTUI:
-			R = T >> insn->s & IMM;
-			break;
-		case OP_MOVI_N:
-			next--;
-			fallthrough;
-		case OP_MOVI:
-			R = IMM;
-			break;
-		case OP_MOV_N:
-			next--;
-			R = S;
-			break;
-		case OP_CONST16:
-			R = R << 16 | IMM;
-			break;
-		case OP_MOVEQZ:
-			R = !T ? S : R;
-			break;
-		case OP_MOVNEZ:
-			R = T ? S : R;
-			break;
-		case OP_MOVLTZ:
-			R = (int32_t)T < 0 ? S : R;
-			break;
-		case OP_MOVGEZ:
-			R = (int32_t)T >= 0 ? S : R;
-			break;
-		case OP_MULL:
-			R = S * T;
-			break;
-		case OP_MUL16S:
-			R = (int16_t)S * (int16_t)T;
-			break;
-		case OP_MUL16U:
-			R = (S & 0xffff) * (T & 0xffff);
-			break;
-		case OP_NSA:
-			R = __builtin_clrsb(S);
-			break;
-		case OP_NSAU:
-			R = S ? __builtin_clz(S) : 32;
-			break;
-
-		case OP_SLLI:
-			R = (uint64_t)S << IMM;
-			break;
-		case OP_SRLI:
-			R = T >> IMM;
-			break;
-		case OP_SRAI:
-			R = (int32_t)T >> IMM;
-			break;
-		case OP_SLL:
-			if (cpu->shift == XTENSA_RIGHT)
-				goto out;
-			R = (uint64_t)S << 32 >> (cpu->sar & 63);
-			break;
-		case OP_SRL:
-			if (cpu->shift == XTENSA_LEFT)
-				goto out;
-			R = (uint64_t)T >> (cpu->sar & 63);
-			break;
-		case OP_SRA:
-			if (cpu->shift == XTENSA_LEFT)
-				goto out;
-			R = (int64_t)(int32_t)T >> (cpu->sar & 63);
-			break;
-		case OP_SRC:
-			R = ((uint64_t)S << 32 | T) >> (cpu->sar & 63);
-			break;
-		case OP_SSL:
-			set_shift(cpu, 32 - S % 32, XTENSA_LEFT);
-			break;
-		case OP_SSR:
-			set_shift(cpu, S % 32, XTENSA_RIGHT);
-			break;
-		case OP_SSA8L:
-			set_shift(cpu, S % 4 * 8, XTENSA_RIGHT);
-			break;
-		case OP_SSA8B:
-			set_shift(cpu, 32 - S % 4 * 8, XTENSA_LEFT);
-			break;
-		case OP_SSAI:
-			set_shift(cpu, IMM, XTENSA_EITHER_WAY);
-			break;
-
-		case OP_L8UI:
-			if (!load(&dram, S + IMM, 1, &R))
-				goto out;
-			break;
-		case OP_L16UI:
-			if (!load(&dram, S + IMM, 2, &R))
-				goto out;
-			break;
-		case OP_L16SI:
-			if (!load(&dram, S + IMM, 2, &R))
-				goto out;
-			R = (int16_t)R;
-			break;
-		case OP_L32I_N:
-			next--;
-			fallthrough;
-		case OP_L32I:
-			if (!load(&dram, S + IMM, 4, &R))
-				goto out;
-			break;
-		case OP_L32R:
-			if (!load(&literals, IMM, 4, &R))
-				goto out;
-			break;
-		case OP_S8I:
-			if (!store(&dram, S + IMM, 1, T))
-				goto out;
-			break;
-		case OP_S16I:
-			if (!store(&dram, S + IMM, 2, T))
-				goto out;
-			break;
-		case OP_S32I_N:
-			next--;
-			fallthrough;
-		case OP_S32I:
-			if (!store(&dram, S + IMM, 4, T))
-				goto out;
-			break;
-
-		case OP_BEQ:
-			taken = S == T;
-			break;
-		case OP_BNE:
-			taken = S != T;
-			break;
-		case OP_BLT:
-			taken = (int32_t)S < (int32_t)T;
-			break;
-		case OP_BGE:
-			taken = (int32_t)S >= (int32_t)T;
-			break;
-		case OP_BLTU:
-			taken = S < T;
-			break;
-		case OP_BGEU:
-			taken = S >= T;
-			break;
-		case OP_BANY:
-			taken = S & T;
-			break;
-		case OP_BNONE:
-			taken = !(S & T);
-			break;
-		case OP_BALL:
-			taken = !(~S & T);
-			break;
-		case OP_BNALL:
-			taken = ~S & T;
-			break;
-		case OP_BBC:
-			taken = !(S >> T % 32 & 1);
-			break;
-		case OP_BBS:
-			taken = S >> T % 32 & 1;
-			break;
-		case OP_BBCI:
-			taken = !(S >> insn->t & 1);
-			break;
-		case OP_BBSI:
-			taken = S >> insn->t & 1;
-			break;
-		case OP_BEQI:
-			taken = (int32_t)S == signed_constant[insn->t];
-			break;
-		case OP_BNEI:
-			taken = (int32_t)S != signed_constant[insn->t];
-			break;
-		case OP_BLTI:
-			taken = (int32_t)S < signed_constant[insn->t];
-			break;
-		case OP_BGEI:
-			taken = (int32_t)S >= signed_constant[insn->t];
-			break;
-		case OP_BLTUI:
-			taken = S < unsigned_constant[insn->t];
-			break;
-		case OP_BGEUI:
-			taken = S >= unsigned_constant[insn->t];
-			break;
-		case OP_BEQZ_N:
-			next--;
-			fallthrough;
-		case OP_BEQZ:
-			taken = !S;
-			break;
-		case OP_BNEZ_N:
-			next--;
-			fallthrough;
-		case OP_BNEZ:
-			taken = S;
-			break;
-		case OP_BLTZ:
-			taken = (int32_t)S < 0;
-			break;
-		case OP_BGEZ:
-			taken = (int32_t)S >= 0;
-			break;
-
-		case OP_J:
-			if (pc == IMM)
-				goto out;
-			next = IMM;
-			break;
-		case OP_JX:
-			next = S;
-			break;
-		case OP_CALL0:
-		case OP_CALLX0:
-			if (!started_up)
-				goto out;
-			next = insn->op == OP_CALL0 ? IMM : S;
-			a[0] = pc + 3;
-			break;
-		case OP_NOP_N:
-			next--;
-			break;
-		case OP_NOP:
-			break;
-		default:
-			goto out;
-		}
-		if (taken) {
-			pc = IMM;
-			continue;
-		}
-		if (a[1] != stack) {
-			if (a[1] < cpu->isl) {
-				*bad_stack = a[1];
-				a[1] = stack;
-				break;
-			}
-			stack = a[1];
-		}
-		pc = next;
-	}
+	INSTRUCTIONS(HANDLER)
 out:
-	cpu->pc = pc;
+	cpu->pc = PC;
 	return steps;
+leave_iram:
+	cpu->pc = target;
+	return steps - 1;
 }

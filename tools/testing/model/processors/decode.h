@@ -8,7 +8,11 @@
 /* Each is named for its mnemonic; _N is the 16-bit form. */
 /* clang-format off */
 enum xtensa_op {
-	OP_UNDECODED, OP_BREAKPOINT, /* only in the interpreter's cache */
+	/* Only in the interpreter's cache */
+	OP_UNDECODED,
+	OP_SETS_STACK, /* writes a1; the true op is in @r */
+	OP_BREAKPOINT,
+
 	OP_FOREIGN, /* outside the safe subset: see xtensa_foreign() */
 
 	OP_ADD, OP_ADD_N, OP_ADDX, OP_SUBX, OP_ADDI, OP_ADDI_N, OP_NEG, OP_ABS,
@@ -24,7 +28,10 @@ enum xtensa_op {
 	OP_BEQI, OP_BNEI, OP_BLTI, OP_BGEI, OP_BLTUI, OP_BGEUI,
 	OP_BEQZ, OP_BNEZ, OP_BLTZ, OP_BGEZ, OP_BEQZ_N, OP_BNEZ_N,
 	OP_J, OP_JX, OP_CALL0, OP_CALLX0,
-	OP_NOP, OP_NOP_N, OP_MEMW, OP_EXCW, OP_RSR, OP_WSR, OP_XSR, OP_ILL, OP_BREAK,
+	OP_NOP, OP_NOP_N,
+	OP_MOVE_STACK, /* only in the cache: addi to a1, which is common enough to be fast */
+	OP_MEMW, OP_EXCW, OP_RSR, OP_WSR, OP_XSR, OP_ILL, OP_BREAK,
+	OPS
 };
 
 /* clang-format on */

@@ -14,7 +14,7 @@
 #define MS_AT_RESET	    0x2 /* all that is known is that it is not 0 */
 #define Q7_CONFIGID0	    0xc4019686
 #define Q7_CONFIGID1	    0x2908e4e3
-#define NOWHERE		    UINT32_MAX /* no pc and no stack that can be at fault */
+#define NOWHERE		    UINT32_MAX
 
 enum special_register {
 	SR_SAR = 3,
@@ -32,9 +32,10 @@ enum special_register {
 	SR_ISL = 248,
 };
 
+/* One entry more, for running off the end */
 static size_t code_size(const struct xtensa *cpu)
 {
-	return cpu->config.iram_size * sizeof(*cpu->code);
+	return (cpu->config.iram_size + 1) * sizeof(*cpu->code);
 }
 
 int xtensa_init(struct xtensa *cpu, const struct xtensa_config *config)
@@ -153,7 +154,7 @@ struct xtensa_insn xtensa_next(const struct xtensa *cpu)
 
 	if (!fetch(cpu, &word))
 		return (struct xtensa_insn){ .op = OP_FOREIGN };
-	if (cpu->code[cpu->pc].op > OP_BREAKPOINT)
+	if (cpu->code[cpu->pc].op > OP_BREAKPOINT && cpu->code[cpu->pc].op != OP_MOVE_STACK)
 		return cpu->code[cpu->pc];
 	return xtensa_decode(word, cpu->pc);
 }
@@ -341,6 +342,23 @@ static void move_special(struct xtensa *cpu, struct xtensa_insn insn)
 	finish(cpu, insn.t, insn.op == OP_WSR ? cpu->a[insn.t] : old, 3);
 }
 
+static struct xtensa_insn prepare(const struct xtensa *cpu, uint32_t word)
+{
+	struct xtensa_insn insn = xtensa_decode(word, cpu->pc);
+	bool writes_r = (insn.op >= OP_ADD && insn.op <= OP_SRC) ||
+			(insn.op >= OP_L8UI && insn.op <= OP_L32R);
+
+	if (find_breakpoint(cpu, cpu->pc) < cpu->breakpoints) {
+		insn.op = OP_BREAKPOINT;
+	} else if (insn.op == OP_ADDI && insn.r == 1) {
+		insn.op = OP_MOVE_STACK;
+	} else if (writes_r && insn.r == 1) {
+		insn.r = insn.op;
+		insn.op = OP_SETS_STACK;
+	}
+	return insn;
+}
+
 /* Returns false if it has only cleared the way for the inner loop. */
 static bool execute(struct xtensa *cpu, struct xtensa_insn insn, uint32_t word)
 {
@@ -369,6 +387,9 @@ static bool execute(struct xtensa *cpu, struct xtensa_insn insn, uint32_t word)
 	case OP_S32I:
 	case OP_S32I_N:
 		store(cpu, insn, 4, length);
+		break;
+	case OP_MOVE_STACK:
+		finish(cpu, 1, cpu->a[insn.s] + insn.imm, length);
 		break;
 	case OP_MEMW:
 		cpu->config.bus->barrier(cpu);
@@ -411,9 +432,7 @@ static bool execute(struct xtensa *cpu, struct xtensa_insn insn, uint32_t word)
 		cpu->stop = XTENSA_AT_BREAKPOINT;
 		return false;
 	case OP_UNDECODED:
-		cpu->code[cpu->pc] = xtensa_decode(word, cpu->pc);
-		if (find_breakpoint(cpu, cpu->pc) < cpu->breakpoints)
-			cpu->code[cpu->pc].op = OP_BREAKPOINT;
+		cpu->code[cpu->pc] = prepare(cpu, word);
 		return false;
 	default:
 		refuse(cpu, "instruction", word, xtensa_foreign(word));
@@ -421,23 +440,43 @@ static bool execute(struct xtensa *cpu, struct xtensa_insn insn, uint32_t word)
 	return true;
 }
 
+/* The inner loop does not watch a1, so it is lent such an instruction for one step. */
+static bool execute_cached(struct xtensa *cpu, uint32_t word)
+{
+	uint32_t pc = cpu->pc, old_stack = cpu->a[1], new_stack;
+	struct xtensa_insn cached = cpu->code[pc], insn = cached;
+	bool refused;
+
+	if (cached.op != OP_SETS_STACK)
+		return execute(cpu, cached, word);
+	insn.op = cached.r;
+	insn.r = 1;
+	cpu->code[pc] = insn;
+	refused = xtensa_compute(cpu, 1);
+	cpu->code[pc] = cached;
+	if (refused)
+		return execute(cpu, insn, word);
+	new_stack = cpu->a[1];
+	cpu->a[1] = old_stack;
+	cpu->pc = pc;
+	finish(cpu, 1, new_stack, xtensa_length(word));
+	return true;
+}
+
 enum xtensa_stop xtensa_run(struct xtensa *cpu, uint32_t steps)
 {
 	cpu->stop = XTENSA_RUNNING;
 	while (steps && cpu->stop == XTENSA_RUNNING) {
-		uint32_t bad_stack = NOWHERE, word;
-		uint32_t left = xtensa_compute(cpu, steps, &bad_stack);
+		uint32_t left = xtensa_compute(cpu, steps), word;
 
 		cpu->steps += steps - left;
 		steps = left;
 		if (!steps)
 			break;
-		if (bad_stack != NOWHERE) {
-			overflow_stack(cpu, bad_stack);
-		} else if (!fetch(cpu, &word)) {
+		if (!fetch(cpu, &word)) {
 			xtensa_complain(cpu, true, "a fetch outside IRAM");
 			fault(cpu, XTENSA_LOCAL_MEMORY, cpu->pc);
-		} else if (!execute(cpu, cpu->code[cpu->pc], word)) {
+		} else if (!execute_cached(cpu, word)) {
 			continue;
 		}
 		cpu->steps++;

@@ -109,7 +109,7 @@ void xtensa_complain(struct xtensa *cpu, bool is_crash, const char *format, ...)
 	__attribute__((format(printf, 3, 4)));
 
 /* compute.c, for xtensa.c. Returns how many steps are left. */
-uint32_t xtensa_compute(struct xtensa *cpu, uint32_t steps, uint32_t *bad_stack);
+uint32_t xtensa_compute(struct xtensa *cpu, uint32_t steps);
 
 static inline bool xtensa_started_up(const struct xtensa *cpu)
 {
