@@ -160,11 +160,9 @@ static inline void set_shift(struct xtensa *cpu, uint32_t amount, enum xtensa_sh
  */
 uint32_t xtensa_compute(struct xtensa *cpu, uint32_t steps)
 {
-	static const void *const handler[OPS] = {
-		[OP_UNDECODED... OP_FOREIGN] = &&out,
-		[OP_MEMW... OP_BREAK] = &&out,
-		INSTRUCTIONS(ENTRY)
-	};
+	static const void *const handler[OPS] = { [OP_UNDECODED... OP_FOREIGN] = &&out,
+						  [OP_MEMW... OP_BREAK] = &&out,
+						  INSTRUCTIONS(ENTRY) };
 	const struct xtensa_config *config = &cpu->config;
 	const bool started_up = xtensa_started_up(cpu);
 	const struct memory dram = { config->dram, XTENSA_DRAM,

@@ -120,8 +120,12 @@ static bool acknowledge_start(struct tpb *tpb, enum engine_index index, uint64_t
 		return false;
 	*start = 0;
 	sample_breakpoints(engine);
-	if (engine->state != NX_PAUSED)
-		engine->pc = start_address(tpb, index);
+	/* After a pause it goes on at once, and leaves run_state as it is. */
+	if (engine->state == NX_PAUSED) {
+		engine->state = NX_RUNNING;
+		return true;
+	}
+	engine->pc = start_address(tpb, index);
 	engine->state = NX_STARTING;
 	engine->running_from_ns = now_ns + tpb->chip->knobs.start_delay_us * 1000;
 	return true;

@@ -104,6 +104,19 @@ TEST(a_start_is_acknowledged_before_run_state_changes)
 	}
 }
 
+TEST(a_resume_leaves_run_state_as_it_is)
+{
+	static const struct standin_insn program[] = { INSN(INSN_PAUSE), POST, INSN(INSN_JUMP) };
+
+	while (next_chip()) {
+		load_program(program, COUNT(program));
+		start();
+		start();
+		EXPECT_EQ(1, semaphore(0));
+		EXPECT_EQ(2, run_state());
+	}
+}
+
 TEST(a_fault_spins_until_reset)
 {
 	static const struct standin_insn program[] = { INSN(INSN_FAULT) };
