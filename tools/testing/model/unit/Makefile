@@ -2,7 +2,7 @@
 # make KSRC=KERNEL_SOURCE O=BUILD_DIR: the model without QEMU, and a program for each *_test.c.
 
 VPATH := .. ../processors ../../../reach
-SOURCES := $(notdir $(wildcard ../*.c ../processors/*.c ../../../reach/*.c)) board.c
+SOURCES := $(notdir $(wildcard ../*.c ../processors/*.c ../../../reach/*.c)) board.c snippet.c
 PROGRAMS := $(patsubst %.c,$(O)/%,$(wildcard *_test.c))
 
 CPPFLAGS := -D_GNU_SOURCE -MMD -MP -isystem $(KSRC)/tools/testing/selftests

@@ -207,6 +207,7 @@ bool complained(const char *words)
 		       board.complaint);
 	*board.complaint = '\0';
 	board.chip.counters.complaints = 0;
+	board.chip.complaints_shown = 0;
 	return found;
 }
 
@@ -270,11 +271,8 @@ void set_window(unsigned int index, uint32_t control, uint32_t pointer, uint64_t
 	put(POOL_REG(0x2000 + 0x1c * index), control);
 }
 
-/* Leaves the Q7s with zeroed memories. */
-void load_pool(void)
+void set_boot_values(void)
 {
-	set_property("fill", 0);
-	put(at->pool + 0x40000, STANDIN_SENTINEL);
 	if (board.config.arch == REACH_SUNDA) {
 		put_words(POOL_REG(0x28), &at->pool_soc, 8);
 		put_words(POOL_REG(0x100), &at->sbuf, 8);
@@ -283,6 +281,14 @@ void load_pool(void)
 	put(POOL_REG(0x1020), at->pool_soc);
 	put(POOL_REG(0x1040), at->pool_soc >> 32);
 	put(POOL_REG(0x1260), 8192);
+}
+
+/* Leaves the Q7s with zeroed memories. */
+void load_pool(void)
+{
+	set_property("fill", 0);
+	put(at->pool + 0x40000, STANDIN_SENTINEL);
+	set_boot_values();
 }
 
 void release_pool(void)
@@ -320,7 +326,12 @@ static void read_image(struct image *image, const char *folder, const char *name
 	fclose(file);
 }
 
-static uint32_t dram_of(unsigned int core)
+uint32_t iram_of(unsigned int core)
+{
+	return core == NX ? at->pool + 0x20000 : Q7_IRAM(core);
+}
+
+uint32_t dram_of(unsigned int core)
 {
 	return core == NX ? at->pool + 0x40000 : Q7_IMAGE(core);
 }
@@ -340,7 +351,7 @@ static void load_program(const char *folder, const char *name, const uint64_t *a
 	for (unsigned int core = 0; core <= NX; core++) {
 		if ((core == NX) != (control->role == NTPB_FW_ROLE_NX))
 			continue;
-		put_words(core == NX ? at->pool + 0x20000 : Q7_IRAM(core), iram.words, iram.size);
+		put_words(iram_of(core), iram.words, iram.size);
 		put_words(dram_of(core), dram.words, dram.size);
 	}
 }

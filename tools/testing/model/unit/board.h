@@ -62,6 +62,7 @@ void start_queue(unsigned int records);
 void route_interrupts(unsigned int trigger, unsigned int vector);
 void raise_fence(void);
 void set_window(unsigned int index, uint32_t control, uint32_t pointer, uint64_t soc);
+void set_boot_values(void);
 void load_pool(void);
 void release_pool(void);
 void release_q7s(void);
@@ -78,6 +79,8 @@ void load_q7_set(const char *name);
 /* A Q7's number, or this for POOL's NX */
 #define NX 8
 
+uint32_t iram_of(unsigned int core);
+uint32_t dram_of(unsigned int core);
 struct ntpb_fw_control control_of(unsigned int core);
 struct exchange exchange_of(unsigned int core);
 
