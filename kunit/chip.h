@@ -14,6 +14,9 @@
 #define QUEUE_TAIL	0x1b0
 #define QUEUE_THRESHOLD 0x1b4
 
+/* What the driver reads there to see that the device answers */
+#define WITNESS 0xc8
+
 /* A record's first word: a bus master has set this semaphore */
 #define SEM_SET_RECORD(index) (0x1b190100 | (index))
 

@@ -86,7 +86,8 @@ static void an_atomic_call_is_exactly_one_access(struct kunit *test)
 	}
 	EXPECT_REFUSED(f, CALL(f, ATOMIC, ARG(atomic, .array = 4)), EINVAL, VALUE);
 	EXPECT_REFUSED(f, CALL(f, ATOMIC, ARG(atomic, .index = 64)), EINVAL, INDEX);
-	KUNIT_EXPECT_EQ(test, recorder_reads() - reads, 4);
+	/* Behind each write comes a read of the witness. */
+	KUNIT_EXPECT_EQ(test, recorder_reads() - reads, 4 + 4);
 }
 
 static struct kunit_case config_cases[] = {

@@ -31,7 +31,12 @@ static int config_read(struct pci_bus *bus, unsigned int devfn, int where, int s
 {
 	const struct fixture *f = bus->sysdata;
 
-	*value = where == PCI_COMMAND ? f->command : 0;
+	if (f->config_silent)
+		*value = U32_MAX;
+	else if (where == PCI_VENDOR_ID)
+		*value = PCI_VENDOR_ID_AMAZON;
+	else
+		*value = where == PCI_COMMAND ? f->command : 0;
 	return PCIBIOS_SUCCESSFUL;
 }
 
@@ -39,7 +44,7 @@ static int config_write(struct pci_bus *bus, unsigned int devfn, int where, int 
 {
 	struct fixture *f = bus->sysdata;
 
-	if (where == PCI_COMMAND)
+	if (where == PCI_COMMAND && !f->config_silent)
 		f->command = value;
 	return PCIBIOS_SUCCESSFUL;
 }
@@ -85,6 +90,27 @@ static void make_ready(struct tpb_core *core)
 	disable_work(&core->events.work);
 }
 
+static void create_device(struct fixture *f, struct pci_dev *pdev)
+{
+	struct kunit *test = f->test;
+
+	recorder_start(test, &f->hooks);
+	recorder_add_witness(f->gen->mailbox + 0x808);
+	for (unsigned int i = 0; i < f->gen->cores; i++)
+		recorder_add_witness(f->gen->core[i].notific + WITNESS);
+	chip_stall_cores(f, U32_MAX);
+	f->tdev = tpb_device_create(pdev, f->gen->arch, recorder_map, 0);
+	KUNIT_ASSERT_NOT_NULL(test, f->tdev);
+	KUNIT_ASSERT_EQ(test, kunit_add_action_or_reset(test, destroy_device, f->tdev), 0);
+	f->tdev->features |= NEURON_TPB_FEATURE_HBM;
+	f->tdev->needs_reset = false;
+	for (unsigned int i = 0; i < f->gen->cores; i++)
+		make_ready(f->tdev->cores[i]);
+
+	EXPECT_DONE(f, open_core(f, f->gen->usual_core, true));
+	forget_writes();
+}
+
 int fixture_init(struct kunit *test)
 {
 	struct fixture *f = kunit_kzalloc(test, sizeof(*f), GFP_KERNEL);
@@ -99,18 +125,7 @@ int fixture_init(struct kunit *test)
 				MAP_ANONYMOUS | MAP_PRIVATE, 0);
 	KUNIT_ASSERT_TRUE(test, f->user && !IS_ERR_VALUE(f->user));
 
-	recorder_start(test, &f->hooks);
-	chip_stall_cores(f, U32_MAX);
-	f->tdev = tpb_device_create(create_function(f), f->gen->arch, recorder_map, 0);
-	KUNIT_ASSERT_NOT_NULL(test, f->tdev);
-	KUNIT_ASSERT_EQ(test, kunit_add_action_or_reset(test, destroy_device, f->tdev), 0);
-	f->tdev->features |= NEURON_TPB_FEATURE_HBM;
-	f->tdev->needs_reset = false;
-	for (unsigned int i = 0; i < f->gen->cores; i++)
-		make_ready(f->tdev->cores[i]);
-
-	EXPECT_DONE(f, open_core(f, f->gen->usual_core, true));
-	forget_writes();
+	create_device(f, create_function(f));
 	return 0;
 }
 
@@ -131,6 +146,17 @@ static void close_file(void *data)
 
 	tpb_claim_close(file);
 	tpb_ring_destroy(file->ring);
+}
+
+/* Starts again with another device. The test may have one file open. */
+void fixture_renew(struct fixture *f)
+{
+	struct pci_dev *pdev = f->tdev->pdev;
+
+	fixture_exit(f->test);
+	kunit_release_action(f->test, close_file, f->file);
+	kunit_release_action(f->test, destroy_device, f->tdev);
+	create_device(f, pdev);
 }
 
 /* The new file makes the calls from now on. The earlier ones stay open. */
@@ -198,6 +224,7 @@ int call_driver(struct fixture *f, unsigned int cmd, void *arg, size_t size)
 	u64 user;
 	int err;
 
+	recorder_expect_no_repeat();
 	hdr->size = size;
 	hdr->why = (struct neuron_tpb_why){};
 	user = to_user(f, arg, size);

@@ -26,6 +26,7 @@
  * @phase: the phase bit of the queue's next record
  * @queue_dropped: the queue has dropped a record since it last wrote one
  * @command: the PCI command register
+ * @config_silent: configuration space reads all ones and drops writes
  * @random: a generator with the run's seed
  */
 struct fixture {
@@ -44,10 +45,12 @@ struct fixture {
 	u32 phase;
 	bool queue_dropped;
 	u16 command;
+	bool config_silent;
 	struct rnd_state random;
 };
 
 int fixture_init(struct kunit *test);
+void fixture_renew(struct fixture *f);
 void fixture_exit(struct kunit *test);
 
 #define FIXTURE_SUITE(topic, cases)                 \

@@ -270,6 +270,31 @@ static void a_fence_that_stops_the_records_comes_down(struct kunit *test)
 		       EOPNOTSUPP, UNPROVED);
 }
 
+static u32 event_mode_of_next_claim(struct fixture *f)
+{
+	reclaim_core(f);
+	return tpb_events_mode(f->core);
+}
+
+static void a_failed_proof_is_tried_again_but_not_at_every_claim(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	show_signatures(f);
+	reg_set(f->at->root + 0x30, 0);
+	EXPECT_VERDICTS(f, "+++-?++", POLL, ON);
+	for (unsigned int i = 0; i < 3; i++)
+		KUNIT_EXPECT_EQ(test, event_mode_of_next_claim(f), NEURON_TPB_EVENTS_POLL);
+
+	reg_set(f->at->root + 0x30, U32_MAX);
+	KUNIT_EXPECT_EQ(test, event_mode_of_next_claim(f), NEURON_TPB_EVENTS_POLL);
+	f->core->retry.failed_at -= 61 * HZ;
+	KUNIT_EXPECT_EQ(test, event_mode_of_next_claim(f), NEURON_TPB_EVENTS_MSIX);
+
+	reclaim_core(f);
+	KUNIT_EXPECT_EQ(test, bytes_written(f->at->notific, 0x1000), 0);
+}
+
 static struct kunit_case proof_cases[] = {
 	ON_ALL(the_leaf_is_first_written_after_a_tiny_queue_has_overflowed),
 	ON_ALL(a_cause_that_is_set_already_gives_way_to_the_other_trigger),
@@ -281,6 +306,7 @@ static struct kunit_case proof_cases[] = {
 	ON_ALL(a_vector_that_does_not_fire_is_masked_again),
 	ON_ALL(a_neighbours_interrupt_does_not_prove_a_shared_vector),
 	ON_ALL(a_fence_that_stops_the_records_comes_down),
+	ON_SUNDA(a_failed_proof_is_tried_again_but_not_at_every_claim),
 	{},
 };
 

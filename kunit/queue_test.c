@@ -239,7 +239,7 @@ static void a_lost_device_is_noticed_without_a_queue(struct kunit *test)
 
 	f->core->proofs[NEURON_TPB_PROOF_QUEUE] = NEURON_TPB_REFUTED;
 	set_up_ring(f, 0);
-	reg_set(f->at->notific + 0x14, U32_MAX);
+	reg_set(f->at->notific + WITNESS, U32_MAX);
 	poll_events(f);
 	flush_work(&f->tdev->lost_work);
 	EXPECT_RECORD(f, END, NEURON_TPB_END_ERROR);

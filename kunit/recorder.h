@@ -28,9 +28,27 @@ struct pci_dev;
 void recorder_start(struct kunit *test, const struct recorder_hooks *hooks);
 void __iomem *recorder_map(struct pci_dev *pdev, u32 offset, u32 size);
 
+/*
+ * The driver makes some writes twice, with a read of a witness register in between. The log shows
+ * them once, unless the test has called recorder_expect_no_repeat() since the first.
+ */
+void recorder_add_witness(u64 offset);
+void recorder_expect_no_repeat(void);
+
+/*
+ * From the access after the next @skip on, @length accesses read all ones or are dropped. In a run of
+ * rising addresses, only the first eight words and the 1,000th count.
+ */
+void recorder_glitch(u64 skip, u64 length);
+/* Calls it off, and returns whether it has struck */
+bool recorder_end_glitch(void);
+
 /* The chip's side, which is not recorded */
 u32 reg_get(u64 offset);
 void reg_set(u64 offset, u32 value);
+
+/* Stands for all that the chip holds */
+u64 recorder_digest(void);
 
 u64 recorder_reads(void);
 u64 recorder_writes(void);

@@ -5,6 +5,7 @@
 
 #include "chip.h"
 #include "images.h"
+#include "scrub.h"
 
 /* Nobody waits for these cores, which spares the scrub. */
 static void reset_cores(struct fixture *f, unsigned long cores)
@@ -157,6 +158,19 @@ static void a_reset_that_stalls_no_engine_has_failed(struct kunit *test)
 			   { 0x800, 1 });
 }
 
+static void only_the_stall_bit_counts(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	u32 stall = regs_of(f, SP) + f->gen->stall;
+
+	reg_set(stall, 0x1ff);
+	KUNIT_EXPECT_EQ(test, tpb_scrub_check_stalled(f->core), 0);
+	reg_set(stall, 0x1fe);
+	KUNIT_EXPECT_EQ(test, tpb_scrub_check_stalled(f->core), -EIO);
+	reg_set(stall, 0xdeadbeef);
+	KUNIT_EXPECT_EQ(test, tpb_scrub_check_stalled(f->core), -EIO);
+}
+
 static void a_suspend_leaves_the_fence_up(struct kunit *test)
 {
 	struct fixture *f = test->priv;
@@ -164,7 +178,7 @@ static void a_suspend_leaves_the_fence_up(struct kunit *test)
 
 	tpb_device_stop(f->tdev, NEURON_TPB_END_SUSPEND);
 	KUNIT_EXPECT_EQ(test, reg_get(miss_policy), 0);
-	tpb_device_stop(f->tdev, NEURON_TPB_END_REMOVED);
+	tpb_device_leave(f->tdev);
 	KUNIT_EXPECT_EQ(test, reg_get(miss_policy), 0x11);
 }
 
@@ -203,7 +217,8 @@ static struct kunit_case reset_cases[] = {
 	ON_ALL(waiting_resets_are_merged),
 	ON_ALL(the_whole_device_is_reset_before_it_may_write_to_the_host),
 	ON_ALL(a_silent_or_busy_firmware_is_waited_for),
-	ON_ALL(a_mailbox_of_all_ones_ends_the_other_claims),
+	ON_SUNDA(a_mailbox_of_all_ones_ends_the_other_claims), /* takes two seconds */
+	ON_SUNDA(only_the_stall_bit_counts),
 	ON_ALL(a_reset_that_stalls_no_engine_has_failed),
 	ON_ALL(a_suspend_leaves_the_fence_up),
 	ON_ALL(a_queue_that_outlives_the_reset_is_stopped),

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Semaphores and events. */
 
-#include "fixture.h"
+#include "chip.h"
 
 #define OP(f, name, ...) CALL(f, SEM, ARG(sem, .op = { NEURON_TPB_##name, __VA_ARGS__ }))
 
@@ -14,7 +14,7 @@ static int run_batch(struct fixture *f, struct neuron_tpb_sem_op *ops, u32 count
 	return err;
 }
 
-static void each_change_is_one_write_and_no_read(struct kunit *test)
+static void each_change_is_one_write_and_a_read_of_the_witness(struct kunit *test)
 {
 	struct fixture *f = test->priv;
 	u64 reads = recorder_reads();
@@ -26,7 +26,7 @@ static void each_change_is_one_write_and_no_read(struct kunit *test)
 	EXPECT_DONE(f, OP(f, EVENT_SET, 7, 0));
 	EXPECT_LAST_WRITES(f->at->evt_sem, { 0x1400, 0xffffffff }, { 0x1804, 5 }, { 0x1ffc, 6 },
 			   { 0x03fc, 1 }, { 0x001c, 0 });
-	KUNIT_EXPECT_EQ(test, recorder_reads(), reads);
+	KUNIT_EXPECT_EQ(test, recorder_reads(), reads + 5);
 }
 
 static void a_read_passes_on_the_raw_bits(struct kunit *test)
@@ -49,7 +49,7 @@ static void all_ones_from_a_device_that_has_gone_is_no_value(struct kunit *test)
 	struct fixture *f = test->priv;
 
 	reg_set(f->at->evt_sem + 0x1000, U32_MAX);
-	reg_set(f->at->notific + 0x14, U32_MAX);
+	reg_set(f->at->notific + WITNESS, U32_MAX);
 	EXPECT_REFUSED(f, OP(f, SEM_GET, 0), ENODEV, NONE);
 	drain_workqueue(tpb_workqueue);
 	EXPECT_REFUSED(f, OP(f, SEM_SET, 0), ENODEV, NONE);
@@ -125,7 +125,7 @@ static void a_wait_compares_without_sign(struct kunit *test)
 }
 
 static struct kunit_case semaphore_cases[] = {
-	ON_ALL(each_change_is_one_write_and_no_read),
+	ON_ALL(each_change_is_one_write_and_a_read_of_the_witness),
 	ON_ALL(a_read_passes_on_the_raw_bits),
 	ON_ALL(all_ones_from_a_device_that_has_gone_is_no_value),
 	ON_ALL(a_batch_runs_in_order_and_returns_what_it_read),

@@ -68,7 +68,7 @@ int tpb_claim_attach_ring(struct tpb_file *file, struct tpb_ring *ring)
 	smp_store_release(&file->ring, ring); /* pairs with tpb_file_ring() */
 	list_move(&file->node, &core->files);
 	tpb_claim_choose_listeners(core);
-	return 0;
+	return tpb_link_error(&core->link);
 }
 
 static void tpb_claim_detach_ring(struct tpb_file *file)

@@ -38,7 +38,11 @@ int tpb_ioctl_lr_set(struct tpb_call *call, void *arg)
 
 	if (set->index >= TPB_LR_COUNT)
 		return tpb_refuse(&call->why, NEURON_TPB_WHY_INDEX);
-	tpb_engine_write(call->engine, TPB_LR(set->index), set->value);
+	/* Running firmware may take the value and clear the register. */
+	if (tpb_engine_released(call->engine))
+		tpb_write_once(&call->engine->regs, TPB_LR(set->index), set->value);
+	else
+		tpb_engine_write(call->engine, TPB_LR(set->index), set->value);
 	return 0;
 }
 
@@ -110,12 +114,12 @@ int tpb_ioctl_atomic(struct tpb_call *call, void *arg)
 	if (atomic->index >= TPB_ATOMIC_COUNT)
 		return tpb_refuse(&call->why, NEURON_TPB_WHY_INDEX);
 
-	/* Nobody knows what an access does, so nothing but a reset can undo it. */
+	/* Nobody knows what an access does, so it is not repeated, and only a reset undoes it. */
 	call->core->exposed = true;
 	if (atomic->hdr.flags & NEURON_TPB_ATOMIC_WRITE) {
-		tpb_write(&call->engine->regs, reg, atomic->value);
+		tpb_write_once(&call->engine->regs, reg, atomic->value);
 		return 0;
 	}
-	atomic->value = tpb_read(&call->engine->regs, reg);
-	return tpb_core_check_read(call->core, atomic->value);
+	atomic->value = tpb_peek(&call->engine->regs, reg);
+	return atomic->value == U32_MAX ? tpb_link_check(&call->core->link) : 0;
 }

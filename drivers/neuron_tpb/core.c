@@ -7,8 +7,6 @@
 
 #include "claim.h"
 #include "core.h"
-#include "intc.h"
-#include "proof.h"
 #include "scrub.h"
 
 #define ROUTES_BELOW_NOTIFIC 0x1000
@@ -28,14 +26,10 @@ static void tpb_core_set_state(struct tpb_core *core, enum neuron_tpb_state stat
 	tpb_core_notify(core);
 }
 
-/* Asks a register that has few bits, and that no core's firmware can reach. */
-int tpb_core_check_alive(struct tpb_core *core)
+/* Whether the core, or its share of HBM, may hold data or running code that a claim has put there */
+bool tpb_core_has_remains(const struct tpb_core *core)
 {
-	if (tpb_queue_enables(core) != U32_MAX)
-		return 0;
-
-	tpb_device_report_lost(core->tdev);
-	return -ENODEV;
+	return core->exposed || core->hbm.abandoned || tpb_scrub_needed(core);
 }
 
 void tpb_core_request_reset(struct tpb_core *core)
@@ -52,14 +46,6 @@ static void tpb_core_request_clean(struct tpb_core *core)
 	queue_work(tpb_workqueue, &core->clean_work);
 }
 
-static void tpb_core_set_ready(struct tpb_core *core)
-{
-	core->wanted = false;
-	tpb_core_set_state(core, core->owner ? NEURON_TPB_STATE_CLAIMED : NEURON_TPB_STATE_READY);
-	if (core->owner)
-		tpb_claim_begin(core);
-}
-
 static void tpb_core_fail(struct tpb_core *core, int err)
 {
 	core->wanted = false;
@@ -69,10 +55,23 @@ static void tpb_core_fail(struct tpb_core *core, int err)
 	tpb_core_set_state(core, NEURON_TPB_STATE_FAILED);
 }
 
+static void tpb_core_set_ready(struct tpb_core *core)
+{
+	core->wanted = false;
+	tpb_core_set_state(core, core->owner ? NEURON_TPB_STATE_CLAIMED : NEURON_TPB_STATE_READY);
+	if (!core->owner)
+		return;
+
+	tpb_claim_begin(core);
+	if (tpb_link_error(&core->link))
+		tpb_core_fail(core, -ENODEV);
+}
+
 /* Takes the next step towards handing the core to its new owner. */
 void tpb_core_prepare(struct tpb_core *core)
 {
 	core->wanted = true;
+	WRITE_ONCE(core->retry.due, tpb_proof_worth_retrying(core));
 	switch (core->state) {
 	case NEURON_TPB_STATE_UNKNOWN:
 	case NEURON_TPB_STATE_FAILED:
@@ -82,7 +81,10 @@ void tpb_core_prepare(struct tpb_core *core)
 		tpb_core_request_clean(core);
 		break;
 	case NEURON_TPB_STATE_READY:
-		tpb_core_set_ready(core);
+		if (core->retry.due)
+			tpb_core_request_clean(core);
+		else
+			tpb_core_set_ready(core);
 		break;
 	default:
 		/* Whatever is under way comes back here or goes on to the end. */
@@ -95,7 +97,7 @@ void tpb_core_recycle(struct tpb_core *core)
 {
 	if (core->exposed) {
 		tpb_core_request_reset(core);
-	} else if (tpb_scrub_needed(core) || core->hbm.abandoned) {
+	} else if (tpb_core_has_remains(core)) {
 		tpb_core_request_clean(core);
 	} else {
 		tpb_fence_remove(core);
@@ -109,7 +111,8 @@ bool tpb_core_begin_reset(struct tpb_core *core, bool whole_device)
 	guard(mutex)(&core->gate);
 	if (core->state == NEURON_TPB_STATE_OFFLINE || core->state == NEURON_TPB_STATE_GONE)
 		return false;
-	if (!core->reset_queued && !whole_device)
+	/* Behind a lost link the queue may still run. The restart that follows resets everything. */
+	if (!whole_device && (!core->reset_queued || tpb_link_error(&core->link)))
 		return false;
 
 	core->reset_queued = false;
@@ -130,7 +133,7 @@ void tpb_core_end_reset(struct tpb_core *core, int err)
 
 	core->counters.resets++;
 	core->needs_scrub = true;
-	if (core->wanted)
+	if (core->wanted || tpb_core_has_remains(core))
 		tpb_core_request_clean(core);
 	else
 		tpb_core_set_state(core, NEURON_TPB_STATE_UNSCRUBBED);
@@ -140,17 +143,21 @@ static void tpb_core_clean_work(struct work_struct *work)
 {
 	struct tpb_core *core = container_of(work, struct tpb_core, clean_work);
 	int err = tpb_scrub(core);
+	bool prove = !core->tdev->leaving && (!core->proved || READ_ONCE(core->retry.due));
 
-	if (!err && !core->proved)
+	if (!err && prove)
 		err = tpb_prove(core);
 
 	guard(mutex)(&core->gate);
+	if (prove)
+		WRITE_ONCE(core->retry.due, false);
 	if (core->state != NEURON_TPB_STATE_SCRUBBING)
 		return;
 
+	/* Meanwhile the owner may have left in the middle of its own reset, or a new one come. */
 	if (err)
 		tpb_core_fail(core, err);
-	else if (core->hbm.abandoned) /* The owner left in the middle of its own reset. */
+	else if (core->hbm.abandoned || core->retry.due)
 		queue_work(tpb_workqueue, work);
 	else
 		tpb_core_set_ready(core);
@@ -180,12 +187,9 @@ void tpb_core_finish_stop(struct tpb_core *core)
 	cancel_work_sync(&core->clean_work);
 	tpb_events_finish_stop(core);
 
-	/* Engines may run on, so the fence stays; only the next driver needs it as it resets. */
-	if (core->state == NEURON_TPB_STATE_GONE && !core->tdev->in_reset &&
-	    tpb_core_proved(core, NEURON_TPB_PROOF_LEAF)) {
-		tpb_fence_remove(core);
-		tpb_intc_clear_all(core);
-	}
+	/* The notes of what was written may be wrong, so only a reset and a whole scrub will do. */
+	if (tpb_link_error(&core->link) && tpb_core_has_remains(core))
+		core->exposed = true;
 }
 
 void tpb_core_restart(struct tpb_core *core)
@@ -207,20 +211,23 @@ static void tpb_core_release(struct device *dev)
 	kfree(core);
 }
 
-static bool tpb_core_map(struct tpb_core *core, const struct tpb_device *tdev,
+static bool tpb_core_map(struct tpb_core *core, struct tpb_device *tdev,
 			 const struct tpb_core_layout *layout)
 {
 	u32 last_guard = tdev->arch->guard_offset + (tdev->arch->guards - 1) * TPB_GUARD_STRIDE;
 
-	if (!tpb_device_map(tdev, &core->slot, layout->slot, TPB_SLOT_SIZE) ||
-	    !tpb_device_map(tdev, &core->routes, layout->notific - ROUTES_BELOW_NOTIFIC,
+	if (!tpb_device_map(tdev, &core->link, &core->slot, layout->slot, TPB_SLOT_SIZE) ||
+	    !tpb_device_map(tdev, &core->link, &core->routes,
+			    layout->notific - ROUTES_BELOW_NOTIFIC,
 			    ROUTES_BELOW_NOTIFIC + TPB_BLOCK_SIZE) ||
-	    !tpb_device_map(tdev, &core->leaf, layout->leaf, last_guard + TPB_BLOCK_SIZE) ||
-	    !tpb_device_map(tdev, &core->root, layout->root, TPB_BLOCK_SIZE))
+	    !tpb_device_map(tdev, &core->link, &core->leaf, layout->leaf,
+			    last_guard + TPB_BLOCK_SIZE) ||
+	    !tpb_device_map(tdev, &core->link, &core->root, layout->root, TPB_BLOCK_SIZE))
 		return false;
 
 	core->evt_sem = tpb_block_at(&core->slot, TPB_EVT_SEM);
 	core->notific = tpb_block_at(&core->routes, ROUTES_BELOW_NOTIFIC);
+	tpb_device_init_link(tdev, &core->link, tpb_queue_witness(core));
 	return true;
 }
 

@@ -12,6 +12,7 @@
 #include "events.h"
 #include "fence.h"
 #include "hbm.h"
+#include "proof.h"
 #include "reach.h"
 #include "stream.h"
 
@@ -33,7 +34,8 @@
  *                              RESETTING <--close, or the owner's reset--------+
  *
  * Stopping the device takes a core from any state to OFFLINE, and from there to UNKNOWN, or to
- * GONE. In RESETTING nobody touches the core's registers; in SCRUBBING they belong to its work
+ * GONE. A core that still holds something of a claim is then reset and scrubbed without waiting for
+ * the next. In RESETTING nobody touches the core's registers; in SCRUBBING they belong to its work
  * item, which needs no gate because a stop waits for it.
  */
 
@@ -82,16 +84,19 @@ struct tpb_counters {
  * @owner: the file that has claimed it or waits for it
  * @wanted: the core is to be made ready, even if the claim that asked for it has given up
  * @reset_queued: the reset worker has yet to take up its request
- * @needs_scrub: its memories hold something unknown
+ * @needs_scrub: it has been reset, and its memories hold something unknown
+ * @sbuf_dirty: SBUF is all zeros from this offset on, unless the core is @exposed
  * @exposed: firmware or a mapping has had access to it, so only a reset will clean it
  * @sems_written: a call has changed a semaphore or an event
  * @trusted: root has made its openers privileged
- * @proved: @proofs is final
+ * @proved: the proofs have run
+ * @retry: when they run again, if one has failed
  * @proofs: an &enum neuron_tpb_verdict for each &enum neuron_tpb_proof
  * @changes: counts changes of @state and @owner, for those who wait on @wait
  * @wait: woken by such a change
  * @files: all open files
  * @clean_work: scrubs the core
+ * @link: the way to its blocks
  * @tdev: its device; constant, like the members down to @root
  * @arch: its generation
  * @index: its number in the device
@@ -120,15 +125,18 @@ struct tpb_core {
 	bool wanted;
 	bool reset_queued;
 	bool needs_scrub;
+	u32 sbuf_dirty;
 	bool exposed;
 	bool sems_written;
 	bool trusted;
 	bool proved;
+	struct tpb_proof_retry retry;
 	u8 proofs[NEURON_TPB_PROOFS];
 	unsigned int changes;
 	wait_queue_head_t wait;
 	struct list_head files;
 	struct work_struct clean_work;
+	struct tpb_link link;
 
 	struct tpb_device *tdev;
 	const struct tpb_arch *arch;
@@ -170,15 +178,9 @@ static inline u64 tpb_core_control_addr(const struct tpb_core *core, u32 offset)
 }
 
 struct tpb_core *tpb_core_create(struct tpb_device *tdev, unsigned int index);
-int tpb_core_check_alive(struct tpb_core *core);
-
-/* All ones can be data, or a device that has gone. Returns -ENODEV for the latter. */
-static inline int tpb_core_check_read(struct tpb_core *core, u32 value)
-{
-	return unlikely(value == U32_MAX) ? tpb_core_check_alive(core) : 0;
-}
 
 /* With the gate held */
+bool tpb_core_has_remains(const struct tpb_core *core);
 void tpb_core_notify(struct tpb_core *core);
 void tpb_core_prepare(struct tpb_core *core);
 void tpb_core_request_reset(struct tpb_core *core);

@@ -15,7 +15,7 @@ int tpb_csr_read(const struct tpb_engine *engine, const struct tpb_csr *csr, u32
 	for (u32 i = 0; i < count; i++)
 		values[i] = tpb_read(&engine->regs,
 				     csr->offset + (first + i) * csr->bundle->stride);
-	return tpb_core_check_read(engine->core, values[count - 1]);
+	return tpb_link_error(engine->regs.link);
 }
 
 /* In the table's order, which takes the windows' valid bits before the rest of them. */

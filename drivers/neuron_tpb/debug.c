@@ -130,13 +130,26 @@ int tpb_ioctl_mem_read(struct tpb_call *call, void *arg)
 	err = tpb_call_enter(call);
 	if (!err) {
 		tpb_read_block(&call->core->slot, tpb_mem_offset(call, mem), words, mem->length);
-		err = tpb_core_check_read(call->core, words[mem->length / sizeof(u32) - 1]);
-		tpb_gate_leave(call->core);
+		err = tpb_call_leave(call, 0);
 	}
 	if (!err && copy_to_user(u64_to_user_ptr(mem->data), words, mem->length))
 		err = -EFAULT;
 	kvfree(words);
 	return err;
+}
+
+/* Running firmware may take a word and clear it, so for that the words are written only once. */
+static void tpb_mem_post(struct tpb_call *call, u32 offset, const struct tpb_blob *blob)
+{
+	struct tpb_core *core = call->core;
+
+	if (tpb_engine_released(call->engine)) {
+		tpb_post_block(&core->slot, offset, blob->data, blob->size);
+		tpb_link_check(&core->link);
+		return;
+	}
+	tpb_twice(&core->link)
+		tpb_post_block(&core->slot, offset, blob->data, blob->size);
 }
 
 int tpb_ioctl_mem_write(struct tpb_call *call, void *arg)
@@ -152,8 +165,8 @@ int tpb_ioctl_mem_write(struct tpb_call *call, void *arg)
 	err = tpb_call_enter(call);
 	if (!err) {
 		part->dirty = max(part->dirty, mem->offset + mem->length);
-		tpb_write_block(&call->core->slot, tpb_mem_offset(call, mem), blob.data, blob.size);
-		tpb_gate_leave(call->core);
+		tpb_mem_post(call, tpb_mem_offset(call, mem), &blob);
+		err = tpb_call_leave(call, 0);
 	}
 	tpb_blob_put(&blob);
 	return err;

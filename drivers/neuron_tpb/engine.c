@@ -89,11 +89,6 @@ int tpb_engine_check_stalled(const struct tpb_engine *engine, u32 parts, struct 
 	return tpb_refuse(why, NEURON_TPB_WHY_RELEASED);
 }
 
-static bool tpb_engine_released(const struct tpb_engine *engine)
-{
-	return engine->run != NEURON_TPB_RUN_STALLED || engine->q7_released;
-}
-
 /* Whether firmware may have written to the engine's memories: its own, or another engine's */
 static bool tpb_engine_open_to_firmware(const struct tpb_engine *engine)
 {
@@ -119,9 +114,12 @@ static void tpb_part_write(struct tpb_engine *engine, const struct tpb_source *s
 							  engine->parts[part].dirty;
 	u32 both = min(blob->used, dirty);
 
-	tpb_write_block(slot, offset, blob->data, both);
-	tpb_write_nonzero(slot, offset + both, blob->data + both, blob->used - both);
-	tpb_zero_block(slot, offset + both, dirty - both);
+	tpb_twice(slot->link)
+	{
+		tpb_post_block(slot, offset, blob->data, both);
+		tpb_post_nonzero(slot, offset + both, blob->data + both, blob->used - both);
+		tpb_post_zeros(slot, offset + both, dirty - both);
+	}
 }
 
 static void tpb_engine_note_loaded(struct tpb_engine *engine, const struct tpb_source *source)
@@ -232,7 +230,7 @@ static u32 tpb_engine_claim_sentinels(struct tpb_engine *engine, enum neuron_tpb
  * @need_sentinel: fail if one of them has none
  * @why: for that failure
  *
- * Return: 0, -EIO or -ENODEV; the processors are released in any case.
+ * Return: 0 or -EIO; the processors are released in any case.
  */
 int tpb_engine_release(struct tpb_engine *engine, bool nx, u32 q7s, bool need_sentinel,
 		       struct neuron_tpb_why *why)
@@ -262,11 +260,7 @@ int tpb_engine_release(struct tpb_engine *engine, bool nx, u32 q7s, bool need_se
 
 	missing = tpb_engine_claim_sentinels(engine, NEURON_TPB_PART_NX_DRAM, nx);
 	missing |= tpb_engine_claim_sentinels(engine, NEURON_TPB_PART_Q7_DRAM, q7s);
-	if (!missing)
-		return 0;
-	if (tpb_core_check_alive(core))
-		return -ENODEV;
-	if (!need_sentinel)
+	if (!missing || !need_sentinel)
 		return 0;
 
 	why->engine = engine->id;

@@ -100,6 +100,11 @@ static inline void tpb_engine_write(struct tpb_engine *engine, u32 reg, u32 valu
 	tpb_write(&engine->regs, reg, value);
 }
 
+static inline bool tpb_engine_released(const struct tpb_engine *engine)
+{
+	return engine->run != NEURON_TPB_RUN_STALLED || engine->q7_released;
+}
+
 void tpb_engine_init(struct tpb_core *core, enum neuron_tpb_engine id);
 void tpb_engine_forget(struct tpb_engine *engine);
 u64 tpb_engine_addr(const struct tpb_engine *engine);

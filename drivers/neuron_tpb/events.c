@@ -99,6 +99,9 @@ static bool tpb_events_poll_queue(struct tpb_core *core)
 	spin_lock_irq(&core->stream.lock);
 	if (events->queue_on)
 		count = tpb_events_drain(core);
+	/* The handler's writes may have been dropped, and then no interrupt would come again. */
+	if (count && events->armed)
+		events->throttled = true;
 	if (events->throttled && !count && !tpb_queue_behind(&events->queue)) {
 		events->throttled = false;
 		tpb_intc_clear(core, TPB_TRIGGER_THRESHOLD);
@@ -163,7 +166,7 @@ static void tpb_events_stop_queue(struct tpb_core *core)
 	tpb_events_flush(core);
 
 	spin_lock_irq(&core->stream.lock);
-	if (tpb_queue_behind(&events->queue) && events->queue.tail != U32_MAX) {
+	if (tpb_queue_behind(&events->queue) && !tpb_link_error(&core->link)) {
 		tpb_queue_report_loss(core, &events->queue);
 		tpb_stream_commit(core);
 	}
@@ -212,11 +215,10 @@ static bool tpb_events_check_queue(struct tpb_core *core, bool progress, u64 now
 {
 	struct tpb_events *events = &core->events;
 	bool stuck, polled;
-	u32 tail;
 
 	if (!events->queue_on) {
 		/* There is no tail that would show it, and readers must hear of a lost device. */
-		tpb_core_check_alive(core);
+		tpb_link_check(&core->link);
 		return false;
 	}
 
@@ -228,10 +230,9 @@ static bool tpb_events_check_queue(struct tpb_core *core, bool progress, u64 now
 	if (events->armed && tpb_queue_behind(&events->queue))
 		events->throttled = true;
 	polled = tpb_events_polled(events);
-	tail = events->queue.tail;
 	spin_unlock_irq(&core->stream.lock);
 
-	if (!tpb_core_check_read(core, tail) && stuck)
+	if (stuck && !tpb_link_error(&core->link))
 		tpb_events_restart_queue(core);
 	return polled;
 }

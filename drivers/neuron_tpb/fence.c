@@ -54,26 +54,35 @@ enum neuron_tpb_fence_state tpb_fence_state(const struct tpb_core *core)
 	return NEURON_TPB_FENCE_ON;
 }
 
-/* No source says which guard the Q7s sit behind, so all get the same entries. */
-static void tpb_fence_write_entry(struct tpb_core *core, unsigned int index, struct tpb_range range)
+static void tpb_guard_stage(const struct tpb_block *regs, struct tpb_range range)
 {
 	u64 ignored = range.size ? range.size - 1 : 0;
 
-	for (unsigned int guard = 0; guard < core->arch->guards; guard++) {
+	tpb_post(regs, GUARD_ENTRY_WORD(0), lower_32_bits(range.addr));
+	tpb_post(regs, GUARD_ENTRY_WORD(1), range.size ? ENTRY_ALLOW | upper_32_bits(range.addr) : 0);
+	tpb_post(regs, GUARD_ENTRY_WORD(2), lower_32_bits(ignored));
+	tpb_post(regs, GUARD_ENTRY_WORD(3), upper_32_bits(ignored));
+	tpb_post(regs, GUARD_ENTRY_WORD(4), 0);
+}
+
+/* No source says which guard the Q7s sit behind, so all get the same entries. */
+static void tpb_fence_write_entry(struct tpb_core *core, unsigned int index, struct tpb_range range)
+{
+	core->fence.entries |= BIT(index);
+	for (unsigned int guard = 0; guard < core->arch->guards && !tpb_link_error(&core->link); guard++) {
 		const struct tpb_block regs = tpb_guard_regs(core, guard);
 
-		tpb_write(&regs, GUARD_ENTRY_WORD(0), lower_32_bits(range.addr));
-		tpb_write(&regs, GUARD_ENTRY_WORD(1),
-			  range.size ? ENTRY_ALLOW | upper_32_bits(range.addr) : 0);
-		tpb_write(&regs, GUARD_ENTRY_WORD(2), lower_32_bits(ignored));
-		tpb_write(&regs, GUARD_ENTRY_WORD(3), upper_32_bits(ignored));
-		tpb_write(&regs, GUARD_ENTRY_WORD(4), 0);
-		tpb_write(&regs, GUARD_ENTRY_WORD(5), FIELD_PREP(ENTRY_INDEX, index));
+		/* Entries cannot be read back, and not even the first commit may lack a word. */
+		tpb_guard_stage(&regs, range);
+		tpb_link_check(&core->link);
+		tpb_twice(&core->link) {
+			tpb_guard_stage(&regs, range);
+			tpb_post(&regs, GUARD_ENTRY_WORD(5), FIELD_PREP(ENTRY_INDEX, index));
+		}
 	}
 
-	core->fence.entries &= ~BIT(index);
-	if (range.size)
-		core->fence.entries |= BIT(index);
+	if (!range.size && !tpb_link_error(&core->link))
+		core->fence.entries &= ~BIT(index);
 }
 
 static void tpb_fence_set_closed(struct tpb_core *core, bool closed)
@@ -81,7 +90,7 @@ static void tpb_fence_set_closed(struct tpb_core *core, bool closed)
 	for (unsigned int guard = 0; guard < core->arch->guards; guard++) {
 		const struct tpb_block regs = tpb_guard_regs(core, guard);
 
-		tpb_write(&regs, GUARD_PASS_ON_MISS, closed ? 0 : GUARD_ALL_PASS);
+		tpb_insist(&regs, GUARD_PASS_ON_MISS, closed ? 0 : GUARD_ALL_PASS);
 	}
 }
 
@@ -139,7 +148,8 @@ void tpb_fence_remove(struct tpb_core *core)
 		tpb_fence_set_closed(core, false);
 	for_each_set_bit(i, &entries, TPB_REACH_RANGES)
 		tpb_fence_write_entry(core, i, (struct tpb_range){});
-	core->fence.installed = false;
+	if (!tpb_link_error(&core->link))
+		core->fence.installed = false;
 	core->fence.sealed = false;
 }
 
@@ -169,7 +179,7 @@ static void tpb_guard_report(struct tpb_core *core, unsigned int index)
 	u64 writes = tpb_guard_counter(&regs, GUARD_WRITES_DENIED);
 	bool echo = guard->echo;
 
-	if (tpb_core_check_read(core, upper_32_bits(writes)))
+	if (tpb_link_error(&core->link))
 		return;
 
 	record.deny.reads = (reads - guard->seen_reads) & GUARD_COUNTER;
@@ -200,7 +210,8 @@ bool tpb_fence_report_denies(struct tpb_core *core)
 	unsigned int i;
 
 	/* The cause goes first, so that a deny after the counters are read sets it again. */
-	tpb_intc_clear_denies(core, guards);
+	if (guards)
+		tpb_intc_clear_denies(core, guards);
 	for_each_set_bit(i, &guards, TPB_MAX_GUARDS)
 		tpb_guard_report(core, i);
 	return guards;

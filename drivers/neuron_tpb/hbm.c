@@ -37,17 +37,18 @@ static int tpb_hbm_zero_step(struct tpb_core *core, const struct tpb_range *buff
 {
 	size_t size = min_t(u64, buffer->size, ZERO_STEP);
 	void __iomem *memory = ioremap_wc(tpb_hbm_phys(core, buffer->addr + offset), size);
-	u32 last;
 
 	if (!memory)
 		return -ENOMEM;
 
-	tpb_zero_io(memory, size);
-	/* Out of the write-combining buffers, and then past the read, into the chip. */
-	mb();
-	last = readl(memory + size - sizeof(u32));
+	tpb_twice(&core->link) {
+		tpb_zero_io(memory, size);
+		/* Out of the write-combining buffers, and then past the read, into the chip. */
+		mb();
+		readl(memory + size - sizeof(u32));
+	}
 	iounmap(memory);
-	return tpb_core_check_read(core, last);
+	return tpb_link_error(&core->link);
 }
 
 /* Part of the scrub. Data left here would be open to the next core that has no fence. */
@@ -58,14 +59,15 @@ int tpb_hbm_take_back(struct tpb_core *core)
 	for (; hbm->count; hbm->count--) {
 		const struct tpb_range *buffer = &hbm->buffers[hbm->count - 1];
 
-		for (u64 offset = 0; offset < buffer->size; offset += ZERO_STEP) {
+		for (; hbm->wiped < buffer->size; hbm->wiped += ZERO_STEP) {
 			int err = tpb_scrub_cancelled(core);
 
 			if (!err)
-				err = tpb_hbm_zero_step(core, buffer, offset);
+				err = tpb_hbm_zero_step(core, buffer, hbm->wiped);
 			if (err)
 				return err;
 		}
+		hbm->wiped = 0;
 	}
 
 	tpb_reach_init(core);

@@ -16,6 +16,7 @@
  * @size: its size
  * @bar_offset: its offset in BAR4
  * @abandoned: the claim that allocated the buffers has ended, and the scrub is to take them back
+ * @wiped: how many bytes of the last buffer it has zeroed
  * @count: buffers allocated
  * @buffers: those buffers
  */
@@ -24,6 +25,7 @@ struct tpb_hbm {
 	u64 size;
 	u64 bar_offset;
 	bool abandoned;
+	u64 wiped;
 	unsigned int count;
 	struct tpb_range buffers[NEURON_TPB_MAX_HBM_BUFFERS];
 };

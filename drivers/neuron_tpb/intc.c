@@ -105,28 +105,34 @@ u32 tpb_intc_denies(const struct tpb_core *core)
 
 void tpb_intc_raise(const struct tpb_core *core, unsigned int trigger)
 {
-	tpb_write(&core->leaf, tpb_trigger_group(trigger) + INTC_CAUSE_SET,
+	tpb_twice(core->leaf.link)
+	tpb_post(&core->leaf, tpb_trigger_group(trigger) + INTC_CAUSE_SET,
 		  tpb_trigger_bit(trigger));
 }
 
-/* A trigger sends nothing while its cause is set, so not clearing it is how it is silenced. */
+/*
+ * A trigger sends nothing while its cause is set, so not clearing it is how it is silenced. This
+ * is one bare write, for the interrupt handler.
+ */
 void tpb_intc_clear(const struct tpb_core *core, unsigned int trigger)
 {
-	tpb_write(&core->leaf, tpb_trigger_group(trigger) + INTC_CAUSE, ~tpb_trigger_bit(trigger));
+	tpb_post(&core->leaf, tpb_trigger_group(trigger) + INTC_CAUSE, ~tpb_trigger_bit(trigger));
 }
 
 void tpb_intc_clear_denies(const struct tpb_core *core, unsigned long guards)
 {
 	unsigned int guard;
 
+	tpb_twice(core->leaf.link)
 	for_each_set_bit(guard, &guards, TPB_MAX_GUARDS)
 		tpb_intc_clear(core, tpb_deny_trigger(core, guard));
 }
 
 static void tpb_leaf_write_groups(const struct tpb_core *core, u32 reg, u32 value)
 {
+	tpb_twice(core->leaf.link)
 	for (unsigned int trigger = 0; trigger < LEAF_TRIGGERS; trigger += GROUP_TRIGGERS)
-		tpb_write(&core->leaf, tpb_trigger_group(trigger) + reg, value);
+		tpb_post(&core->leaf, tpb_trigger_group(trigger) + reg, value);
 }
 
 /* So that the next driver can repeat the proof */
@@ -141,7 +147,20 @@ static void tpb_intc_route(const struct tpb_block *intc, unsigned int trigger, u
 
 	tpb_write(intc, tpb_trigger_unit(trigger) + INTC_VECTOR(trigger % UNIT_TRIGGERS), vector);
 	tpb_update(intc, group + INTC_POSEDGE, bit, bit);
-	tpb_write(intc, group + INTC_MASK_CLEAR, ~bit);
+	tpb_twice(intc->link)
+	tpb_post(intc, group + INTC_MASK_CLEAR, ~bit);
+}
+
+static void tpb_intc_clear_root(const struct tpb_core *core)
+{
+	tpb_twice(core->leaf.link)
+		tpb_post(&core->root, INTC_CAUSE, ~tpb_trigger_bit(core->index));
+}
+
+static void tpb_intc_clear_threshold(const struct tpb_core *core)
+{
+	tpb_twice(core->leaf.link)
+		tpb_intc_clear(core, TPB_TRIGGER_THRESHOLD);
 }
 
 /* Core n uses bit n of the root. A deny that is already latched interrupts at once. */
@@ -149,11 +168,11 @@ void tpb_intc_arm(const struct tpb_core *core)
 {
 	scoped_guard(mutex, &core->tdev->root_lock) {
 		tpb_update(&core->root, INTC_CONTROL, 0, INTC_CONTROL_AUTO_CLEAR);
-		tpb_write(&core->root, INTC_CAUSE, ~tpb_trigger_bit(core->index));
+		tpb_intc_clear_root(core);
 		tpb_intc_route(&core->root, core->index, core->index % core->tdev->vectors);
 	}
 
-	tpb_intc_clear(core, TPB_TRIGGER_THRESHOLD);
+	tpb_intc_clear_threshold(core);
 	tpb_intc_route(&core->leaf, TPB_TRIGGER_THRESHOLD, core->index);
 	for (unsigned int guard = 0; core->fence.installed && guard < core->arch->guards; guard++)
 		tpb_intc_route(&core->leaf, tpb_deny_trigger(core, guard), core->index);
@@ -166,12 +185,12 @@ void tpb_intc_hold_at_root(const struct tpb_core *core)
 
 	guard(mutex)(&core->tdev->root_lock);
 	tpb_update(&core->root, INTC_MASK, bit, bit);
-	tpb_write(&core->root, INTC_CAUSE, ~bit);
+	tpb_intc_clear_root(core);
 }
 
 void tpb_intc_disarm(const struct tpb_core *core)
 {
 	tpb_leaf_write_groups(core, INTC_MASK, U32_MAX);
-	tpb_intc_clear(core, TPB_TRIGGER_THRESHOLD);
+	tpb_intc_clear_threshold(core);
 	tpb_intc_hold_at_root(core);
 }

@@ -36,6 +36,17 @@ static inline int tpb_call_enter(struct tpb_call *call)
 	return likely(tpb_gate_open_for(call->core, call->file)) ? 0 : tpb_call_await(call);
 }
 
+/* Leaves the gate. Returns @err, or -ENODEV if an access of the call may have failed. */
+static __always_inline int tpb_call_leave(struct tpb_call *call, int err)
+{
+	if (tpb_link_error(&call->core->link)) {
+		call->why.reason = NEURON_TPB_WHY_NONE;
+		err = -ENODEV;
+	}
+	tpb_gate_leave(call->core);
+	return err;
+}
+
 /* Runs @handler inside the gate. */
 static __always_inline int tpb_call_gated(struct tpb_call *call, tpb_handler *handler, void *arg)
 {
@@ -43,9 +54,7 @@ static __always_inline int tpb_call_gated(struct tpb_call *call, tpb_handler *ha
 
 	if (err)
 		return err;
-	err = handler(call, arg);
-	tpb_gate_leave(call->core);
-	return err;
+	return tpb_call_leave(call, handler(call, arg));
 }
 
 int tpb_call_needs(struct tpb_call *call, u32 features);

@@ -48,8 +48,7 @@ static int tpb_load_one(struct tpb_call *call, const struct tpb_source *source,
 	err = tpb_engine_check_stalled(call->engine, source->parts, &call->why);
 	if (!err)
 		tpb_engine_load(call->engine, source, cache_block_size, hw_decode);
-	tpb_gate_leave(call->core);
-	return err;
+	return tpb_call_leave(call, err);
 }
 
 /* Fetches the pairs that @flags name or, if they name none, those that the source has. */
@@ -172,7 +171,7 @@ int tpb_ioctl_release(struct tpb_call *call, void *arg)
 
 	err = tpb_engine_release(engine, nx, q7s, false, &call->why);
 	if (!err && start)
-		tpb_write(&engine->regs, TPB_Q7_START_CTRL, TPB_START);
+		tpb_write_once(&engine->regs, TPB_Q7_START_CTRL, TPB_START);
 	return err;
 }
 
@@ -264,8 +263,7 @@ static int tpb_bring_up_write(struct tpb_call *call, const struct neuron_tpb_bri
 					 need_sentinel, &call->why);
 	}
 
-	tpb_gate_leave(call->core);
-	return err;
+	return tpb_call_leave(call, err);
 }
 
 int tpb_ioctl_bring_up(struct tpb_call *call, void *arg)

@@ -99,7 +99,7 @@ static void tpb_pci_remove(struct pci_dev *pdev)
 {
 	struct tpb_device *tdev = pci_get_drvdata(pdev);
 
-	tpb_device_stop(tdev, NEURON_TPB_END_REMOVED);
+	tpb_device_leave(tdev);
 	tpb_nodes_remove(tdev);
 }
 
@@ -152,10 +152,10 @@ static int tpb_pci_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 	return 0;
 }
 
-/* The next kernel must find no queue that writes to this one's memory. */
+/* The next kernel must find no queue that writes to this one's memory, and no data of a claim. */
 static void tpb_pci_shutdown(struct pci_dev *pdev)
 {
-	tpb_device_stop(pci_get_drvdata(pdev), NEURON_TPB_END_REMOVED);
+	tpb_device_leave(pci_get_drvdata(pdev));
 }
 
 static pci_ers_result_t tpb_pci_error_detected(struct pci_dev *pdev, pci_channel_state_t state)

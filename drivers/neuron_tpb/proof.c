@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The proofs, which run once for each core, between its scrub and its first claim. */
+/* The proofs, which run between a core's scrub and its first claim. */
 
 #include <linux/iopoll.h>
 
@@ -18,6 +18,8 @@
  * addresses follow from the leaf's, so they are looked for only behind a proved leaf.
  *
  * The driver does without what fails: it polls instead of taking interrupts, and has no fence.
+ * The cause may have passed, so it logs the failure and tries again before the next three claims,
+ * and from then on before at most one claim a minute.
  */
 
 /* Room for 15 records, and twice as many to send */
@@ -29,6 +31,9 @@
 /* Generous, since a late record or interrupt must not cost a working fence or vector. */
 #define ARRIVAL_LIMIT_US 200000
 
+#define QUICK_RETRIES 3
+#define RETRY_JIFFIES (60UL * HZ)
+
 /* Gives the chip time to meet a condition; @met is the caller's variable for it */
 #define COMES_TRUE(met, limit_us, condition, args...) \
 	(!read_poll_timeout(condition, met, met, POLL_US, limit_us, false, args))
@@ -39,18 +44,35 @@ static bool tpb_judge(struct tpb_core *core, enum neuron_tpb_proof proof, bool c
 	return confirmed;
 }
 
-/* Sends two records for each toggle, and leaves the event clear. */
+/* Sends at least two records for each toggle, and leaves the event clear. */
 static void tpb_toggle_event(struct tpb_core *core, unsigned int toggles)
 {
-	while (toggles--) {
-		tpb_write(&core->evt_sem, NEURON_TPB_EVT_SEM_EVENT, 1);
-		tpb_write(&core->evt_sem, NEURON_TPB_EVT_SEM_EVENT, 0);
+	tpb_twice(&core->link)
+	{
+		for (unsigned int i = 0; i < toggles; i++) {
+			tpb_post(&core->evt_sem, NEURON_TPB_EVT_SEM_EVENT, 1);
+			tpb_post(&core->evt_sem, NEURON_TPB_EVT_SEM_EVENT, 0);
+		}
 	}
+	tpb_scrub_event(core, 0);
 }
 
 static bool tpb_record_landed(const struct tpb_queue *queue)
 {
 	return READ_ONCE(queue->slots[0].word[0]);
+}
+
+/* Stops the queue, and returns whether a record came. One that is merely late lands as it stops. */
+static bool tpb_collect_record(struct tpb_core *core, struct tpb_queue *queue)
+{
+	bool met;
+
+	read_poll_timeout(tpb_record_landed, met, met || tpb_link_error(&core->link), POLL_US,
+			  ARRIVAL_LIMIT_US, false, queue);
+	tpb_queue_route_semaphores(core, false);
+	tpb_queue_stop(core);
+	fsleep(TPB_QUEUE_SETTLE_US);
+	return tpb_record_landed(queue);
 }
 
 /* Only a change from 0 to 1 counts, and the cause of an unproved block cannot be cleared. */
@@ -77,8 +99,6 @@ static void tpb_prove_routing_and_leaf(struct tpb_core *core, struct tpb_queue *
 	tpb_toggle_event(core, PROOF_TOGGLES);
 	if (tpb_judge(core, NEURON_TPB_PROOF_ROUTING,
 		      COMES_TRUE(met, LATCH_LIMIT_US, tpb_queue_is_full, core))) {
-		tpb_judge(core, NEURON_TPB_PROOF_QUEUE,
-			  COMES_TRUE(met, ARRIVAL_LIMIT_US, tpb_record_landed, queue));
 		if (trigger == TPB_TRIGGER_QUEUE_DISABLED) {
 			tpb_queue_stop(core);
 			tpb_toggle_event(core, PROOF_TOGGLES);
@@ -87,26 +107,30 @@ static void tpb_prove_routing_and_leaf(struct tpb_core *core, struct tpb_queue *
 			tpb_judge(core, NEURON_TPB_PROOF_LEAF,
 				  COMES_TRUE(met, LATCH_LIMIT_US, tpb_intc_latched, core, trigger));
 	}
-	tpb_queue_route_semaphores(core, false);
-	tpb_queue_stop(core);
-	fsleep(TPB_QUEUE_SETTLE_US);
+
+	met = tpb_collect_record(core, queue);
+	if (tpb_core_proved(core, NEURON_TPB_PROOF_ROUTING))
+		tpb_judge(core, NEURON_TPB_PROOF_QUEUE, met);
 }
 
-/* The queue's writes may cross a guard too. */
-static void tpb_prove_fence(struct tpb_core *core, struct tpb_queue *queue)
+static bool tpb_record_arrives(struct tpb_core *core, struct tpb_queue *queue)
 {
-	bool met;
-
-	tpb_fence_install(core, true);
 	tpb_queue_start(core, queue, false);
 	tpb_queue_route_semaphores(core, true);
 	tpb_toggle_event(core, 1);
-	tpb_judge(core, NEURON_TPB_PROOF_FENCE,
-		  COMES_TRUE(met, ARRIVAL_LIMIT_US, tpb_record_landed, queue));
-	tpb_queue_route_semaphores(core, false);
-	tpb_queue_stop(core);
+	return tpb_collect_record(core, queue);
+}
+
+/* The queue's writes may cross a guard too. One lost record is too little to do without a fence. */
+static void tpb_prove_fence(struct tpb_core *core, struct tpb_queue *queue)
+{
+	bool arrived = false;
+
+	tpb_fence_install(core, true);
+	for (unsigned int attempt = 0; attempt < 2 && !arrived; attempt++)
+		arrived = tpb_record_arrives(core, queue);
+	tpb_judge(core, NEURON_TPB_PROOF_FENCE, arrived);
 	tpb_fence_remove(core);
-	fsleep(TPB_QUEUE_SETTLE_US);
 }
 
 static void tpb_set_proving(struct tpb_core *core, bool proving)
@@ -169,7 +193,34 @@ static void tpb_prove_behind_leaf(struct tpb_core *core, struct tpb_queue *queue
 	tpb_intc_clear_all(core);
 }
 
-/* Runs in the core's scrub. The verdicts last until the driver is unbound. */
+static void tpb_proof_note_outcome(struct tpb_core *core)
+{
+	struct tpb_proof_retry *retry = &core->retry;
+
+	if (!memchr(core->proofs, NEURON_TPB_REFUTED, sizeof(core->proofs))) {
+		retry->failures = 0;
+		return;
+	}
+
+	retry->failures++;
+	retry->failed_at = jiffies;
+	if (retry->failures <= QUICK_RETRIES)
+		dev_warn(
+			&core->dev,
+			"a test of the hardware failed, and is repeated at a later claim; events: %s; fence: %s\n",
+			*tpb_proof_events_reason(core) ? tpb_proof_events_reason(core) : "working",
+			*tpb_proof_fence_reason(core) ? tpb_proof_fence_reason(core) : "working");
+}
+
+bool tpb_proof_worth_retrying(const struct tpb_core *core)
+{
+	const struct tpb_proof_retry *retry = &core->retry;
+
+	return retry->failures && (retry->failures <= QUICK_RETRIES ||
+				   time_is_before_jiffies(retry->failed_at + RETRY_JIFFIES));
+}
+
+/* Runs in the core's scrub. What has been confirmed lasts until the driver is unbound or retries. */
 int tpb_prove(struct tpb_core *core)
 {
 	struct tpb_queue queue = {};
@@ -178,6 +229,7 @@ int tpb_prove(struct tpb_core *core)
 	if (err)
 		return err;
 
+	memset(core->proofs, NEURON_TPB_UNTESTED, sizeof(core->proofs));
 	if (tpb_queue_routes_show_signature(core))
 		tpb_prove_routing_and_leaf(core, &queue);
 	else
@@ -187,10 +239,12 @@ int tpb_prove(struct tpb_core *core)
 	tpb_queue_free(core, &queue);
 
 	/* A device that was being stopped or had gone has refuted nothing. */
-	err = tpb_scrub_cancelled(core) ?: tpb_core_check_alive(core);
+	err = tpb_scrub_cancelled(core) ?: tpb_link_check(&core->link);
 	if (err)
 		memset(core->proofs, NEURON_TPB_UNTESTED, sizeof(core->proofs));
 	WRITE_ONCE(core->proved, !err);
+	if (!err)
+		tpb_proof_note_outcome(core);
 	return err;
 }
 

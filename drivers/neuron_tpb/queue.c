@@ -23,6 +23,7 @@
 #define NOTIFIC_INPUTS_HI	   0x34
 #define NOTIFIC_THRESHOLD_ENABLE   0xc0
 #define NOTIFIC_FULL		   0xc4
+#define NOTIFIC_THRESHOLD_PASSED   0xc8
 
 #define QUEUE_REG(offset) (0x100 + QUEUE * 0x28 + (offset))
 #define QUEUE_BASE_LO	  QUEUE_REG(0x00)
@@ -67,9 +68,31 @@ int tpb_queue_alloc(struct tpb_core *core, struct tpb_queue *queue, u32 size)
 	}
 }
 
-/* No sooner than TPB_QUEUE_SETTLE_US after tpb_queue_stop(). */
+/* After a lost link the queue may still be on, until the device has been reset. */
+static bool tpb_queue_may_run(struct tpb_core *core)
+{
+	struct pci_dev *pdev = core->tdev->pdev;
+	u16 command;
+
+	if (tpb_link_error(&core->link)) {
+		pci_clear_master(pdev);
+		fsleep(TPB_QUEUE_SETTLE_US);
+	} else if (!READ_ONCE(core->tdev->needs_reset)) {
+		return false;
+	}
+
+	/* A device that has been removed fails the read; one that is only silent gives all ones. */
+	return !pci_read_config_word(pdev, PCI_COMMAND, &command) && command & PCI_COMMAND_MASTER;
+}
+
+/* No sooner than TPB_QUEUE_SETTLE_US after tpb_queue_stop(). Keeps memory that is not safe to free. */
 void tpb_queue_free(struct tpb_core *core, struct tpb_queue *queue)
 {
+	if (tpb_queue_may_run(core)) {
+		dev_warn_ratelimited(&core->dev,
+				     "keeping the memory of a queue that may still run\n");
+		return;
+	}
 	dma_free_coherent(&core->tdev->pdev->dev, queue->size, queue->slots, queue->dma);
 	queue->slots = NULL;
 }
@@ -79,7 +102,7 @@ static void tpb_queue_disable(struct tpb_core *core)
 	u32 tail;
 
 	tpb_write(&core->notific, NOTIFIC_THRESHOLD_ENABLE, 0);
-	tpb_write(&core->notific, NOTIFIC_ENABLE, 0);
+	tpb_insist(&core->notific, NOTIFIC_ENABLE, 0);
 	if (read_poll_timeout(tpb_read, tail, !tail || tail == U32_MAX, DISABLE_POLL_US,
 			      DISABLE_LIMIT_US, false, &core->notific, QUEUE_TAIL))
 		dev_dbg(&core->dev, "the tail of a disabled queue stays at %#x\n", tail);
@@ -122,8 +145,12 @@ void tpb_queue_stop(struct tpb_core *core)
 {
 	tpb_queue_disable(core);
 	tpb_queue_set_memory(core, 0, 0);
-	/* Writes are posted, and the time to settle counts from their arrival. */
-	tpb_read(&core->notific, QUEUE_SIZE);
+}
+
+/* It has a bit for each of the ten queues, and is read-only. */
+struct tpb_block tpb_queue_witness(const struct tpb_core *core)
+{
+	return tpb_block_at(&core->notific, NOTIFIC_THRESHOLD_PASSED);
 }
 
 /* A bit for each of the core's ten queues that is on; stopping ours turns them all off. */
@@ -208,8 +235,7 @@ static void tpb_queue_check_tail(struct tpb_core *core, struct tpb_queue *queue,
 		queue->filled = false;
 		tpb_queue_report_loss(core, queue);
 	}
-	/* All ones is for the caller to look into: the device may have gone. */
-	if (bad && !queue->bad_tail && tail != U32_MAX)
+	if (bad && !queue->bad_tail && !tpb_link_error(&core->link))
 		tpb_queue_report_garbage(core, queue);
 	queue->bad_tail = bad;
 }
@@ -229,7 +255,8 @@ unsigned int tpb_queue_drain(struct tpb_core *core, struct tpb_queue *queue, uns
 	if (count) {
 		tpb_count_delivered(core, count);
 		tpb_stream_commit(core);
-		tpb_write(&core->notific, QUEUE_HEAD, queue->head);
+		/* If this is dropped, the next batch makes up for it. */
+		tpb_post(&core->notific, QUEUE_HEAD, queue->head);
 	}
 	tpb_queue_check_tail(core, queue, old_head);
 	tpb_stream_commit(core);

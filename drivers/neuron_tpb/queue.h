@@ -3,7 +3,7 @@
 #ifndef NEURON_TPB_QUEUE_H
 #define NEURON_TPB_QUEUE_H
 
-#include <linux/types.h>
+#include "io.h"
 
 struct tpb_core;
 
@@ -50,6 +50,7 @@ int tpb_queue_alloc(struct tpb_core *core, struct tpb_queue *queue, u32 size);
 void tpb_queue_free(struct tpb_core *core, struct tpb_queue *queue);
 void tpb_queue_start(struct tpb_core *core, struct tpb_queue *queue, bool interrupt);
 void tpb_queue_stop(struct tpb_core *core);
+struct tpb_block tpb_queue_witness(const struct tpb_core *core);
 u32 tpb_queue_enables(const struct tpb_core *core);
 bool tpb_queue_is_full(const struct tpb_core *core);
 

@@ -76,7 +76,7 @@ static int tpb_run_observe(struct tpb_engine *engine)
 
 	if (engine->start.pending) {
 		if (!tpb_run_start_taken(engine))
-			return tpb_core_check_alive(core);
+			return tpb_link_error(&core->link);
 		engine->start.pending = false;
 		engine->run = NEURON_TPB_RUN_RUNNING;
 	}
@@ -89,7 +89,7 @@ static int tpb_run_observe(struct tpb_engine *engine)
 		engine->halt.pending = false;
 		engine->run = NEURON_TPB_RUN_HALTED;
 	} else if (!stopped) {
-		return tpb_core_check_read(core, value);
+		return tpb_link_error(&core->link);
 	} else if (value == TPB_RUN_STATE_PAUSED) {
 		engine->run = NEURON_TPB_RUN_PAUSED;
 	} else {
@@ -209,7 +209,7 @@ static int tpb_run_request_start(struct tpb_call *call, void *arg)
 	}
 	if (tpb_read(&engine->regs, nx->run_state))
 		tpb_write(&engine->regs, nx->run_state, 0);
-	tpb_write(&engine->regs, nx->start, TPB_START);
+	tpb_write_once(&engine->regs, nx->start, TPB_START);
 	engine->start.pending = true;
 	engine->start.from_pause = engine->run == NEURON_TPB_RUN_PAUSED;
 	engine->run = NEURON_TPB_RUN_RUNNING;
@@ -240,7 +240,7 @@ static int tpb_run_request_halt(struct tpb_call *call, void *arg)
 		return TPB_PENDING;
 
 	engine->halt = (struct tpb_halt_request){ .pending = true, .pc = tpb_run_read_pc(engine) };
-	tpb_write(&engine->regs, TPB_NX_HALT_CTRL, TPB_HALT);
+	tpb_post(&engine->regs, TPB_NX_HALT_CTRL, TPB_HALT);
 	engine->halt.arrived = tpb_read(&engine->regs, TPB_NX_HALT_CTRL) & TPB_HALT;
 	return 0;
 }
@@ -307,10 +307,9 @@ static int tpb_run_read_status(struct tpb_call *call, void *arg)
 		for (unsigned int q7 = 0; q7 < NEURON_TPB_Q7S; q7++)
 			status->q7_run_state[q7] = tpb_read(&regs, TPB_Q7_RUN_STATE(q7));
 	}
-	/* Last, since it also shows that the device was there for the others. */
 	status->stall = tpb_read(&regs, core->arch->nx.stall);
 	status->run = core->state == NEURON_TPB_STATE_UNKNOWN ? tpb_run_guess(status) : engine->run;
-	return tpb_core_check_read(core, status->stall);
+	return 0;
 }
 
 static int tpb_run_await_status(struct tpb_call *call, void *arg)

@@ -5,8 +5,6 @@
 #include "regs.h"
 #include "scrub.h"
 
-#define SCRUB_STEP SZ_256K
-
 /* Whether a core that nothing has run on differs from a clean one */
 bool tpb_scrub_needed(const struct tpb_core *core)
 {
@@ -19,27 +17,30 @@ bool tpb_scrub_needed(const struct tpb_core *core)
 			if (engine->parts[part].dirty)
 				return true;
 	}
-	return core->sems_written;
+	return core->sems_written || core->sbuf_dirty;
 }
 
-static int tpb_scrub_range(struct tpb_core *core, u32 offset, u32 size)
+/* No memory is larger than a partition of SBUF, so this is one short step. */
+static int tpb_scrub_memory(struct tpb_core *core, u32 offset, u32 size)
 {
-	for (u32 done = 0; done < size; done += SCRUB_STEP) {
-		if (tpb_scrub_cancelled(core))
-			return -ECANCELED;
-		tpb_zero_block(&core->slot, offset + done, min_t(u32, size - done, SCRUB_STEP));
-	}
-	return 0;
+	if (tpb_scrub_cancelled(core))
+		return -ECANCELED;
+	if (size)
+		tpb_twice(&core->link)
+			tpb_post_zeros(&core->slot, offset, size);
+	return tpb_link_error(&core->link);
 }
 
 /* No source shows memory between the partitions, or a way from the host to PSUM behind them. */
 static int tpb_scrub_sbuf(struct tpb_core *core)
 {
-	int err = 0;
+	for (; core->sbuf_dirty; core->sbuf_dirty -= TPB_SBUF_PITCH) {
+		int err = tpb_scrub_memory(core, core->sbuf_dirty - TPB_SBUF_PITCH, core->arch->sbuf_partition_size);
 
-	for (u32 offset = 0; offset < TPB_SBUF_SIZE && !err; offset += TPB_SBUF_PITCH)
-		err = tpb_scrub_range(core, offset, core->arch->sbuf_partition_size);
-	return err;
+		if (err)
+			return err;
+	}
+	return 0;
 }
 
 static int tpb_scrub_check_engine(struct tpb_core *core, const struct tpb_engine *engine)
@@ -49,7 +50,7 @@ static int tpb_scrub_check_engine(struct tpb_core *core, const struct tpb_engine
 
 	if (tpb_engine_has_q7s(engine) && tpb_core_has(core, NEURON_TPB_FEATURE_Q7_CONTROL))
 		q7_stall = tpb_read(&engine->regs, TPB_Q7_RUN_STALL);
-	if (tpb_core_check_read(core, stall) || tpb_core_check_read(core, q7_stall))
+	if (tpb_link_error(&core->link))
 		return -ENODEV;
 	/* No source gives the other bits of Sunda's word. */
 	if (stall != TPB_NO_ANSWER && stall & TPB_STALL && q7_stall == TPB_ALL_Q7S)
@@ -90,41 +91,68 @@ static int tpb_scrub_after_reset(struct tpb_core *core)
 	core->engines[NEURON_TPB_ENGINE_POOL].parts[NEURON_TPB_PART_NX_DRAM].dirty +=
 		arch->pool_dram_extra;
 	core->sems_written = true;
+	core->sbuf_dirty = TPB_SBUF_SIZE;
 
 	tpb_fence_wipe(core);
-	return tpb_scrub_sbuf(core);
-}
-
-static int tpb_scrub_engine(struct tpb_core *core, struct tpb_engine *engine)
-{
-	for (unsigned int part = 0; part < NEURON_TPB_PARTS; part++) {
-		for (unsigned int copy = 0; copy < tpb_part_copies(part); copy++)
-			if (tpb_scrub_range(core, tpb_part_offset(engine, part, copy),
-					    engine->parts[part].dirty))
-				return -ECANCELED;
-		engine->parts[part].dirty = 0;
-	}
-
-	if (engine->regs_written) {
-		tpb_csr_restore(engine);
-		tpb_windows_park(engine);
-	}
-	engine->regs_written = false;
+	core->needs_scrub = false;
+	core->exposed = false;
 	return 0;
 }
 
-/* Clearing an event that is clear is an error to the hardware. */
-static void tpb_scrub_semaphores(struct tpb_core *core)
+static int tpb_scrub_part(struct tpb_engine *engine, enum neuron_tpb_part part)
 {
-	for (u32 offset = 0; offset < NEURON_TPB_SEMAPHORES * sizeof(u32); offset += sizeof(u32)) {
-		tpb_write(&core->evt_sem, NEURON_TPB_EVT_SEM_SET + offset, 0);
-		if (tpb_read(&core->evt_sem, NEURON_TPB_EVT_SEM_EVENT + offset) & 1)
-			tpb_write(&core->evt_sem, NEURON_TPB_EVT_SEM_EVENT + offset, 0);
-	}
-	core->sems_written = false;
+	int err = 0;
+
+	for (unsigned int copy = 0; copy < tpb_part_copies(part) && !err; copy++)
+		err = tpb_scrub_memory(engine->core, tpb_part_offset(engine, part, copy), engine->parts[part].dirty);
+	if (!err)
+		engine->parts[part].dirty = 0;
+	return err;
 }
 
-/* All processors are stalled, by a reset or because none was ever released. */
+static int tpb_scrub_engine(struct tpb_engine *engine)
+{
+	int err = 0;
+
+	for (unsigned int part = 0; part < NEURON_TPB_PARTS && !err; part++)
+		err = tpb_scrub_part(engine, part);
+	if (err || !engine->regs_written)
+		return err;
+
+	tpb_csr_restore(engine);
+	tpb_windows_park(engine);
+	err = tpb_link_error(engine->regs.link);
+	if (!err)
+		engine->regs_written = false;
+	return err;
+}
+
+/* Clearing an event that is clear is an error to the hardware. */
+void tpb_scrub_event(struct tpb_core *core, unsigned int event)
+{
+	u32 reg = NEURON_TPB_EVT_SEM_EVENT + event * sizeof(u32);
+
+	if (tpb_read(&core->evt_sem, reg) & 1)
+		tpb_write(&core->evt_sem, reg, 0);
+}
+
+static int tpb_scrub_semaphores(struct tpb_core *core)
+{
+	tpb_twice(&core->link)
+		tpb_post_zeros(&core->evt_sem, NEURON_TPB_EVT_SEM_SET, NEURON_TPB_SEMAPHORES * sizeof(u32));
+	for (unsigned int event = 0; event < NEURON_TPB_SEMAPHORES; event++)
+		tpb_scrub_event(core, event);
+
+	if (tpb_link_error(&core->link))
+		return -ENODEV;
+	core->sems_written = false;
+	return 0;
+}
+
+/*
+ * All processors are stalled, by a reset or because none was ever released. Each thing is struck
+ * off only when it is known to be clean, so a scrub that was cut short goes on where it was.
+ */
 int tpb_scrub(struct tpb_core *core)
 {
 	int err = core->needs_scrub ? tpb_scrub_after_reset(core) : 0;
@@ -134,17 +162,13 @@ int tpb_scrub(struct tpb_core *core)
 		return err;
 
 	tpb_fence_remove(core);
+	err = tpb_scrub_sbuf(core);
 	for (unsigned int i = 0; i < NEURON_TPB_ENGINES && !err; i++)
-		err = tpb_scrub_engine(core, &core->engines[i]);
+		err = tpb_scrub_engine(&core->engines[i]);
 	if (!err && READ_ONCE(core->hbm.abandoned))
 		err = tpb_hbm_take_back(core);
-	if (err)
-		return err;
-
-	if (core->sems_written)
-		tpb_scrub_semaphores(core);
-	core->needs_scrub = false;
-	core->exposed = false;
-	/* The read also waits for the posted writes, and shows that they had somewhere to go. */
-	return tpb_core_check_alive(core);
+	if (!err && core->sems_written)
+		err = tpb_scrub_semaphores(core);
+	/* The read also waits for the posted writes. */
+	return err ?: tpb_link_check(&core->link);
 }

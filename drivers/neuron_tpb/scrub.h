@@ -7,12 +7,15 @@
 
 bool tpb_scrub_needed(const struct tpb_core *core);
 int tpb_scrub_check_stalled(struct tpb_core *core);
+void tpb_scrub_event(struct tpb_core *core, unsigned int event);
 int tpb_scrub(struct tpb_core *core);
 
 /* The scrub holds no gate: whoever stops the device changes the state, and waits for it to see. */
 static inline int tpb_scrub_cancelled(const struct tpb_core *core)
 {
-	return READ_ONCE(core->state) == NEURON_TPB_STATE_SCRUBBING ? 0 : -ECANCELED;
+	if (READ_ONCE(core->state) != NEURON_TPB_STATE_SCRUBBING && !core->tdev->leaving)
+		return -ECANCELED;
+	return 0;
 }
 
 #endif

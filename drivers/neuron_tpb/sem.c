@@ -40,19 +40,16 @@ static u8 tpb_sem_access(const struct neuron_tpb_sem_op *op)
 	return sem_codes[op->code % ARRAY_SIZE(sem_codes)].access;
 }
 
-static __always_inline int tpb_sem_apply(struct tpb_core *core, const struct tpb_block *regs,
-					 struct neuron_tpb_sem_op *op)
+static __always_inline void tpb_sem_apply(const struct tpb_block *regs,
+					  struct neuron_tpb_sem_op *op)
 {
 	u32 reg = sem_codes[op->code % ARRAY_SIZE(sem_codes)].reg +
 		  op->index % NEURON_TPB_SEMAPHORES * sizeof(u32);
 
-	if (tpb_sem_access(op) == READS) {
+	if (tpb_sem_access(op) == READS)
 		op->value = tpb_read(regs, reg);
-		return tpb_core_check_read(core, op->value);
-	}
-
-	tpb_write(regs, reg, op->value);
-	return 0;
+	else
+		tpb_post(regs, reg, op->value);
 }
 
 static __always_inline int tpb_sem_enter(struct tpb_call *call, u8 access)
@@ -62,6 +59,14 @@ static __always_inline int tpb_sem_enter(struct tpb_call *call, u8 access)
 	if (!err && access & WRITES)
 		call->core->sems_written = true;
 	return err;
+}
+
+/* Each write notifies and may wake firmware, so none can be repeated; see tpb_write_once(). */
+static __always_inline int tpb_sem_leave(struct tpb_call *call, u8 access)
+{
+	if (access & WRITES)
+		tpb_link_check(&call->core->link);
+	return tpb_call_leave(call, 0);
 }
 
 int tpb_ioctl_sem(struct tpb_call *call, void *arg)
@@ -78,8 +83,8 @@ int tpb_ioctl_sem(struct tpb_call *call, void *arg)
 	err = tpb_sem_enter(call, tpb_sem_access(op));
 	if (err)
 		return err;
-	err = tpb_sem_apply(core, &core->evt_sem, op);
-	tpb_gate_leave(core);
+	tpb_sem_apply(&core->evt_sem, op);
+	err = tpb_sem_leave(call, tpb_sem_access(op));
 
 	if (!err && tpb_sem_access(op) == READS)
 		return put_user(op->value, &user->op.value);
@@ -128,12 +133,9 @@ static int tpb_sem_run_batch(struct tpb_call *call, struct neuron_tpb_sem_op *op
 	if (err)
 		return err;
 #pragma GCC unroll 4
-	for (op = ops; op < end; op++) {
-		err = tpb_sem_apply(core, &regs, op);
-		if (unlikely(err))
-			break;
-	}
-	tpb_gate_leave(core);
+	for (op = ops; op < end; op++)
+		tpb_sem_apply(&regs, op);
+	err = tpb_sem_leave(call, access);
 
 	if (!err && access & READS && copy_to_user(user, ops, size))
 		return -EFAULT;
@@ -164,10 +166,8 @@ static int tpb_sem_reached(struct tpb_call *call, void *arg)
 {
 	struct neuron_tpb_sem_wait *wait = arg;
 	struct neuron_tpb_sem_op get = { .code = NEURON_TPB_SEM_GET, .index = wait->index };
-	int err = tpb_sem_apply(call->core, &call->core->evt_sem, &get);
 
-	if (err)
-		return err;
+	tpb_sem_apply(&call->core->evt_sem, &get);
 	if (get.value < wait->value)
 		return TPB_PENDING;
 	wait->value = get.value;

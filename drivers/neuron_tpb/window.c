@@ -288,7 +288,5 @@ int tpb_ioctl_window_set(struct tpb_call *call, void *arg)
 	err = tpb_call_enter(call);
 	if (err)
 		return err;
-	err = tpb_windows_set(call->engine, batch, set->count, &call->why);
-	tpb_gate_leave(call->core);
-	return err;
+	return tpb_call_leave(call, tpb_windows_set(call->engine, batch, set->count, &call->why));
 }

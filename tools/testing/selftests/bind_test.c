@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* From binding to the first claim */
 #include "lib/fixture.h"
+#include "lib/health.h"
 
 CORE_FIXTURE(found, leave_closed);
 ON_DEVICE(found, sunda, "sunda,id=7264,live");
@@ -109,7 +110,7 @@ TEST_F(binding, a_fence_that_blocks_notifications_comes_down_and_says_so)
 	const struct core *core;
 	struct ring *ring;
 
-	/* A proof lasts until the next binding. */
+	/* A failed proof is soon repeated only once a minute, but afresh after a binding. */
 	undo_later(format("cd " DRIVER_DIR " && echo %1$s >unbind && echo %1$s >bind",
 			  device->pci_name));
 	device_unbind(device);
@@ -126,6 +127,42 @@ TEST_F(binding, a_fence_that_blocks_notifications_comes_down_and_says_so)
 	ring = ring_open(core, 0);
 	DO(sem_op(core, NEURON_TPB_SEM_SET, 1, 2));
 	EXPECT_EQ(NEURON_TPB_RECORD_SEM, ring_next(ring)->type);
+}
+
+CORE_FIXTURE(first_claim, leave_closed);
+ON_SUNDA(first_claim);
+
+static void rebind(const struct device *device)
+{
+	device_unbind(device);
+	device_bind(device);
+}
+
+TEST_F(first_claim, with_late_records_costs_no_later_owner_events_or_the_fence)
+{
+	rebind(self->device);
+	model_fault(self->device, "dma-delay-us", 300000);
+	self->core = core_claim(self->core);
+	EXPECT_EQ(NEURON_TPB_FENCE_ON, self->core->info.fence);
+	core_close(self->core);
+
+	model_set(self->device, "dma-delay-us", 0);
+	must_work(self->core);
+}
+
+TEST_F(first_claim, with_late_interrupts_is_logged_and_the_next_has_them)
+{
+	int kernel_log = log_watch();
+
+	rebind(self->device);
+	model_switch(self->device, "hold-interrupts", true);
+	self->core = core_claim(self->core);
+	EXPECT_EQ(NEURON_TPB_EVENTS_POLL, self->core->info.event_mode);
+	EXPECT_TRUE(log_has(kernel_log, self->core->name, "vector did not fire"));
+	core_close(self->core);
+
+	model_switch(self->device, "hold-interrupts", false);
+	EXPECT_EQ(NEURON_TPB_EVENTS_MSIX, core_claim(self->core)->info.event_mode);
 }
 
 TEST_HARNESS_MAIN

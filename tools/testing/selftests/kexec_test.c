@@ -30,6 +30,7 @@ static noreturn void leave_cores_at_work(void)
 		struct core *core = core_claim(core_at(device, 1));
 		struct ring *ring = ring_open(core, 0);
 
+		leave_secret_in_hbm(core);
 		start_ticking(core, 20 * MSEC);
 		ring_find(ring, NEURON_TPB_RECORD_SEM);
 	}
@@ -46,17 +47,17 @@ CORE_FIXTURE(kexec, leave_closed);
 ON_EACH_GENERATION(kexec);
 
 /* The PCI core turns bus mastering off by itself, but most drivers turn it on as they bind. */
-TEST_F(kexec, leaves_no_queue_that_writes_to_the_old_kernels_memory)
+TEST_F(kexec, leaves_no_data_and_no_queue_that_writes_to_the_old_kernels_memory)
 {
-	const struct core *core = core_at(self->device, 1);
-	const u32 *ticks = core_backdoor(core, EVT_SEM_OFFSET + NEURON_TPB_EVT_SEM_GET, 4096);
+	const struct core *core = core_observe(core_at(self->device, 1));
+	u32 *increment = core_backdoor(core, EVT_SEM_OFFSET + NEURON_TPB_EVT_SEM_GET, 4096) +
+			 (NEURON_TPB_EVT_SEM_INC - NEURON_TPB_EVT_SEM_GET) / 4;
 	u64 dma_writes = model_get(self->device, "dma-writes");
-	u32 first;
 
 	ASSERT_NE(0, dma_writes);
+	must_be_wiped(core);
 	set_bus_master(self->device, true);
-	first = load32(ticks);
-	EXPECT_TRUE(EVENTUALLY(load32(ticks) > first + 2));
+	store32(increment, 1);
 	EXPECT_EQ(dma_writes, model_get(self->device, "dma-writes"));
 	set_bus_master(self->device, false);
 	must_work(core);

@@ -92,6 +92,41 @@ TEST_F(firmware, that_loses_a_cores_reset_is_asked_again)
 	}
 }
 
+CORE_FIXTURE(awkward, claim_quietly);
+ON_SUNDA(awkward);
+
+/* The model complains if the driver touches the core before the last stage is over. */
+static void must_sit_out(const struct core *core, const char *stage, u64 us)
+{
+	const struct core *neighbour = core_claim(core_at(core->device, !core->number));
+	u64 requests = model_resets(core->device);
+
+	model_fault(core->device, stage, us);
+	DO(reset_core(core));
+	MUST(model_resets(core->device) == requests + 1);
+	DO(sem_op(neighbour, NEURON_TPB_SEM_GET, 0, 0));
+}
+
+TEST_F(awkward, firmware_is_not_looked_at_too_early)
+{
+	must_sit_out(self->core, "reset-early-us", 90000);
+}
+
+TEST_F(awkward, firmware_may_read_all_ones_while_it_resets)
+{
+	must_sit_out(self->core, "reset-ones-us", 300000);
+}
+
+TEST_F(awkward, firmware_may_keep_its_status_back)
+{
+	must_sit_out(self->core, "status-silent-us", setting("BUSY_SECONDS", 1) * 1500000);
+}
+
+TEST_F(awkward, stall_word_may_have_other_bits_set)
+{
+	must_sit_out(self->core, "sunda-stall-bits", 0x1fe);
+}
+
 CORE_FIXTURE(hung, claim_quietly);
 ON_EACH_GENERATION(hung);
 
@@ -133,14 +168,6 @@ TEST_F(hung, firmware_holds_an_unbind_for_less_than_a_second)
 	model_switch(device, "reset-hangs", false);
 	device_bind(device);
 	must_work(self->core);
-}
-
-static bool log_has(int watch, const char *subject, const char *word)
-{
-	for (const char *line; *(line = log_next(watch));)
-		if (strstr(line, subject) && strstr(line, word))
-			return true;
-	return false;
 }
 
 /* These sit out the driver's own limits: 30 s, and two minutes. */

@@ -24,6 +24,7 @@ struct aer_error {
 static struct ring *own_ring, *observers_ring;
 static u32 *mappings[3];
 static pid_t sleeper;
+static u64 device_resets;
 
 /* Its Q7s cause DMA and interrupts without end, its memories are mapped, and a call sleeps. */
 static struct core *put_to_work(struct core *core)
@@ -36,6 +37,8 @@ static struct core *put_to_work(struct core *core)
 	mappings[2] = core_map(core, alloc_hbm(core, MIB).mmap_offset, 4096);
 	for (size_t i = 0; i < ARRAY_SIZE(mappings); i++)
 		MUST(!load32(mappings[i]));
+	store32(mappings[2], 1);
+	device_resets = model_get(core->device, "device-resets");
 
 	sleeper = fork();
 	if (!sleeper) {
@@ -66,16 +69,13 @@ static void must_have_ended(const struct core *core, u32 cause)
 		MUST(try_load32(mappings[i], &word) == SIGBUS);
 }
 
-/* The old claim's files are still open. An observer goes on to hear the new claim. */
+/* The core is wiped unasked, while the old claim's files are open. An observer goes on to hear the new claim. */
 static void must_come_back(const struct core *core)
 {
-	u64 device_resets;
-
-	MUST(EVENTUALLY(core_attr_is(core, "state", "unknown")));
-	MUST(!device_is_bus_master(core->device));
-	device_resets = model_get(core->device, "device-resets");
+	MUST(EVENTUALLY(core_attr_is(core, "state", "ready")));
+	must_be_wiped(core);
 	must_work(core);
-	MUST(model_get(core->device, "device-resets") == device_resets + 1);
+	MUST(model_get(core->device, "device-resets") == ++device_resets);
 	MUST(ring_next(observers_ring)->type == NEURON_TPB_RECORD_SEM);
 }
 
@@ -120,7 +120,8 @@ TEST_F(busy, two_fatal_errors)
 	must_have_ended(self->core, NEURON_TPB_END_ERROR);
 	must_come_back(self->core);
 
-	ring_open(core_claim(self->core), 0);
+	self->core = core_claim(self->core);
+	leave_secret_in_hbm(self->core);
 	ring_find(observers_ring, NEURON_TPB_RECORD_END);
 	inject(self->device, AER_FATAL);
 	ASSERT_EQ(NEURON_TPB_END_ERROR, ring_find(observers_ring, NEURON_TPB_RECORD_END)->index);
@@ -148,6 +149,7 @@ TEST_F(busy, all_ones_for_a_while)
 	EXPECT_TRUE(errno == ENODEV || errno == EIO);
 
 	ASSERT_TRUE(EVENTUALLY(core_attr_is(self->core, "state", "unknown")));
+	EXPECT_FALSE(device_is_bus_master(self->device));
 	model_switch(self->device, "all-ones", false);
 	must_come_back(self->core);
 }

@@ -129,11 +129,12 @@ TEST_F(atomics, each_call_is_one_access_to_the_named_register)
 		       .array = array, .index = arg.index, .value = 0x1234));
 		DO(CALL(core, ATOMIC, &arg));
 		trace_stop(trace);
-		ASSERT_EQ(2, trace->count);
+		/* Between them comes the read that shows that the device was there. */
+		ASSERT_EQ(3, trace->count);
 		EXPECT_STREQ(access_line("tpb_write", self->device, offset, 0x1234),
 			     trace->lines[0]);
 		EXPECT_STREQ(access_line("tpb_read", self->device, offset, arg.value),
-			     trace->lines[1]);
+			     trace->lines[2]);
 		if (array == NEURON_TPB_ATOMIC_RDWR)
 			EXPECT_EQ(0x1234, arg.value);
 	}

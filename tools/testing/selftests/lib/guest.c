@@ -76,3 +76,11 @@ u64 cgroup_number(const char *group, const char *file)
 {
 	return strtoull(read_text(format("%s/%s", group, file)), NULL, 10);
 }
+
+bool log_has(int watch, const char *subject, const char *word)
+{
+	for (const char *line; *(line = log_next(watch));)
+		if (strstr(line, subject) && strstr(line, word))
+			return true;
+	return false;
+}

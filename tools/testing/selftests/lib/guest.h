@@ -17,6 +17,8 @@ void rebind_later(const struct device *device);
 int log_watch(void);
 /* Its next line, or an empty string */
 char *log_next(int watch);
+/* Whether one of its lines so far has both texts */
+bool log_has(int watch, const char *subject, const char *word);
 
 /* A new control group's directory */
 char *make_cgroup(void);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdio.h>
+#include <sys/mman.h>
 
 #include "health.h"
 #include "model.h"
@@ -74,6 +75,37 @@ void must_be_clean(const struct core *core)
 		MUST(status.run == NEURON_TPB_RUN_STALLED && !status.loaded);
 	}
 	MUST(!core->info.hbm_buffers && core->info.fence == NEURON_TPB_FENCE_ON);
+	must_be_wiped(core);
+}
+
+static void fill_mapping(const struct core *core, u64 offset, size_t size)
+{
+	u32 *words = core_map(core, offset, size);
+
+	fill32(words, size, 0x5ec7e75e);
+	MUST(!munmap(words, size));
+}
+
+void leave_secret_in_hbm(const struct core *core)
+{
+	struct neuron_tpb_hbm buffer = alloc_hbm(core, MIB);
+
+	MUST(buffer.addr == core->info.hbm_addr);
+	fill_mapping(core, buffer.mmap_offset, MIB);
+}
+
+void leave_secrets(const struct core *core)
+{
+	leave_secret_in_hbm(core);
+	for (u64 offset = 0; offset < SBUF_SIZE; offset += 256 * KIB)
+		fill_mapping(core, NEURON_TPB_MMAP_SBUF + offset, 4096);
+	DO(bring_up_set(core, BIT(SP), stock_set(core->chip), 0));
+}
+
+void must_be_wiped(const struct core *core)
+{
+	MUST(!model_peek(core->device, core->info.hbm_addr));
+	MUST(!model_peek(core->device, core->info.hbm_addr + MIB - 4));
 	model_set(core->device, "tpb", core->number);
 	MUST(!model_get(core->device, "nonzero-words"));
 }
