@@ -5,10 +5,10 @@
 
 #include "../firmware/include/neuron-tpb/abi.h"
 #include "backtrace.h"
+#include "prologue.h"
 #include "report.h"
 
-#define CALL_SIZE      3
-#define RETURN_ADDRESS 0 /* a0, as DWARF numbers it */
+#define CALL_SIZE 3
 
 struct walk {
 	struct ntpb_core *core;
@@ -84,25 +84,32 @@ static void add_inlined(struct backtrace *trace, Dwarf_Die *unit, struct frame *
 	free(scopes);
 }
 
-static const char *function_at(const struct walk *walk, uint32_t pc)
+static const char *function_at(const struct walk *walk, uint32_t pc, GElf_Off *offset)
 {
-	GElf_Off offset;
 	GElf_Sym symbol;
-	const char *name = dwfl_module_addrinfo(walk->module, pc, &offset, &symbol, NULL, NULL,
-						NULL);
 
-	return pc < NTPB_FW_DRAM ? name : NULL;
+	if (pc >= NTPB_FW_DRAM)
+		return NULL;
+	return dwfl_module_addrinfo(walk->module, pc, offset, &symbol, NULL, NULL, NULL);
+}
+
+/* Debian's C library has lines of the compiler's temporary files only. */
+static bool is_source(const char *path)
+{
+	return path &&
+	       !(!strncmp(path, "/tmp/cc", strlen("/tmp/cc")) && path[strlen(path) - 1] == 's');
 }
 
 static void add_frames(struct walk *walk)
 {
-	struct frame frame = { .pc = walk->pc, .function = function_at(walk, walk->pc) };
+	GElf_Off offset;
+	struct frame frame = { .pc = walk->pc, .function = function_at(walk, walk->pc, &offset) };
 	Dwarf_Addr bias;
 	Dwarf_Die *unit = dwfl_module_addrdie(walk->module, walk->pc, &bias);
 	Dwarf_Line *line = unit && frame.function ? dwarf_getsrc_die(unit, walk->pc) : NULL;
 	int number;
 
-	if (line && !dwarf_lineno(line, &number)) {
+	if (line && is_source(dwarf_linesrc(line, NULL, NULL)) && !dwarf_lineno(line, &number)) {
 		frame.file = short_path(unit, dwarf_linesrc(line, NULL, NULL));
 		frame.line = number;
 		add_inlined(walk->trace, unit, &frame);
@@ -110,44 +117,35 @@ static void add_frames(struct walk *walk)
 	add_frame(walk->trace, &frame);
 }
 
-/*
- * The fault record has a0 and a1 only. A frame pointer equals a1 unless the function has used
- * alloca(), and then the word found is unlikely to pass for a return address.
- */
-static uint32_t saved_return_address(struct walk *walk, Dwarf_Frame *frame)
+/* After a wild jump there is no function, and no frame. */
+static struct prologue present_prologue(const struct walk *walk)
 {
-	Dwarf_Op room[3], *ops;
-	uint32_t address = 0;
-	size_t count;
+	Dwarf_Addr end = walk->pc, bias;
+	Elf_Data *code = NULL;
+	GElf_Off done;
 
-	if (dwarf_frame_cfa(frame, &ops, &count) || count != 1 || ops->atom != DW_OP_bregx)
-		return 0;
-	walk->sp += ops->number2;
-	if (dwarf_frame_register(frame, RETURN_ADDRESS, room, &ops, &count))
-		return 0;
-	if (!count)
-		return walk->a0;
-	if (count == 2 && ops[1].atom == DW_OP_plus_uconst)
-		ntpb_mem_read(walk->core, NEURON_TPB_ENGINE_POOL, (int)walk->q7,
-			      walk->sp + ops[1].number - NTPB_FW_DRAM, &address, sizeof(address));
-	return address;
+	if (function_at(walk, walk->pc, &done))
+		code = elf_getdata(dwfl_module_address_section(walk->module, &end, &bias), NULL);
+	if (!code || !code->d_buf || done > end)
+		return (struct prologue){};
+	return read_prologue(&(struct code){ code->d_buf, code->d_size }, end - done, end);
 }
 
-/* Code without call frame information is taken for a leaf that has no frame. */
+/* A frame that alloca() has grown is misread, and then seldom yields an address in a function. */
 static bool step_out(struct walk *walk)
 {
+	struct prologue prologue = present_prologue(walk);
 	uint32_t address = walk->a0;
-	Dwarf_Frame *frame;
-	Dwarf_Addr bias;
-	Dwarf_CFI *cfi = dwfl_module_dwarf_cfi(walk->module, &bias);
+	GElf_Off offset;
 
-	if (cfi && !dwarf_cfi_addrframe(cfi, walk->pc, &frame)) {
-		address = saved_return_address(walk, frame);
-		free(frame);
-	}
+	walk->sp += prologue.frame_size;
+	if (prologue.saves_a0 &&
+	    ntpb_mem_read(walk->core, NEURON_TPB_ENGINE_POOL, (int)walk->q7,
+			  walk->sp + prologue.a0_offset - NTPB_FW_DRAM, &address, sizeof(address)))
+		return false;
 	walk->a0 = 0;
 	walk->pc = address - CALL_SIZE;
-	return address >= CALL_SIZE && function_at(walk, walk->pc);
+	return function_at(walk, walk->pc, &offset);
 }
 
 static bool is_complete(const struct backtrace *trace)
@@ -155,19 +153,6 @@ static bool is_complete(const struct backtrace *trace)
 	const char *last = trace->frames[trace->count - 1].function;
 
 	return trace->cut || (last && !strcmp(last, "main"));
-}
-
-/*
- * libdw reads call frame information only for machines that it knows, and Xtensa is not one. The
- * format is the same for any 32-bit little-endian one, and this changes libdw's private copy only.
- */
-static void disguise(Dwfl_Module *module)
-{
-	Dwarf_Addr bias;
-	Elf32_Ehdr *header = elf32_getehdr(dwfl_module_getelf(module, &bias));
-
-	if (header)
-		header->e_machine = EM_386;
 }
 
 void trace_fault(struct ntpb_core *core, unsigned int q7, const struct ntpb_q7_status *status,
@@ -183,7 +168,6 @@ void trace_fault(struct ntpb_core *core, unsigned int q7, const struct ntpb_q7_s
 	if (session && elf >= 0)
 		walk.module = dwfl_report_elf(session, "kernel", "kernel", elf, 0, true);
 	if (walk.module && !dwfl_report_end(session, NULL, NULL)) {
-		disguise(walk.module);
 		do
 			add_frames(&walk);
 		while (!is_complete(trace) && step_out(&walk));

@@ -8,12 +8,17 @@ _neuron_tpb_commands() {
 
 # The words that a placeholder or a list of choices in the help stands for
 _neuron_tpb_values() {
-	local node
+	local node set
 
 	[[ $1 == *ENGINE* ]] && echo pe act pool dve sp
 	[[ $1 == *@(TARGET|ADDR)* ]] && echo sbuf evt_sem hbm:0
 	[[ $1 == *PLACE* ]] && echo sbuf hbm:0 pe act pool dve sp q7:{0..7}
 	[[ $1 == *ARRAY* ]] && echo rdwr inc dec add_if_zero
+	if [[ $1 == NAME ]]; then
+		for set in /lib/firmware/neuron_tpb/*/*/; do
+			[[ -d $set ]] && basename "$set"
+		done
+	fi
 	grep -oE '[a-z][a-z0-9]*(\|[a-z][a-z0-9]*)+' <<<"$1" | tr '|' ' '
 	if [[ $1 == *CORE* ]]; then
 		for node in /dev/tpb[0-9]*c[0-9]*; do

@@ -67,7 +67,9 @@ static char *describe_fault(const struct kernel_state *state)
 	const struct ntpb_q7_status *status = &state->status;
 	char address[32] = "";
 
-	if (has_address(status->cause))
+	if (status->cause == NTPB_FW_CAUSE_ARGUMENT)
+		snprintf(address, sizeof(address), ", value %u", status->address);
+	else if (has_address(status->cause))
 		snprintf(address, sizeof(address), ", address 0x%x", status->address);
 	return format("faulted in %s: %s (cause 0x%x%s)", describe_frame(&state->trace.frames[0]),
 		      ntpb_q7_cause(status->cause), status->cause, address);

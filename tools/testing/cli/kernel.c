@@ -28,6 +28,15 @@ static NOT_INLINED int divide(int by)
 	return 1000 / by + 1; /* DIVIDE */
 }
 
+/* Its frame is built in steps, and the fault is deep in the C library. */
+static NOT_INLINED void print_wild(void)
+{
+	char text[3000];
+
+	snprintf(text, sizeof(text), "%9s", (char *)0x30000000); /* WILD */
+	puts(text);
+}
+
 static void keep_count(void)
 {
 	uint32_t *sbuf = ntpb_sbuf();
@@ -54,6 +63,8 @@ int main(int argc, char **argv)
 		printf("waiting\nunfinished");
 		ntpb_sem_wait(GO_SEMAPHORE, 1);
 	} else if (!strcmp(job, "fail")) {
+		if (q7 == 0)
+			print_wild(); /* MAIN_WILD */
 		if (q7 == 1)
 			return -3;
 		if (q7 == 2)

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0-only
-# run, and ELF files elsewhere, in the guest of guest.sh. kernel.elf, large.elf and nx.elf are
-# built from kernel.c; large.elf does not fit Sunda.
+# run, and ELF files elsewhere, in the guest of guest.sh. kernel.elf and large.elf are built
+# from kernel.c, and large.elf does not fit Sunda. nx.elf is the toolkit's.
 # shellcheck disable=SC2317,SC2016 source-path=SCRIPTDIR
 # shellcheck source=../rig/tap.sh
 . ./tap.sh
@@ -58,6 +58,9 @@ failures_are_reported_in_each_place()
 neuron-tpb: q7:2   called from misalign at *kernel.c:$(line_of MISALIGN)
 neuron-tpb: q7:2   called from main at *kernel.c:$(line_of MAIN)" run --q7 0xf kernel.elf fail
 	expect_crashes false
+	contains "q7:0 faulted in *: bad address (cause 0x103, address 0x30000000)*
+neuron-tpb: q7:0   called from print_wild at *kernel.c:$(line_of WILD)
+neuron-tpb: q7:0   called from main at *kernel.c:$(line_of MAIN_WILD)" "$(cat stderr)"
 	contains 'q7:1 exited with -3' "$(cat stderr)"
 	contains "q7:3 faulted in divide at *kernel.c:$(line_of DIVIDE): division by zero*
 neuron-tpb: q7:3   called from main at *kernel.c:$(line_of MAIN_DIVIDE)" "$(cat stderr)"
@@ -124,6 +127,7 @@ in_a_claim()
 a_free_core_is_one_that_the_kernel_fits()
 {
 	prints 'q7:7: [large.elf][a b][][-c]' run --q7 0x80 large.elf 'a b' '' -- -c
+	refuses 3 'neuron_tpb/sunda/nosuch/pool_' run --set nosuch
 }
 
 output_is_safe_for_a_terminal()
@@ -158,6 +162,14 @@ interrupt_a_run()
 	wait $!
 	same '130 q7:0: unfinished' "$? $(tail -n 1 lines)"
 	same 0 $(($(tpb sem get 254) & 0xff))
+
+	# While nobody reads its pipe, it shows the Q7s that it is alive, and can still be stopped.
+	mkfifo pipe && exec 7<>pipe || exit
+	neuron-tpb run --q7 1 kernel.elf lines 2000000000 >pipe &
+	eventually sh -c '[ $(($(neuron-tpb sem get 254) & 0x100ff)) = $((0x10001)) ]'
+	kill $!
+	wait $!
+	same 143 $?
 }
 
 an_interrupt_ends_the_last_line_and_the_listening()
@@ -191,6 +203,16 @@ run_takes_no_record_from_events()
 	tpb claim tpb1c2 -- sh "$0" run_beside_events
 }
 
+# large.elf is also built with --const16.
+callers_are_found_without_l32r()
+{
+	core=tpb3c1
+	expect_crashes true
+	refuses 1 "called from print_wild*called from main at *kernel.c:$(line_of MAIN_WILD)" \
+		claim $core -- neuron-tpb run --q7 1 large.elf fail
+	expect_crashes false
+}
+
 run_needs_neither_interrupts_nor_notifications()
 {
 	same 200 "$(tpb claim tpb3c2 -- neuron-tpb run --q7 1 kernel.elf lines 200 | wc -l)"
@@ -207,5 +229,5 @@ done
 run_tests '' a_free_core_is_one_that_the_kernel_fits output_is_safe_for_a_terminal \
 	a_set_needs_no_privilege an_interrupt_ends_the_last_line_and_the_listening \
 	a_time_out_and_a_closed_pipe_end_a_run run_takes_no_record_from_events \
-	run_needs_neither_interrupts_nor_notifications
+	callers_are_found_without_l32r run_needs_neither_interrupts_nor_notifications
 tap_done && exit $failed

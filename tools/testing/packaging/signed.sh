@@ -36,5 +36,5 @@ ln -s /bin/busybox /sbin/modinfo
 tap_check "an unsigned module is refused" is_refused
 tap_check "a module signed with an unknown key is refused" is_refused_with_another_key
 tap_check "a module signed with a trusted key loads" loads_as_signed
-tap_check "it runs the main job" sh demo.sh
+tap_check "it runs the main job" sh demo.sh guest
 tap_done

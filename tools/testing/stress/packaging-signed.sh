@@ -20,6 +20,7 @@ openssl req -x509 -newkey rsa:2048 -nodes -subj '/CN=Unknown key' -outform DER \
 	-keyout "$files/unknown/KEY" -out "$files/unknown/CERTIFICATE" 2>/dev/null
 page_for signed >"$files/page"
 cp tools/testing/{demo.sh,rig/tap.sh,packaging/{reader,signed}.sh} "$files"
+neuron-tpb-cc -O2 -o "$files/add.elf" tools/examples/kernels/add.c
 
 tools/testing/vm --kernel debug --no-driver --append module.sig_enforce=1 --copy "$files:signed" \
 	--copy "$kernel/build/scripts/sign-file:/lib/modules/$(kernel_release "$kernel")/build/scripts/" \
