@@ -9,6 +9,7 @@
 
 #include <stdio.h>
 
+#include "processors/debugger.h"
 #include "state.h"
 
 #define NEVER	  UINT64_MAX
@@ -37,6 +38,10 @@ struct chip_host {
 	void (*complain)(struct chip *chip, const char *text);
 	/* Whether to serve the host's accesses to SBUF and HBM as plain RAM, as at the start. */
 	void (*map_memories)(struct chip *chip, bool mapped);
+	/* Only if a debugger is wanted. A connection outlasts the listening. */
+	void (*gdb_listen)(struct chip *chip);
+	void (*gdb_unlisten)(struct chip *chip);
+	void (*gdb_write)(struct chip *chip, const char *text);
 };
 
 enum assumed_blocks {
@@ -97,6 +102,7 @@ struct chip {
 	struct tpb *tpb;
 	struct intc root[MAX_DIES];
 	struct management management;
+	struct debugger debugger;
 	uint32_t *hbm[MAX_STACKS];
 	uint32_t *unmodelled; /* what lenient mode keeps in BAR0's holes */
 	struct intc decoy_intc;
@@ -127,6 +133,10 @@ void chip_write(struct chip *chip, uint32_t offset, uint64_t value, unsigned int
 void chip_touch_gap(struct chip *chip, uint32_t offset); /* of an SBUF that is mapped */
 uint64_t chip_read_hbm(struct chip *chip, uint64_t offset, unsigned int size);
 void chip_write_hbm(struct chip *chip, uint64_t offset, uint64_t value, unsigned int size);
+
+/* processors/gdb_packet.c: what comes from gdb. */
+void chip_gdb_receive(struct chip *chip, char byte);
+void chip_gdb_hang_up(struct chip *chip);
 
 /* properties.c. The table ends with a NULL name. */
 struct chip_property {

@@ -36,6 +36,7 @@ add_device()
 		id=0[xX]*) device+=",device-$option" ;;
 		id=*) device+=",device-id=0x${option#id=}" ;;
 		mmio-log=*) log=$(realpath -m -- "${option#*=}") ;;
+		gdb=*) device+=",gdb=$(realpath -m -- "${option#*=}" | sed 's/,/,,/g')" ;;
 		*=*) device+=",$option" ;;
 		?*) device+=",$option=on" ;;
 		esac

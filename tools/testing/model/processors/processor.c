@@ -48,6 +48,7 @@ void processor_memory_written(struct tpb *tpb, enum block_kind kind, unsigned in
 /* A program can bring this about in the middle of its own turn, so it is only told to stop. */
 void processors_reset(struct tpb *tpb)
 {
+	debugger_notice_reset(tpb);
 	for (unsigned int owner = 0; owner < OWNERS; owner++) {
 		struct processor *processor = &tpb->processor[owner];
 

@@ -37,6 +37,7 @@ static void complain(struct xtensa *cpu, bool is_crash, const char *text)
 	struct tpb *tpb = processor->tpb;
 	const struct chip_knobs *knobs = &tpb->chip->knobs;
 
+	debugger_notice_complaint(processor, text);
 	if (knobs->lenient_programs || (is_crash && knobs->expect_crashes))
 		return;
 	chip_complain(tpb->chip, "TPB %u %s%s at pc 0x%x: %s", tpb->index,
@@ -145,10 +146,12 @@ static void boot(struct processor *processor)
 		.waiting_since_ns = NEVER,
 	};
 	err = xtensa_init(&processor->program.cpu, &config);
-	if (!err)
+	if (err) {
+		chip_complain(tpb->chip, "the model cannot run a program: %s", strerror(-err));
+		processor->ops = NULL;
 		return;
-	chip_complain(tpb->chip, "the model cannot run a program: %s", strerror(-err));
-	processor->ops = NULL;
+	}
+	debugger_notice_release(processor);
 }
 
 static uint64_t least(uint64_t a, uint64_t b)
@@ -185,7 +188,7 @@ static struct turn take_turn(struct processor *processor, uint64_t now_ns)
 	enum xtensa_stop stop;
 	uint64_t steps;
 
-	if (processor->tpb->notific.stalling)
+	if (processor->tpb->notific.stalling || debugger_holds(processor))
 		return (struct turn){ 0, NEVER };
 	/* It counts the steps that it would have spent going round. */
 	if (program->resting_since_ns != NEVER)
@@ -198,7 +201,7 @@ static struct turn take_turn(struct processor *processor, uint64_t now_ns)
 	program->accesses = 0;
 	program->stored = false;
 	steps = cpu->steps;
-	stop = xtensa_run(cpu, program->turn_steps);
+	stop = debugger_run(processor, program->turn_steps);
 	steps = cpu->steps - steps;
 	turn.work_ns += steps + program->accesses * WORK_OF_ACCESS_NS;
 	if (program->stored || steps >= PROGRESS_STEPS)

@@ -57,6 +57,7 @@ static void neuron_exit(PCIDevice *pci)
 	struct neuron *neuron = to_neuron(pci);
 
 	neuron->chip.started = false;
+	neuron_gdb_close(neuron);
 	address_space_destroy(&neuron->sbuf_space);
 	pcie_aer_exit(pci);
 	pcie_cap_exit(pci);
@@ -94,6 +95,8 @@ static void neuron_init(Object *object)
 	static uint32_t made;
 
 	neuron->timer = timer_new_ns(QEMU_CLOCK_VIRTUAL, timer_fired, &neuron->chip);
+	neuron->gdb_listener = -1;
+	neuron->gdb_connection = -1;
 	chip_init(&neuron->chip, &neuron_host);
 	/* Unless the user chooses, each device differs from those before it. */
 	neuron->config.serial = 0x5eed000000000000 + made;

@@ -90,4 +90,7 @@ const struct chip_host neuron_host = {
 	.interrupt = host_interrupt,
 	.complain = host_complain,
 	.map_memories = neuron_map_memories,
+	.gdb_listen = neuron_gdb_listen,
+	.gdb_unlisten = neuron_gdb_unlisten,
+	.gdb_write = neuron_gdb_write,
 };

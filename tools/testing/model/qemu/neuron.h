@@ -23,7 +23,8 @@ struct neuron {
 	MemoryRegion sbuf_ram[MAX_TPBS], sbuf_root;
 	AddressSpace sbuf_space;
 
-	char *arch, *msix, *assumed, *mmio_log;
+	char *arch, *msix, *assumed, *mmio_log, *gdb_socket;
+	int gdb_listener, gdb_connection; /* or -1 */
 	uint16_t device_id;
 	struct chip_config config;
 };
@@ -43,6 +44,11 @@ extern const struct chip_host neuron_host;
 void neuron_add_bars(struct neuron *neuron);
 void neuron_add_sbufs(struct neuron *neuron);
 void neuron_map_memories(struct chip *chip, bool mapped);
+
+void neuron_gdb_listen(struct chip *chip);
+void neuron_gdb_unlisten(struct chip *chip);
+void neuron_gdb_write(struct chip *chip, const char *text);
+void neuron_gdb_close(struct neuron *neuron);
 
 void neuron_add_properties(ObjectClass *class);
 bool neuron_configure(struct neuron *neuron, Error **errp);

@@ -48,6 +48,12 @@ bool neuron_configure(struct neuron *neuron, Error **errp)
 		error_setg(errp, "assumed must be absent or decoy, not '%s'", neuron->assumed);
 		return false;
 	}
+	/* Listening would remove a file of that name. */
+	if (neuron->gdb_socket && !access(neuron->gdb_socket, F_OK)) {
+		error_setg(errp, "gdb must name a new socket, but '%s' exists", neuron->gdb_socket);
+		return false;
+	}
+	neuron->chip.debugger.wanted = neuron->gdb_socket;
 	if (neuron->mmio_log) {
 		config->mmio_log = fopen(neuron->mmio_log, "we");
 		if (!config->mmio_log) {
@@ -102,6 +108,7 @@ static Property neuron_properties[] = {
 	DEFINE_PROP_STRING("msix", struct neuron, msix),
 	DEFINE_PROP_STRING("assumed", struct neuron, assumed),
 	DEFINE_PROP_STRING("mmio-log", struct neuron, mmio_log),
+	DEFINE_PROP_STRING("gdb", struct neuron, gdb_socket),
 	DEFINE_PROP_BOOL("live", struct neuron, config.live, false),
 	DEFINE_PROP("serial", struct neuron, config.serial, qdev_prop_uint64, uint64_t),
 	DEFINE_PROP("routing-id", struct neuron, config.routing_id, qdev_prop_uint32, uint32_t),

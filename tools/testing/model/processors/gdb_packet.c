@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The framing of gdb's remote protocol: $TEXT#SUM. A Unix socket damages nothing, so no resending. */
+#include <stdarg.h>
+#include <string.h>
+
+#include "../blocks.h"
+
+#define INTERRUPT 0x03
+
+void gdb_send(struct chip *chip, const char *format, ...)
+{
+	char packet[sizeof(chip->debugger.packet)] = "$";
+	uint8_t sum = 0;
+	va_list args;
+	char *end;
+
+	va_start(args, format);
+	vsnprintf(packet + 1, GDB_PACKET_SIZE + 1, format, args);
+	va_end(args);
+	for (end = packet + 1; *end; end++)
+		sum += *end;
+	sprintf(end, "#%02x", sum);
+	chip->host->gdb_write(chip, packet);
+}
+
+void gdb_send_hex(struct chip *chip, const char *prefix, const void *bytes, size_t size)
+{
+	char text[GDB_PACKET_SIZE + 1] = "";
+
+	for (size_t i = 0; i < size && i < GDB_PACKET_SIZE / 2; i++)
+		sprintf(text + 2 * i, "%02x", ((const uint8_t *)bytes)[i]);
+	gdb_send(chip, "%s%s", prefix, text);
+}
+
+bool gdb_parse_hex(const char *text, uint8_t *bytes, size_t size)
+{
+	if (strspn(text, "0123456789abcdefABCDEF") < 2 * size)
+		return false;
+	for (size_t i = 0; i < size; i++)
+		if (sscanf(text + 2 * i, "%2hhx", &bytes[i]) != 1)
+			return false;
+	return true;
+}
+
+void chip_gdb_receive(struct chip *chip, char byte)
+{
+	struct debugger *debugger = &chip->debugger;
+	char *packet = debugger->packet;
+	bool complete;
+
+	if (!debugger->received && byte != '$') {
+		if (byte == INTERRUPT && debugger->running)
+			debugger_stop(debugger, debugger->selected, GDB_SIGINT);
+		return;
+	}
+	packet[debugger->received++] = byte;
+	complete = debugger->received > 3 && packet[debugger->received - 3] == '#';
+	if (complete) {
+		packet[debugger->received - 3] = '\0';
+		chip->host->gdb_write(chip, "+");
+		gdb_execute(chip, packet + 1);
+	}
+	if (complete || debugger->received == sizeof(debugger->packet))
+		debugger->received = 0;
+}
+
+void chip_gdb_hang_up(struct chip *chip)
+{
+	struct debugger *debugger = &chip->debugger;
+
+	debugger->received = 0;
+	if (debugger->running)
+		debugger_stop(debugger, debugger->selected, GDB_SIGINT);
+}
