@@ -32,6 +32,7 @@ static void a_claim_writes_the_entries_and_then_closes_the_guards(struct kunit *
 	skip_writes_until(guard_regs(f, 0) + 0x130);
 	if (f->gen->sunda) {
 		expect_entry(f, 0, 0xc4000000, 0xf0000fff, 0x3ffffff);
+		expect_entry(f, 1, 0xc6700000, 0xf0000fff, 0x00fffff);
 	} else {
 		expect_entry(f, 0, 0x00000000, 0xf0008030, 0x3ffffff);
 		expect_entry(f, 1, 0x02700000, 0xf0008038, 0x00fffff);
@@ -47,8 +48,7 @@ static void a_close_leaves_the_guards_as_they_reset(struct kunit *test)
 	close_core(f);
 	expect_miss_policy(f, 0x11);
 	expect_entry(f, 0, 0, 0, 0);
-	if (!f->gen->sunda)
-		expect_entry(f, 1, 0, 0, 0);
+	expect_entry(f, 1, 0, 0, 0);
 	EXPECT_NO_WRITES();
 }
 

@@ -111,6 +111,20 @@ static void an_interrupt_that_overtakes_its_record_hands_over_to_polling(struct 
 	EXPECT_RECORD(f, SEM, 8);
 }
 
+/* Its cause then stays set, and the next record raises no interrupt. */
+static void polling_makes_up_for_a_clear_that_was_dropped(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	arm(f, 8);
+	chip_latch(f, 0x80, 0x8);
+	chip_notify(f, SEM_SET_RECORD(1), 0);
+	poll_events(f);
+	poll_events(f);
+	EXPECT_RECORD(f, SEM, 1);
+	KUNIT_EXPECT_EQ(test, reg_get(f->at->leaf + 0x80), 0);
+}
+
 static void the_handler_takes_one_bounded_batch_of_a_storm(struct kunit *test)
 {
 	struct fixture *f = test->priv;
@@ -148,6 +162,7 @@ static struct kunit_case interrupt_cases[] = {
 	ON_ALL(an_interrupt_that_overtakes_its_record_hands_over_to_polling),
 	ON_ALL(the_handler_takes_one_bounded_batch_of_a_storm),
 	ON_ALL(without_a_proved_vector_no_controller_is_written),
+	ON_ALL(polling_makes_up_for_a_clear_that_was_dropped),
 	{},
 };
 

@@ -152,6 +152,34 @@ static void a_full_input_buffer_is_reported_behind_its_record(struct kunit *test
 	EXPECT_RECORD(f, SEM, 2);
 }
 
+static u32 drop_one_head(struct kunit *test, u64 offset, u32 value)
+{
+	struct fixture *f = test->priv;
+
+	if (offset != f->at->notific + QUEUE_HEAD)
+		return chip_write(test, offset, value);
+	f->hooks.write = chip_write;
+	return reg_get(offset);
+}
+
+static void a_dropped_head_does_not_leave_a_small_queue_full_for_good(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	struct tpb_queue *queue = &f->core->events.queue;
+	u32 size;
+
+	start_queue(f);
+	size = queue->size;
+	queue->size = 0x100;
+	reg_set(f->at->notific + QUEUE_SIZE, 0x100);
+	while (chip_notify(f, SEM_SET_RECORD(1), 0))
+		;
+	f->hooks.write = drop_one_head;
+	poll_events(f);
+	KUNIT_EXPECT_TRUE(test, chip_notify(f, SEM_SET_RECORD(2), 0));
+	queue->size = size;
+}
+
 static void a_tail_ahead_of_the_data_yields_nothing(struct kunit *test)
 {
 	struct fixture *f = test->priv;
@@ -285,6 +313,7 @@ static struct kunit_case queue_cases[] = {
 	ON_ALL(a_lost_device_is_noticed_without_a_queue),
 	ON_ALL(any_contents_keep_the_head_in_bounds),
 	ON_ALL(a_queue_shrinks_to_a_block_that_the_host_has),
+	ON_ALL(a_dropped_head_does_not_leave_a_small_queue_full_for_good),
 	{},
 };
 

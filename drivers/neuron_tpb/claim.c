@@ -83,9 +83,13 @@ static void tpb_claim_detach_ring(struct tpb_file *file)
 /* The core is clean: for a new owner, or again for one that has reset it. */
 void tpb_claim_begin(struct tpb_core *core)
 {
-	if (!core->owner->started)
+	if (!core->owner->started) {
 		core->counters.claims++;
+		core->counters_at_claim = core->counters;
+	}
 	core->owner->started = true;
+	/* On Sunda the engines' memories follow SBUF, and firmware that copies could change code. */
+	core->fence.narrow = !tpb_file_privileged(core->owner);
 	tpb_fence_install(core, tpb_fence_state(core) == NEURON_TPB_FENCE_ON);
 	tpb_claim_choose_listeners(core);
 }

@@ -115,6 +115,7 @@ struct tpb_counters {
  * @events: how its notifications are collected
  * @stream: the rings that get them
  * @counters: for sysfs
+ * @counters_at_claim: what other users see of them while the core is claimed
  * @sysfs_dirs: its engines' directories, youngest first
  * @dev: its node and reference count
  */
@@ -157,6 +158,7 @@ struct tpb_core {
 	struct tpb_events events;
 	struct tpb_stream stream;
 	struct tpb_counters counters;
+	struct tpb_counters counters_at_claim;
 	struct list_head sysfs_dirs;
 	struct device dev;
 };

@@ -59,7 +59,8 @@ static void tpb_guard_stage(const struct tpb_block *regs, struct tpb_range range
 	u64 ignored = range.size ? range.size - 1 : 0;
 
 	tpb_post(regs, GUARD_ENTRY_WORD(0), lower_32_bits(range.addr));
-	tpb_post(regs, GUARD_ENTRY_WORD(1), range.size ? ENTRY_ALLOW | upper_32_bits(range.addr) : 0);
+	tpb_post(regs, GUARD_ENTRY_WORD(1),
+		 range.size ? ENTRY_ALLOW | upper_32_bits(range.addr) : 0);
 	tpb_post(regs, GUARD_ENTRY_WORD(2), lower_32_bits(ignored));
 	tpb_post(regs, GUARD_ENTRY_WORD(3), upper_32_bits(ignored));
 	tpb_post(regs, GUARD_ENTRY_WORD(4), 0);
@@ -69,13 +70,15 @@ static void tpb_guard_stage(const struct tpb_block *regs, struct tpb_range range
 static void tpb_fence_write_entry(struct tpb_core *core, unsigned int index, struct tpb_range range)
 {
 	core->fence.entries |= BIT(index);
-	for (unsigned int guard = 0; guard < core->arch->guards && !tpb_link_error(&core->link); guard++) {
+	for (unsigned int guard = 0; guard < core->arch->guards && !tpb_link_error(&core->link);
+	     guard++) {
 		const struct tpb_block regs = tpb_guard_regs(core, guard);
 
 		/* Entries cannot be read back, and not even the first commit may lack a word. */
 		tpb_guard_stage(&regs, range);
 		tpb_link_check(&core->link);
-		tpb_twice(&core->link) {
+		tpb_twice(&core->link)
+		{
 			tpb_guard_stage(&regs, range);
 			tpb_post(&regs, GUARD_ENTRY_WORD(5), FIELD_PREP(ENTRY_INDEX, index));
 		}
@@ -101,8 +104,13 @@ void tpb_fence_sync(struct tpb_core *core, unsigned long entries)
 
 	if (!core->fence.installed)
 		return;
-	for_each_set_bit(i, &entries, TPB_REACH_RANGES)
-		tpb_fence_write_entry(core, i, core->reach.ranges[i]);
+	for_each_set_bit(i, &entries, TPB_REACH_RANGES) {
+		struct tpb_range range = core->reach.ranges[i];
+
+		if (i == TPB_REACH_SBUF && core->fence.narrow)
+			range.size = TPB_SBUF_SIZE;
+		tpb_fence_write_entry(core, i, range);
+	}
 }
 
 /* The halves are not latched together: after a carry between the reads, the low one is stale. */

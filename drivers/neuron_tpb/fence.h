@@ -27,6 +27,7 @@ struct tpb_guard {
  * struct tpb_fence - the fence; under the core's gate, or its scrub's
  * @installed: the guards hold the reach list, and their denies are watched
  * @switched_off: the owner has asked that other addresses pass too
+ * @narrow: it leaves out what follows SBUF in the reach
  * @sealed: it has been closed ever since it was installed
  * @entries: a bit for each entry of the guards that may be valid
  * @guards: their denies
@@ -34,6 +35,7 @@ struct tpb_guard {
 struct tpb_fence {
 	bool installed;
 	bool switched_off;
+	bool narrow;
 	bool sealed;
 	u32 entries;
 	struct tpb_guard guards[TPB_MAX_GUARDS];

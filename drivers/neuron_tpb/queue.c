@@ -234,6 +234,9 @@ static void tpb_queue_check_tail(struct tpb_core *core, struct tpb_queue *queue,
 	if (queue->filled && !tpb_queue_behind(queue)) {
 		queue->filled = false;
 		tpb_queue_report_loss(core, queue);
+		/* If the last write of the head was dropped, no further batch would come. */
+		if (tpb_read(&core->notific, QUEUE_HEAD) != queue->head)
+			tpb_write(&core->notific, QUEUE_HEAD, queue->head);
 	}
 	if (bad && !queue->bad_tail && !tpb_link_error(&core->link))
 		tpb_queue_report_garbage(core, queue);

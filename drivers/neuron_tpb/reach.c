@@ -3,19 +3,19 @@
 
 #include "core.h"
 
-/* SBUF and the padding behind it. On Sunda it is the whole slot, and takes in EVT_SEM. */
+/* SBUF and the padding behind it. On Sunda it is the whole slot, which a window has to take in. */
 #define SBUF_REACH    SZ_64M
 #define EVT_SEM_REACH SZ_1M
 
 /* What a core may use before its owner has allocated anything */
 void tpb_reach_init(struct tpb_core *core)
 {
-	u64 evt_sem = tpb_core_control_addr(core, TPB_EVT_SEM);
-	struct tpb_reach *reach = &core->reach;
-
-	*reach = (struct tpb_reach){ .ranges = { { core->soc, SBUF_REACH } }, .count = 1 };
-	if (!tpb_reach_covers(reach, evt_sem, EVT_SEM_REACH))
-		reach->ranges[reach->count++] = (struct tpb_range){ evt_sem, EVT_SEM_REACH };
+	core->reach = (struct tpb_reach){
+		.ranges[TPB_REACH_SBUF] = { core->soc, SBUF_REACH },
+		.ranges[TPB_REACH_EVT_SEM] = { tpb_core_control_addr(core, TPB_EVT_SEM),
+					       EVT_SEM_REACH },
+		.count = 2,
+	};
 }
 
 /* Returns the lowest address from @from on where an aligned range of @size would touch no other. */

@@ -9,6 +9,9 @@ struct tpb_core;
 
 /* A guard is assumed to have this many entries, and each range takes one */
 #define TPB_REACH_RANGES 16
+/* The two that every core has */
+#define TPB_REACH_SBUF	  0
+#define TPB_REACH_EVT_SEM 1
 
 /**
  * struct tpb_range - SoC addresses
@@ -22,7 +25,7 @@ struct tpb_range {
 
 /**
  * struct tpb_reach - the list
- * @ranges: ranges that do not overlap, with gaps between them in the array
+ * @ranges: ranges, with gaps between them in the array. Only Sunda's first two overlap
  * @count: the array is unused from here on
  */
 struct tpb_reach {

@@ -174,11 +174,23 @@ static struct attribute *tpb_proof_attrs[] = {
 	NULL,
 };
 
+/* Watching them rise would tell another user the timing of the owner's work. */
+static bool tpb_counters_are_private(const struct tpb_core *core)
+{
+	const struct tpb_file *owner = core->owner;
+
+	return owner && owner->started && !uid_eq(owner->uid, current_euid()) &&
+	       !ns_capable_noaudit(&init_user_ns, CAP_SYS_RAWIO);
+}
+
 static ssize_t counter_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	const u64 *counter = (void *)&to_core(dev)->counters + key_of(attr);
+	struct tpb_core *core = to_core(dev);
+	const void *counters;
 
-	return sysfs_emit(buf, "%llu\n", READ_ONCE(*counter));
+	guard(mutex)(&core->gate);
+	counters = tpb_counters_are_private(core) ? &core->counters_at_claim : &core->counters;
+	return sysfs_emit(buf, "%llu\n", READ_ONCE(*(const u64 *)(counters + key_of(attr))));
 }
 
 #define COUNTER_ATTR(name) KEYED_ATTR(name, counter_show, offsetof(struct tpb_counters, name))

@@ -46,10 +46,11 @@ static void read_model(struct ntpb_core *core, struct reach_core *model)
 static void raise_fence(struct ntpb_core *core, uint64_t soc, struct reach_guard *guard)
 {
 	const struct neuron_tpb_info *info = ntpb_info(core);
+	bool narrow = !(info->access & NEURON_TPB_ACCESS_PRIVILEGED);
 	struct region region;
 
 	reach_guard_close(guard);
-	reach_guard_allow(guard, info->sbuf_addr, SBUF_REACH);
+	reach_guard_allow(guard, info->sbuf_addr, narrow ? info->sbuf_size : SBUF_REACH);
 	reach_guard_allow(guard, info->evt_sem_addr, EVT_SEM_REACH);
 	if (find_region(core, soc, &region) && region.kind == REGION_HBM)
 		reach_guard_allow(guard, region.base, region.size);

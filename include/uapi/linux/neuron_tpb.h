@@ -56,7 +56,7 @@
  * - ``EAGAIN``: the core is being reset, and the file is non-blocking.
  * - ``ETIMEDOUT``: the time that the caller allowed has passed.
  * - ``EIO``: the chip misbehaved. The call may have been carried out in part.
- * - ``ENODEV``: the claim has ended or the device is gone.
+ * - ``ENODEV``: the claim has ended or the device is gone, perhaps in the middle of the call.
  * - ``ENOMEM``: memory is short, or the caller has reached its ``RLIMIT_MEMLOCK``.
  * - ``EFAULT``, ``EINTR``: as usual.
  *

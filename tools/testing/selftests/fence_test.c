@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The fence holds a Q7 to its core's reach, whatever it does to its windows. */
 #include "lib/fixture.h"
+#include "lib/privilege.h"
 
 #define DENIED	0xdeadbeef
 #define MARK	0x600d600d
@@ -92,6 +93,27 @@ TEST_F(fence, denies_every_target_outside_the_reach)
 	expect_denies(ring, 3 + ARRAY_SIZE(memories));
 	EXPECT_EQ(reads + 3 + ARRAY_SIZE(memories), core_counter(core, "denied_reads"));
 	EXPECT_EQ(0, ring_unread(neighbours));
+}
+
+TEST_F(fence, keeps_the_firmware_of_an_unprivileged_owner_from_the_engines_memories)
+{
+	const u64 iram = soc_address(self->chip, self->core->number,
+				     part_offset(self->chip, PE, NX_IRAM, 0));
+	struct core *core = self->core;
+
+	start_prober(core);
+	EXPECT_EQ(is_sunda(self->chip), can_reach(core, iram));
+	core_close(core);
+
+	/* The prober is no named set, so the claim becomes privileged once it has begun. */
+	undo_later(format("chmod 600 %s", core_node(core)));
+	MUST(!chmod(core_node(core), 0666) && !seteuid(1000));
+	core = core_claim(core);
+	MUST(!seteuid(0));
+	trust(core);
+	start_prober(core);
+	EXPECT_FALSE(can_reach(core, iram));
+	EXPECT_TRUE(can_reach(core, core->info.sbuf_addr));
 }
 
 TEST_F(fence, is_switched_off_for_one_claim_and_a_buffer_leaves_the_reach_with_it)

@@ -7,6 +7,7 @@
 #include <sys/prctl.h>
 
 #include "lib/fixture.h"
+#include "lib/health.h"
 #include "lib/privilege.h"
 
 #define GROUP	     900
@@ -213,6 +214,24 @@ TEST_F(privilege, trust_is_for_one_core_and_can_be_withdrawn)
 	EXPECT_EQ(EINVAL, write_text(core_path(core, "trusted"), "maybe"));
 	EXPECT_EQ(0, write_text(core_path(core, "trusted"), "0\n"));
 	EXPECT_TRUE(privileged_calls_give(core, UNPRIVILEGED));
+}
+
+TEST_F(privilege, counters_stand_still_for_other_users_until_the_claim_ends)
+{
+	struct core *owner = open_as(MEMBER, self->core, O_RDWR);
+	u64 before = core_counter(owner, "records");
+	struct ring *ring = ring_open(owner, 0);
+
+	must_notify(ring);
+	ring_unmap(ring);
+	EXPECT_LT(before, core_counter(owner, "records"));
+	act_as(MEMBER);
+	EXPECT_LT(before, core_counter(owner, "records"));
+	act_as(OTHER_MEMBER);
+	EXPECT_EQ(before, core_counter(owner, "records"));
+	core_close(owner);
+	EXPECT_LT(before, core_counter(owner, "records"));
+	act_as(0);
 }
 
 TEST_HARNESS_MAIN
