@@ -181,8 +181,8 @@ const struct command bind_commands[] = {
 		.name = "unbind",
 		.usage = "DEVICE...",
 		.summary = "Give chips back to AWS's driver",
-		.details =
-			"Refuses while a core is claimed. Without AWS's driver, the chips stay free.\n" HAND_OVER_HELP,
+		.details = "Refuses while a core is claimed. If AWS's driver is not loaded,\n"
+			   "the chips stay free.\n" HAND_OVER_HELP,
 		.examples = "  neuron-tpb unbind tpb0 --persist",
 		.options = { { "persist", NULL, "also undo 'bind --persist'" } },
 		.min_words = 1,
