@@ -82,6 +82,7 @@ void localreg_reset(struct tpb *tpb, enum engine_index index)
 	memset(engine, 0, sizeof(*engine));
 	regs_reset(is_sunda(tpb) ? sunda_regs : cayman_regs, engine->reg);
 	engine->windows.arch = tpb->reach.arch;
+	tpb->routes_version++;
 }
 
 /* The four atomic arrays are taken to be views of the same 64 counters. */
@@ -263,5 +264,6 @@ void localreg_write(struct tpb *tpb, enum engine_index index, uint32_t offset, u
 	else if (offset < ATOMIC_RDWR)
 		register_written(tpb, index, offset, old);
 	copy_windows(&tpb->engine[index]);
+	tpb->routes_version++;
 	processors_wake(tpb);
 }

@@ -96,6 +96,8 @@ void remapper_write(struct chip *chip, struct remapper *remapper, uint32_t offse
 	if (!regs_accept(chip, remapper_regs, offset, &value))
 		return;
 	AT(remapper->reg, offset) = value;
+	for_each_tpb(chip, tpb)
+		tpb->routes_version += remapper == tpb->remapper;
 	switch (offset) {
 	case PASS_ON_MISS:
 		remapper->guard->read_pass_on_miss = value & READS_PASS;

@@ -94,6 +94,7 @@ struct tpb {
 	struct engine engine[ENGINES];
 	struct processor processor[OWNERS];
 	struct schedule schedule;
+	uint64_t routes_version; /* changes with whatever may send an access elsewhere */
 	struct reach_core reach; /* holds sprot 0's entries; the windows are the engines' */
 
 	bool event[256];

@@ -106,7 +106,7 @@ static void start_spilling(const struct core *core, u64 address)
 
 	kernel.iram = among_secrets(kernel.iram, kernel.iram.size, size[Q7_IRAM]);
 	kernel.dram = among_secrets(kernel.dram, kernel.dram_used, size[Q7_DRAM]);
-	/* The driver skips zeros where it knows of zeros, and it cannot know of the model's fill. */
+	/* The driver skips zeros over memory that it thinks clean, and has not seen the fill. */
 	DO(load_q7(core, patterned_blob(size[Q7_IRAM], 1), patterned_blob(size[Q7_DRAM], 2)));
 	start_q7s(core, kernel);
 }

@@ -9,7 +9,6 @@ static const struct held_store *held(const struct processor *processor, unsigned
 	return &buffer->store[(buffer->first + age_rank) % WRITE_BUFFER_SLOTS];
 }
 
-/* The store may reset the TPB, which empties the buffer, so it is taken out first. */
 static void send_oldest(struct processor *processor)
 {
 	struct write_buffer *buffer = &processor->buffer;
@@ -26,8 +25,7 @@ void buffer_add(struct processor *processor, const struct held_store *store)
 
 	if (buffer->count == WRITE_BUFFER_SLOTS)
 		send_oldest(processor);
-	if (processor->ops)
-		buffer->store[(buffer->first + buffer->count++) % WRITE_BUFFER_SLOTS] = *store;
+	buffer->store[(buffer->first + buffer->count++) % WRITE_BUFFER_SLOTS] = *store;
 }
 
 void buffer_drain(struct processor *processor)

@@ -24,6 +24,8 @@ static void follow(const struct processor *processor, const struct bus_access *a
 	else
 		reach_follow_soc(&tpb->reach, requester(processor), access->address, direction,
 				 path);
+	/* A base of Sunda's windows, or a remapper's exchange of bits, can undo the alignment. */
+	path->place.offset -= path->place.offset % access->size;
 }
 
 static enum bus_target classify(const struct processor *processor, const struct bus_route *route)
@@ -46,13 +48,19 @@ static enum bus_target classify(const struct processor *processor, const struct 
 	return kind < BLOCK_LOCAL_REG ? BUS_MEMORY : BUS_OTHER_REGISTERS;
 }
 
-void bus_find(const struct processor *processor, uint32_t pointer, unsigned int size,
+void bus_find(struct processor *processor, uint32_t pointer, unsigned int size,
 	      enum reach_access direction, struct bus_route *route)
 {
 	const struct reach_core *windows = &processor->tpb->engine[engine_of(processor)].windows;
 	struct bus_access *access = &route->access;
 
 	*access = (struct bus_access){ .size = size };
+	route->by_shortcut = shortcut_by_pointer(processor, pointer, direction, &route->path);
+	if (route->by_shortcut) {
+		access->address = route->path.soc;
+		route->target = BUS_MEMORY;
+		return;
+	}
 	if (reach_is_register(windows->arch, pointer)) {
 		access->to_registers = true;
 		access->address = pointer - reach_registers_pointer(windows->arch);
@@ -63,6 +71,8 @@ void bus_find(const struct processor *processor, uint32_t pointer, unsigned int 
 	}
 	follow(processor, access, direction, &route->path);
 	route->target = classify(processor, route);
+	if (route->target == BUS_MEMORY)
+		shortcut_add(processor, pointer, &route->path);
 }
 
 static void account(const struct processor *processor, const struct reach_path *path)
@@ -87,11 +97,13 @@ uint32_t bus_read(const struct processor *processor, const struct bus_route *rou
 }
 
 /* The remappers judge a store when it leaves the write buffer, not when it enters. */
-void bus_write(const struct processor *processor, const struct bus_access *access)
+void bus_write(struct processor *processor, const struct bus_access *access)
 {
 	struct reach_path path;
 
-	follow(processor, access, REACH_WRITE, &path);
+	if (access->to_registers ||
+	    !shortcut_by_address(processor, access->address, REACH_WRITE, &path))
+		follow(processor, access, REACH_WRITE, &path);
 	account(processor, &path);
 	if (path.wall == REACH_LANDS)
 		fabric_write(processor->tpb->chip, &path.place, access->value, access->size);

@@ -19,15 +19,23 @@ enum bus_target {
 struct bus_route {
 	struct bus_access access;
 	enum bus_target target;
+	bool by_shortcut;
 	struct reach_path path;
 };
 
 /* bus.c. Finding a route has no effect, and neither has a peek. */
-void bus_find(const struct processor *processor, uint32_t pointer, unsigned int size,
+void bus_find(struct processor *processor, uint32_t pointer, unsigned int size,
 	      enum reach_access direction, struct bus_route *route);
 uint32_t bus_peek(const struct processor *processor, const struct bus_route *route);
 uint32_t bus_read(const struct processor *processor, const struct bus_route *route);
-void bus_write(const struct processor *processor, const struct bus_access *access);
+void bus_write(struct processor *processor, const struct bus_access *access);
+
+/* shortcut.c. Only a path that ends in memory may be added. */
+void shortcut_add(struct processor *processor, uint32_t pointer, const struct reach_path *path);
+bool shortcut_by_pointer(struct processor *processor, uint32_t pointer, enum reach_access direction,
+			 struct reach_path *path);
+bool shortcut_by_address(struct processor *processor, uint64_t soc, enum reach_access direction,
+			 struct reach_path *path);
 
 /* buffer.c: the write buffer. */
 void buffer_add(struct processor *processor, const struct held_store *store);
@@ -44,6 +52,6 @@ struct poll {
 	uint64_t clock_ns; /* for so long; NEVER if it does not read CCOUNT */
 };
 
-struct poll poll_examine(const struct processor *processor, uint32_t max_steps);
+struct poll poll_examine(struct processor *processor, uint32_t max_steps);
 
 #endif

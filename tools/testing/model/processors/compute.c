@@ -53,18 +53,44 @@ static inline void set_shift(struct xtensa *cpu, uint32_t amount, enum xtensa_sh
 /* clang-format off */
 
 /* The instruction at hand, and its operands */
-#define PC	(uint32_t)(insn - code)
+#define PC	((uint32_t)(insn - code))
 #define R	a[insn->r]
 #define S	a[insn->s]
 #define T	a[insn->t]
 #define IMM	insn->imm
 #define SAR	(cpu->sar % 64)
 
-#define REQUIRE(condition) do { if (!(condition)) goto out; } while (0)
-#define DISPATCH()	   do { REQUIRE(--steps); goto *handler[insn->op]; } while (0)
-#define JUMP_IF(condition, address) do { if (condition) { target = (address); JUMP(); } } while (0)
-#define JUMP() do { if (target >= iram_size) goto leave_iram; insn = &code[target]; DISPATCH(); } while (0)
-#define CALL(address) do { REQUIRE(started_up); target = (address); a[0] = PC + 3; JUMP(); } while (0)
+/* Leaves the instruction to xtensa.c unless the condition holds. */
+#define REQUIRE(condition)			\
+	do {					\
+		if (!(condition))		\
+			goto out;		\
+	} while (0)
+
+#define GO_TO(next)				\
+	do {					\
+		insn = (next);			\
+		REQUIRE(--steps);		\
+		goto *handler[insn->op];	\
+	} while (0)
+
+#define JUMP_IF(condition, address)		\
+	do {					\
+		if (!(condition))		\
+			break;			\
+		target = (address);		\
+		if (target >= iram_size)	\
+			goto leave_iram;	\
+		GO_TO(&code[target]);		\
+	} while (0)
+
+#define CALL(address)				\
+	do {					\
+		REQUIRE(started_up);		\
+		target = (address);		\
+		a[0] = PC + 3;			\
+		JUMP_IF(true, target);		\
+	} while (0)
 
 /* Name, length and effect */
 #define INSTRUCTIONS(X) \
@@ -150,7 +176,7 @@ static inline void set_shift(struct xtensa *cpu, uint32_t amount, enum xtensa_sh
 	X(MOVE_STACK, 3, REQUIRE(S + IMM >= cpu->isl); R = S + IMM)
 
 #define ENTRY(name, length, effect)   [OP_##name] = &&do_##name,
-#define HANDLER(name, length, effect) do_##name: effect; insn += (length); DISPATCH();
+#define HANDLER(name, length, effect) do_##name: effect; GO_TO(insn + (length));
 
 /* clang-format on */
 

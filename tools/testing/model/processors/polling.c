@@ -17,7 +17,7 @@
 
 struct trial {
 	struct xtensa cpu; /* first, for trial_of() */
-	const struct processor *processor;
+	struct processor *processor;
 	bool has_effect, reads_clock, reads_evt_sem, reads_memory;
 	unsigned int kept;
 	struct {
@@ -136,7 +136,7 @@ static bool step(struct trial *trial)
 }
 
 /* Brent's search for a cycle: the state to meet again is noted afresh at each power of two. */
-static bool goes_round(struct trial *trial, const struct processor *processor, uint32_t max_steps,
+static bool goes_round(struct trial *trial, struct processor *processor, uint32_t max_steps,
 		       uint32_t later_ns)
 {
 	struct xtensa *cpu = &trial->cpu;
@@ -164,7 +164,7 @@ static bool goes_round(struct trial *trial, const struct processor *processor, u
 	return false;
 }
 
-static uint64_t time_left_ns(const struct processor *processor, uint32_t max_steps)
+static uint64_t time_left_ns(struct processor *processor, uint32_t max_steps)
 {
 	struct trial trial;
 	uint32_t left_ns = 0;
@@ -175,7 +175,7 @@ static uint64_t time_left_ns(const struct processor *processor, uint32_t max_ste
 	return left_ns + CLOCK_STEP_NS;
 }
 
-struct poll poll_examine(const struct processor *processor, uint32_t max_steps)
+struct poll poll_examine(struct processor *processor, uint32_t max_steps)
 {
 	struct trial trial;
 

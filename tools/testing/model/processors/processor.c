@@ -45,7 +45,6 @@ void processor_memory_written(struct tpb *tpb, enum block_kind kind, unsigned in
 	processors_wake(tpb);
 }
 
-/* A program can bring this about in the middle of its own turn, so it is only told to stop. */
 void processors_reset(struct tpb *tpb)
 {
 	debugger_notice_reset(tpb);
@@ -57,7 +56,7 @@ void processors_reset(struct tpb *tpb)
 		processor->ops = NULL;
 		processor->due_ns = NEVER;
 		processor->buffer.count = 0;
-		processor->program.cpu.stop = XTENSA_YIELDED;
+		xtensa_free(&processor->program.cpu);
 	}
 	tpb->released = 0;
 	tpb->schedule = (struct schedule){ .run_ns = NEVER };

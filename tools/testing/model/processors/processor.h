@@ -7,6 +7,7 @@
 #include "xtensa.h"
 
 #define WRITE_BUFFER_SLOTS 8
+#define SHORTCUTS	   8
 
 struct tpb;
 struct processor;
@@ -41,10 +42,22 @@ struct write_buffer {
 	unsigned int first, count;
 };
 
+/* A page of SBUF or HBM that an access has lately reached, so that the next need not search */
+struct shortcut {
+	uint32_t pointer;
+	struct reach_path path;
+};
+
+struct shortcuts {
+	struct shortcut page[SHORTCUTS];
+	unsigned int made; /* since they were last dropped; a new one replaces the oldest */
+	uint64_t routes_version; /* the TPB's, when they were made */
+};
+
 struct program {
 	struct xtensa cpu;
 	uint32_t turn_steps; /* grows while it computes */
-	uint32_t accesses; /* over the bus, in this turn */
+	uint32_t bus_ns; /* the work of its accesses in this turn */
 	bool stored; /* over the bus, in this turn */
 	uint64_t resting_since_ns; /* NEVER while it runs */
 	uint64_t waiting_since_ns; /* the same, but only progress ends it */
@@ -56,6 +69,7 @@ struct processor {
 	const struct processor_ops *ops; /* NULL until the release */
 	uint64_t due_ns;
 	struct write_buffer buffer;
+	struct shortcuts shortcuts;
 	struct program program;
 };
 

@@ -9,13 +9,14 @@
 /* A turn starts short, since a woken program often has little to do, and then doubles. */
 #define FIRST_TURN_STEPS   64
 #define LONGEST_TURN_STEPS 0x40000
-#define ACCESSES_IN_TURN   256
+#define BUS_NS_IN_TURN	   50000
 #define TRIAL_STEPS	   512
 #define PROGRESS_STEPS	   (8 * TRIAL_STEPS) /* a turn this long was no wait */
 
 /* A step counts as a nanosecond, of the host's work and of a resting program's clock. */
-#define WORK_OF_TURN_NS	  500
-#define WORK_OF_ACCESS_NS 200
+#define WORK_OF_TURN_NS	    500
+#define WORK_OF_ACCESS_NS   200
+#define WORK_OF_SHORTCUT_NS 40
 
 #define STORE_DELAY_STEPS 50000
 
@@ -51,8 +52,8 @@ static enum xtensa_cause begin_access(struct xtensa *cpu, uint32_t pointer, unsi
 	const char *what = direction == REACH_READ ? "load" : "store";
 	struct processor *processor = processor_of(cpu);
 
-	processor->program.accesses++;
 	bus_find(processor, pointer, size, direction, route);
+	processor->program.bus_ns += route->by_shortcut ? WORK_OF_SHORTCUT_NS : WORK_OF_ACCESS_NS;
 	if (route->target == BUS_NO_WINDOW) {
 		xtensa_complain(cpu, true, "a %s at 0x%x hits no memory and no window", what,
 				pointer);
@@ -72,7 +73,7 @@ static enum xtensa_cause begin_access(struct xtensa *cpu, uint32_t pointer, unsi
 
 static void end_access(struct processor *processor)
 {
-	if (processor->program.accesses >= ACCESSES_IN_TURN || processor->tpb->notific.stalling)
+	if (processor->program.bus_ns >= BUS_NS_IN_TURN || processor->tpb->notific.stalling)
 		processor->program.cpu.stop = XTENSA_YIELDED;
 }
 
@@ -103,9 +104,7 @@ static enum xtensa_cause store(struct xtensa *cpu, uint32_t pointer, unsigned in
 	if (cause)
 		return cause;
 	if (to_evt_sem && buffer_holds_data(processor))
-		xtensa_complain(
-			cpu, false,
-			"a semaphore update may overtake earlier stores; put a memw before it");
+		xtensa_complain(cpu, false, "a semaphore update may overtake earlier stores");
 	route.access.value = value;
 	buffer_add(processor, &(struct held_store){ route.access, to_evt_sem, cpu->steps });
 	processor->program.stored = true;
@@ -139,7 +138,6 @@ static void boot(struct processor *processor)
 
 	if (!config.is_nx)
 		config.prid = (is_sunda(tpb) ? 0 : UNKNOWN_PRID_BITS) | (owner - ENGINES);
-	xtensa_free(&processor->program.cpu);
 	processor->program = (struct program){
 		.turn_steps = FIRST_TURN_STEPS,
 		.resting_since_ns = NEVER,
@@ -195,15 +193,13 @@ static struct turn take_turn(struct processor *processor, uint64_t now_ns)
 		cpu->steps += now_ns - program->resting_since_ns;
 	program->resting_since_ns = NEVER;
 	buffer_drain_older(processor, STORE_DELAY_STEPS);
-	if (!processor->ops)
-		return turn;
 
-	program->accesses = 0;
+	program->bus_ns = 0;
 	program->stored = false;
 	steps = cpu->steps;
 	stop = debugger_run(processor, program->turn_steps);
 	steps = cpu->steps - steps;
-	turn.work_ns += steps + program->accesses * WORK_OF_ACCESS_NS;
+	turn.work_ns += steps + program->bus_ns;
 	if (program->stored || steps >= PROGRESS_STEPS)
 		program->waiting_since_ns = NEVER;
 

@@ -236,7 +236,7 @@ static enum xtensa_cause write_memory(struct xtensa *cpu, uint32_t address, unsi
 	}
 	if (address >= config->iram_size)
 		return config->bus->store(cpu, address, size,
-					  value & UINT32_MAX >> (32 - 8 * size));
+					  value & (UINT32_MAX >> (32 - 8 * size)));
 	xtensa_complain(cpu, true, "a store to IRAM, at 0x%x", address);
 	return XTENSA_LOCAL_MEMORY;
 }

@@ -4,6 +4,7 @@
 
 #include "hw/core/cpu.h"
 #include "hw/pci/msix.h"
+#include "sysemu/cpu-timers.h"
 
 static uint64_t host_now(struct chip *chip)
 {
@@ -15,9 +16,14 @@ static void host_set_timer(struct chip *chip, uint64_t when_ns)
 	timer_mod_ns(neuron_of(chip)->timer, MIN(when_ns, INT64_MAX));
 }
 
+/* Under -icount a rest costs an idle guest no host time, and a short one would slow its clock. */
 static bool host_guest_is_idle(struct chip *chip)
 {
-	for (CPUState *cpu = first_cpu; cpu; cpu = CPU_NEXT(cpu))
+	CPUState *cpu;
+
+	if (icount_enabled())
+		return false;
+	for (cpu = first_cpu; cpu; cpu = CPU_NEXT(cpu))
 		if (!cpu->halted || cpu->interrupt_request)
 			return false;
 	return true;

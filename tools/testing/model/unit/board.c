@@ -336,7 +336,7 @@ uint32_t dram_of(unsigned int core)
 	return core == NX ? at->pool + 0x40000 : Q7_IMAGE(core);
 }
 
-static void load_program(const char *folder, const char *name, const uint64_t *args)
+static void load_program(const char *folder, const char *name, const struct exchange *args)
 {
 	static struct image iram, dram;
 	struct ntpb_fw_control *control = (void *)&AT(dram.words, NTPB_FW_CONTROL_OFFSET);
@@ -345,18 +345,18 @@ static void load_program(const char *folder, const char *name, const uint64_t *a
 	read_image(&dram, folder, name, "dram");
 	if (args) {
 		control->generation = NTPB_FW_SUNDA + board.config.arch;
-		memcpy(&AT(dram.words, control->extension - NTPB_FW_DRAM), args, 8 * KERNEL_ARGS);
+		memcpy(&AT(dram.words, control->extension - NTPB_FW_DRAM), args, sizeof(*args));
 	}
 	load_pool();
 	for (unsigned int core = 0; core <= NX; core++) {
-		if ((core == NX) != (control->role == NTPB_FW_ROLE_NX))
+		if (control->role != (core == NX ? NTPB_FW_ROLE_NX : NTPB_FW_ROLE_Q7))
 			continue;
 		put_words(iram_of(core), iram.words, iram.size);
 		put_words(dram_of(core), dram.words, dram.size);
 	}
 }
 
-void load_kernel(const char *name, const uint64_t args[KERNEL_ARGS])
+void load_kernel(const char *name, const struct exchange *args)
 {
 	load_program("kernels", name, args);
 }

@@ -72,8 +72,8 @@ uint32_t semaphore(unsigned int index);
  * Programs, from the current directory, where the firmware's build has left them. Each call
  * loads POOL first. A kernel whose name ends in "-nx" goes to its NX, and any other to its Q7s.
  */
-void load_kernel(const char *name, const uint64_t args[KERNEL_ARGS]);
-#define LOAD_KERNEL(name, ...) load_kernel(name, (uint64_t[KERNEL_ARGS]){ __VA_ARGS__ })
+void load_kernel(const char *name, const struct exchange *args);
+#define LOAD_KERNEL(name, ...) load_kernel(name, &(struct exchange){ { __VA_ARGS__ } })
 void load_q7_set(const char *name);
 
 /* A Q7's number, or this for POOL's NX */

@@ -48,11 +48,13 @@ TEST(a_window_serves_the_nx_or_the_q7s)
 {
 	static const struct {
 		uint32_t control;
-		bool nx, q7;
-	} cases[] = { { 0x3, true, false },
-		      { 0x5, false, true },
-		      { 0x2d, false, true },
-		      { 0x3d, false, false } };
+		bool serves[2]; /* Q7 2, and the NX */
+	} cases[] = {
+		{ 0x3, { false, true } },
+		{ 0x5, { true, false } },
+		{ 0x2d, { true, false } },
+		{ 0x3d, { false, false } },
+	};
 
 	while (next_chip_of(REACH_CAYMAN, REACH_CAYMAN)) {
 		set_property("expect-crashes", 1);
@@ -61,7 +63,7 @@ TEST(a_window_serves_the_nx_or_the_q7s)
 			set_window(0, cases[i / 2].control, 0x80000000, at->sbuf);
 			start_snippet();
 			run_until_idle();
-			EXPECT_EQ(i % 2 ? cases[i / 2].nx : cases[i / 2].q7, SBUF(0));
+			EXPECT_EQ(cases[i / 2].serves[i % 2], SBUF(0));
 		}
 	}
 }
@@ -133,6 +135,39 @@ TEST(a_held_store_does_not_outlive_a_fence_or_a_reset)
 		chip_reset(&board.chip);
 		run_until_idle();
 		EXPECT_EQ(0, SBUF(0));
+	}
+}
+
+TEST(a_page_that_was_just_reached_is_judged_afresh_after_a_change)
+{
+	const char *text = "movi a2, 1; s32i a2, a12, 0; l32i a2, a12, 0; 1: l32i a3, a10, 0\n"
+			   "beqz a3, 1b; s32i a2, a12, 4; l32i a4, a12, 0; s32i a2, a12, 64";
+
+	while (next_chip()) {
+		const uint32_t deny_64[] = {
+			at->sbuf + 64, 0x90000000 | at->sbuf >> 32, 3, 0, 0, 0
+		};
+		const struct xtensa *cpu = run_snippet(0, text);
+
+		put(at->remapper, 0);
+		put(Q7_IMAGE(0), 1);
+		run_until_idle();
+		EXPECT_EQ(0xdeadbeef, cpu->a[4]);
+		EXPECT_EQ(0, SBUF(4));
+
+		run_snippet(0, text);
+		set_window(0, 0x1, 0x80000000, at->sbuf + 0x1000000);
+		put(Q7_IMAGE(0), 1);
+		run_until_idle();
+		EXPECT_EQ(0, SBUF(4));
+		EXPECT_EQ(1, SBUF(0x1000004));
+
+		run_snippet(0, text);
+		put_words(at->remapper + 0x130, deny_64, sizeof(deny_64));
+		put(Q7_IMAGE(0), 1);
+		run_until_idle();
+		EXPECT_EQ(1, SBUF(4));
+		EXPECT_EQ(0, SBUF(64));
 	}
 }
 

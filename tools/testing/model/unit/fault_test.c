@@ -141,9 +141,10 @@ TEST(the_reset_state_is_junk_and_not_started_up)
 TEST(a_second_fault_has_its_own_vector_and_both_follow_vecbase)
 {
 	while (next_cayman()) {
-		const struct xtensa *cpu = run_snippet(
-			0, "movi a2, 0x200; wsr.vecbase a2; break 1, 1; .org 0x206; 1: j 1b\n"
-			   ".org 0x23c; rsr.exccause a3; rsr.epc1 a4; ill");
+		const char *text = "movi a2, 0x200; wsr.vecbase a2; break 1, 1\n"
+				   ".org 0x206; 1: j 1b\n"
+				   ".org 0x23c; rsr.exccause a3; rsr.epc1 a4; ill";
+		const struct xtensa *cpu = run_snippet(0, text);
 
 		EXPECT_EQ(0x314, cpu->a[3]);
 		EXPECT_EQ(SNIPPET_START + 6, cpu->a[4]);
@@ -201,6 +202,12 @@ TEST(only_the_sentinel_without_the_mark_means_stock)
 /* Junk behind a good start-up, with pointers to everything, under the sanitisers */
 TEST(random_code_stays_inside_the_model)
 {
+	/* After a fault, this goes on at the next byte. */
+	const char *text = "movi a2, 0x200; wsr.vecbase a2; movi a2, 0x300; jx a2; .org 0x23c\n"
+			   "movi a0, 0; wsrn 229, 0; addi a15, a15, 1; extui a15, a15, 0, 12\n"
+			   "li 10, 0x80000; li 12, 0x80000000; li 13, 0x84701800\n"
+			   "movi a2, 0x300; add a2, a2, a15; jx a2";
+
 	srandom(1);
 	while (next_chip()) {
 		uint64_t steps = 0;
@@ -209,13 +216,7 @@ TEST(random_code_stays_inside_the_model)
 		for (unsigned int run = 0; run < 10; run++) {
 			const struct xtensa *cpu;
 
-			/* After a fault, this goes on at the next byte. */
-			load_snippet(
-				run % 2 ? NX : 7,
-				"movi a2, 0x200; wsr.vecbase a2; movi a2, 0x300; jx a2; .org 0x23c\n"
-				"movi a0, 0; wsrn 229, 0; addi a15, a15, 1; extui a15, a15, 0, 12\n"
-				"li 10, 0x80000; li 12, 0x80000000; li 13, 0x84701800\n"
-				"movi a2, 0x300; add a2, a2, a15; jx a2");
+			load_snippet(run % 2 ? NX : 7, text);
 			for (uint32_t offset = 0x300; offset < 0x1400; offset += 4)
 				put(iram_of(run % 2 ? NX : 7) + offset, random() ^ random() << 16);
 			cpu = start_snippet();

@@ -30,7 +30,7 @@ static size_t assemble(const char *text, uint32_t *code, size_t room)
 	snprintf(command, sizeof(command), ASSEMBLE " -o %s", path);
 	file = popen(command, "w");
 	if (!file || fprintf(file, "%s%s\n.end no-transform\n", macros, text) < 0 || pclose(file))
-		errx(1, "cannot assemble: %s", text);
+		errx(1, "the assembler refuses: %s", text);
 	file = fopen(path, "r");
 	if (!file)
 		err(1, "%s", path);

@@ -19,14 +19,13 @@ static struct blob read_image(const char *name, const char *part)
 	return blob;
 }
 
-struct kernel prepare_kernel(const struct core *core, const char *name, const u64 args[KERNEL_ARGS])
+struct kernel prepare_kernel(const struct core *core, const char *name, struct exchange args)
 {
 	struct kernel kernel = { read_image(name, "iram"), read_image(name, "dram") };
 	struct ntpb_fw_control *control = (void *)kernel.dram.words + NTPB_FW_CONTROL_OFFSET;
-	struct exchange *exchange = (void *)kernel.dram.words + (control->extension - NTPB_FW_DRAM);
 
 	control->generation = core->chip->arch;
-	memcpy(exchange->arg, args, sizeof(exchange->arg));
+	memcpy(&kernel.dram.words[(control->extension - NTPB_FW_DRAM) / 4], &args, sizeof(args));
 	kernel.dram_used = control->heap - NTPB_FW_DRAM;
 	return kernel;
 }

@@ -20,9 +20,8 @@ struct kernel {
 	size_t dram_used; /* with the zeroed variables behind the image */
 };
 
-struct kernel prepare_kernel(const struct core *core, const char *name,
-			     const u64 args[KERNEL_ARGS]);
-#define KERNEL(core, name, ...) prepare_kernel(core, name, (u64[KERNEL_ARGS]){ __VA_ARGS__ })
+struct kernel prepare_kernel(const struct core *core, const char *name, struct exchange args);
+#define KERNEL(core, name, ...) prepare_kernel(core, name, (struct exchange){ { __VA_ARGS__ } })
 /* Load POOL with stock NX firmware and this on its Q7s, and release it */
 void start_q7s(const struct core *core, struct kernel kernel);
 #define START_Q7S(core, name, ...) start_q7s(core, KERNEL(core, name, __VA_ARGS__))
