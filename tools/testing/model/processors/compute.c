@@ -44,12 +44,6 @@ static inline bool store(const struct memory *memory, uint32_t address, unsigned
 	return true;
 }
 
-static inline void set_shift(struct xtensa *cpu, uint32_t amount, enum xtensa_shift way)
-{
-	cpu->sar = amount;
-	cpu->shift = way;
-}
-
 /* clang-format off */
 
 /* The instruction at hand, and its operands */
@@ -123,14 +117,14 @@ static inline void set_shift(struct xtensa *cpu, uint32_t amount, enum xtensa_sh
 	X(SRLI, 3, R = T >> IMM) \
 	X(SRAI, 3, R = (int32_t)T >> IMM) \
 	X(SRC, 3, R = ((uint64_t)S << 32 | T) >> SAR) \
-	X(SLL, 3, REQUIRE(cpu->shift != XTENSA_RIGHT); R = (uint64_t)S << 32 >> SAR) \
-	X(SRL, 3, REQUIRE(cpu->shift != XTENSA_LEFT); R = (uint64_t)T >> SAR) \
-	X(SRA, 3, REQUIRE(cpu->shift != XTENSA_LEFT); R = (int64_t)(int32_t)T >> SAR) \
-	X(SSL, 3, set_shift(cpu, 32 - S % 32, XTENSA_LEFT)) \
-	X(SSR, 3, set_shift(cpu, S % 32, XTENSA_RIGHT)) \
-	X(SSA8L, 3, set_shift(cpu, S % 4 * 8, XTENSA_RIGHT)) \
-	X(SSA8B, 3, set_shift(cpu, 32 - S % 4 * 8, XTENSA_LEFT)) \
-	X(SSAI, 3, set_shift(cpu, IMM, XTENSA_EITHER_WAY)) \
+	X(SLL, 3, R = (uint64_t)S << 32 >> SAR) \
+	X(SRL, 3, R = (uint64_t)T >> SAR) \
+	X(SRA, 3, R = (int64_t)(int32_t)T >> SAR) \
+	X(SSL, 3, cpu->sar = 32 - S % 32) \
+	X(SSR, 3, cpu->sar = S % 32) \
+	X(SSA8L, 3, cpu->sar = S % 4 * 8) \
+	X(SSA8B, 3, cpu->sar = 32 - S % 4 * 8) \
+	X(SSAI, 3, cpu->sar = IMM) \
 	X(L8UI, 3, REQUIRE(load(&dram, S + IMM, 1, &R))) \
 	X(L16UI, 3, REQUIRE(load(&dram, S + IMM, 2, &R))) \
 	X(L16SI, 3, REQUIRE(load(&dram, S + IMM, 2, &R)); R = (int16_t)R) \

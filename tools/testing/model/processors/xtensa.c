@@ -331,10 +331,8 @@ static void move_special(struct xtensa *cpu, struct xtensa_insn insn)
 	}
 	if (insn.op != OP_RSR) {
 		*reg = cpu->a[insn.t] - bias;
-		if (insn.imm == SR_SAR) {
+		if (insn.imm == SR_SAR)
 			cpu->sar &= 63;
-			cpu->shift = XTENSA_EITHER_WAY;
-		}
 		/* Writing MS leaves the dispatch state, so the next fault is a first one. */
 		if (insn.imm == SR_MS)
 			cpu->in_fault = false;
@@ -414,14 +412,6 @@ static bool execute(struct xtensa *cpu, struct xtensa_insn insn, uint32_t word)
 		cpu->a[0] = cpu->pc + length;
 		cpu->pc = target;
 		break;
-	case OP_SLL:
-	case OP_SRL:
-	case OP_SRA:
-		xtensa_complain(cpu, false,
-				insn.op == OP_SLL ? "sll after ssr or ssa8l" :
-						    "srl or sra after ssl or ssa8b");
-		cpu->shift = XTENSA_EITHER_WAY;
-		return false;
 	case OP_ILL:
 		fault(cpu, XTENSA_ILL, cpu->excvaddr);
 		break;

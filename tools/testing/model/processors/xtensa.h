@@ -64,20 +64,12 @@ struct xtensa_config {
 	uint32_t prid;
 };
 
-/* Which way the last setting of SAR was meant to shift. */
-enum xtensa_shift {
-	XTENSA_EITHER_WAY,
-	XTENSA_LEFT,
-	XTENSA_RIGHT
-};
-
 /* Between runs, a debugger may change any register. */
 struct xtensa {
 	uint32_t a[16], pc, sar;
 	uint32_t vecbase, wb, ms, isl, ps, epc, exccause, excvaddr;
 	uint32_t ccount_offset; /* from @steps */
 	uint64_t steps; /* instructions since the reset */
-	enum xtensa_shift shift;
 	enum xtensa_stop stop;
 	bool in_fault;
 	uint32_t announced_pc; /* behind the last excw */

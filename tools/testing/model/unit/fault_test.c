@@ -95,11 +95,6 @@ static const struct doubt {
 	{ 0, "s16i a2, a13, 0", "a store of 2 bytes at 0x84701800; registers and EVT_SEM" },
 	{ 0, "s32i a2, a12, 0; s32i a2, a13, 0", "a semaphore update may overtake" },
 	{ 0, "s32i a2, a12, 0; memw; s32i a2, a13, 0; s32i a2, a13, 4" },
-	{ 0, "ssl a2; srl a2, a2", "srl or sra after ssl" },
-	{ 0, "ssa8b a2; sra a2, a2", "srl or sra after ssl" },
-	{ 0, "ssr a2; sll a2, a2", "sll after ssr" },
-	{ 0, "ssa8l a2; sll a2, a2", "sll after ssr" },
-	{ 0, "ssl a2; src a2, a2, a2; sll a2, a2; ssai 3; srl a2, a2; sll a2, a2" },
 };
 
 TEST(each_doubt_is_a_complaint_and_no_fault)
@@ -114,7 +109,19 @@ TEST(each_doubt_is_a_complaint_and_no_fault)
 			TH_LOG("%s", doubt->text);
 		}
 		set_property("lenient-programs", 1);
-		run_snippet(0, "ssl a2; srl a2, a2; waiti 0");
+		run_snippet(0, "l8ui a2, a11, 8; waiti 0");
+	}
+}
+
+/* libgcc converts with ssl and then srl, and divides with ssr and then sll. */
+TEST(a_shift_may_go_against_the_way_that_sar_was_set)
+{
+	while (next_cayman()) {
+		LOAD_KERNEL("convert");
+		release_q7s();
+		run_until_idle();
+		EXPECT_TRUE(exchange_of(0).done);
+		EXPECT_EQ(0, exchange_of(0).result[0]);
 	}
 }
 
