@@ -21,8 +21,8 @@
  * B is the same register each time, and L points into the log. <A B C> is a number from A to B
  * in steps of C, {x|y} one of these texts, and @ the number of the step.
  *
- * A shift follows the kind of instruction that is meant to set SAR for it. The others are
- * undefined, and QEMU's result depends on how it has translated the code.
+ * A right shift never comes with a SAR of 32, where QEMU's result depends on how it has
+ * translated the code, nor any shift with more, which is undefined.
  */
 static const char *const operations[] = {
 	"{add|add.n|addx2|addx4|addx8|sub|subx2|subx4|subx8} D, R, R",
@@ -41,7 +41,8 @@ static const char *const operations[] = {
 	"srai D, R, <0 31 1>",
 	"{ssl|ssa8b} R; {sll D, R|src D, R, R|rsr.sar D}",
 	"{ssr R|ssa8l R|ssai <0 31 1>}; {srl D, R|sra D, R|src D, R, R|rsr.sar D}",
-	"ssai <0 31 1>; sll D, R",
+	"{ssai <0 31 1>|ssr R|ssa8l R}; sll D, R",
+	"movi B, <1 31 1>; ssl B; {srl|sra} D, R",
 	"wsr.sar R; {rsr.sar|xsr.sar} D; rsr.sar R",
 	"l32r B, scratch_address; l8ui D, B, <0 255 1>",
 	"l32r B, scratch_address; {l16ui|l16si} D, B, <0 510 2>",
@@ -64,6 +65,12 @@ static const char *const branches[] = {
 	"{bltui|bgeui} D, {32768|65536|<2 8 1>|<2 8 1>|10|12|16|32|64|128|256},",
 	"{beqz|bnez|bltz|bgez} D,",
 };
+
+static const char prologue[] = ".literal_position\n"
+			       ".global main\n"
+			       ".align 4\n"
+			       "main:\n"
+			       ".begin no-transform\n";
 
 static unsigned int log_register, result, base, step;
 
@@ -204,12 +211,13 @@ int main(int argc, char **argv)
 	srandom(strtoul(argv[1], NULL, 10));
 	log_register = 1 + below(15);
 
-	puts(".data\nscratch:");
+	/* So that a wrong offset reads something else, and does not leave DRAM. */
+	printf(".data\n.skip %u\nscratch:\n", SCRATCH);
 	emit_words(SCRATCH / 4);
 	printf("log: .skip %u\n", 4 * STEPS);
 	puts(".text\n.align 4\nscratch_address: .word scratch\nlog_address: .word log\nconstants:");
 	emit_words(CONSTANTS);
-	puts(".literal_position\n.global main\n.align 4\nmain:\n.begin no-transform");
+	fputs(prologue, stdout);
 	for (unsigned int i = 0; i < 16; i++)
 		printf("l32r a%u, constants + %u\n", i, 4 * i);
 	emit("l32r L, log_address\n");

@@ -69,7 +69,7 @@ static enum xtensa_cause load(struct xtensa *cpu, uint32_t address, unsigned int
 			      uint32_t *value)
 {
 	if (address - ENGINE_REGISTERS >= 0x10000)
-		errx(BROKEN, "at 0x%x: a load from 0x%x", cpu->pc, address);
+		errx(BROKEN, "at 0x%x: nothing to read at 0x%x", cpu->pc, address);
 	*value = 0;
 	return XTENSA_NO_FAULT;
 }
@@ -77,7 +77,7 @@ static enum xtensa_cause load(struct xtensa *cpu, uint32_t address, unsigned int
 static enum xtensa_cause store(struct xtensa *cpu, uint32_t address, unsigned int size,
 			       uint32_t value)
 {
-	errx(BROKEN, "at 0x%x: a store to 0x%x", cpu->pc, address);
+	errx(BROKEN, "at 0x%x: nothing to write at 0x%x", cpu->pc, address);
 }
 
 static void barrier(struct xtensa *cpu)

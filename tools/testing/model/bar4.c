@@ -32,7 +32,7 @@ uint64_t chip_read_hbm(struct chip *chip, uint64_t offset, unsigned int size)
 			memcpy(&value, hbm, size);
 	}
 	glitch_end_access(chip);
-	return value & UINT64_MAX >> (64 - 8 * size);
+	return value & (UINT64_MAX >> (64 - 8 * size));
 }
 
 void chip_write_hbm(struct chip *chip, uint64_t offset, uint64_t value, unsigned int size)

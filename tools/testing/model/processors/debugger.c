@@ -1,13 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Stops, steps and inspects Q7s for gdb. When one stops all do, but the rest of the chip goes on. */
+/* Stops, steps and inspects Q7s for gdb. When one stops all do; the rest of the chip goes on. */
 #include <string.h>
 
 #include "../../../firmware/include/neuron-tpb/abi.h"
 #include "bus.h"
 
-#define for_each_thread(debugger, t)                                                               \
-	for (struct debug_thread *t = (debugger)->thread; t < (debugger)->thread + REACH_Q7S; t++) \
-		if (t->processor)
+/* The first thread from @thread on whose Q7 is released, or NULL. */
+static struct debug_thread *next_thread(struct debugger *debugger, struct debug_thread *thread)
+{
+	for (; thread < debugger->thread + REACH_Q7S; thread++)
+		if (thread->processor)
+			return thread;
+	return NULL;
+}
+
+#define for_each_thread(debugger, t)                                                     \
+	for (struct debug_thread * (t) = next_thread(debugger, (debugger)->thread); (t); \
+	     (t) = next_thread(debugger, (t) + 1))
 
 static struct debugger *debugger_of(struct processor *processor)
 {
@@ -55,7 +64,8 @@ void debugger_let_go(struct debugger *debugger)
 
 	while (debugger->breakpoints)
 		debugger_set_breakpoint(debugger, debugger->breakpoint[0], false);
-	for_each_thread(debugger, thread) debugger_direct(thread, THREAD_CONTINUE, true);
+	for_each_thread(debugger, thread)
+		debugger_direct(thread, THREAD_CONTINUE, true);
 	debugger->tpb = NULL;
 	debugger->running = false;
 	processors_wake(tpb);
@@ -120,8 +130,7 @@ void debugger_stop(struct debugger *debugger, unsigned int q7, enum gdb_signal s
 	debugger->selected = q7;
 	gdb_send(chip, "T%02xthread:%x;", signal, q7 + 1);
 	/* Stores leave the write buffer after a while, and gdb should see them. */
-	for_each_thread(debugger, thread)
-	{
+	for_each_thread(debugger, thread) {
 		thread->action = THREAD_HOLD;
 		buffer_drain(thread->processor);
 	}
@@ -158,8 +167,7 @@ static void report_end(struct debugger *debugger)
 	struct chip *chip = debugger->tpb->chip;
 	uint32_t cause = 0, code = 0;
 
-	for_each_thread(debugger, thread)
-	{
+	for_each_thread(debugger, thread) {
 		const struct ntpb_fw_control *control =
 			(void *)(cpu_of(thread)->config.dram + NTPB_FW_CONTROL_OFFSET);
 
@@ -181,8 +189,7 @@ static bool only_held_ones_are_left(struct debugger *debugger)
 {
 	bool any = false;
 
-	for_each_thread(debugger, thread)
-	{
+	for_each_thread(debugger, thread) {
 		if (!thread->has_ended && thread->action != THREAD_HOLD)
 			return false;
 		any |= !thread->has_ended;
@@ -226,10 +233,9 @@ bool debugger_set_breakpoint(struct debugger *debugger, uint32_t address, bool s
 
 	while (i < debugger->breakpoints && debugger->breakpoint[i] != address)
 		i++;
-	if (set == (i < debugger->breakpoints))
+	if (set ? i < debugger->breakpoints : i == debugger->breakpoints)
 		return true;
-	for_each_thread(debugger, thread)
-	{
+	for_each_thread(debugger, thread) {
 		if (!set)
 			xtensa_clear_breakpoint(cpu_of(thread), address);
 		else if (!xtensa_set_breakpoint(cpu_of(thread), address))

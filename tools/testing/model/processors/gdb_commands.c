@@ -135,7 +135,7 @@ static void clear_breakpoint(struct chip *chip, const char *arguments)
 		    debugger_set_breakpoint(&chip->debugger, strtoul(arguments, NULL, 16), false));
 }
 
-/* ";ACTION[:THREAD]" repeated, where the first that fits a thread counts. A capital has a signal. */
+/* ";ACTION[:THREAD]" repeated, and the first that fits a thread counts. A capital has a signal. */
 static void resume(struct chip *chip, const char *arguments)
 {
 	struct debugger *debugger = &chip->debugger;
@@ -190,6 +190,7 @@ static const struct command {
 void gdb_execute(struct chip *chip, const char *text)
 {
 	const struct command *command = commands;
+	bool sets_or_clears = *text == 'Z' || *text == 'z';
 
 	while (command->prefix && strncmp(text, command->prefix, strlen(command->prefix)))
 		command++;
@@ -200,6 +201,5 @@ void gdb_execute(struct chip *chip, const char *text)
 	else if (command->execute == resume) /* the TPB has been reset meanwhile */
 		gdb_send(chip, "X%02x", GDB_SIGKILL);
 	else
-		acknowledge(chip, command->execute == set_breakpoint ||
-					  command->execute == clear_breakpoint);
+		acknowledge(chip, sets_or_clears);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The framing of gdb's remote protocol: $TEXT#SUM. A Unix socket damages nothing, so no resending. */
+/* The framing of gdb's remote protocol: $TEXT#SUM. A Unix socket needs no resending. */
 #include <stdarg.h>
 #include <string.h>
 
