@@ -15,15 +15,15 @@ int tpb_link_lose(struct tpb_link *link)
 	return -ENODEV;
 }
 
-u32 tpb_read_again(const struct tpb_block *block, u32 reg)
+u32 tpb_read_again(struct tpb_block block, u32 reg)
 {
-	return tpb_link_check(block->link) ? U32_MAX : tpb_peek(block, reg);
+	return tpb_link_check(block.link) ? U32_MAX : tpb_peek(&block, reg);
 }
 
-void tpb_write_again(const struct tpb_block *block, u32 reg, u32 value)
+void tpb_write_again(struct tpb_block block, u32 reg, u32 value)
 {
-	if (!tpb_link_check(block->link))
-		tpb_post(block, reg, value);
+	if (!tpb_link_check(block.link))
+		tpb_post(&block, reg, value);
 }
 
 void tpb_write_once(const struct tpb_block *block, u32 reg, u32 value)
@@ -59,7 +59,7 @@ void tpb_read_block(const struct tpb_block *block, u32 offset, void *data, u32 s
 		u32 word = readl_relaxed(block->base + offset + i * 4UL);
 
 		if (unlikely(word == U32_MAX))
-			word = tpb_read_again(block, offset + i * 4);
+			word = tpb_read_again(*block, offset + i * 4);
 		words[i] = cpu_to_le32(word);
 		/* Each read is a round trip to the device. */
 		if (i % 256 == 255)
@@ -69,7 +69,7 @@ void tpb_read_block(const struct tpb_block *block, u32 offset, void *data, u32 s
 
 /* @data may be a user's pages, so it need not be aligned. */
 static __always_inline void tpb_post_words(const struct tpb_block *block, u32 offset,
-					    const void *data, size_t size, bool skip_zeros)
+					   const void *data, size_t size, bool skip_zeros)
 {
 	void __iomem *to = block->base + offset;
 

@@ -80,7 +80,8 @@ static __always_inline u32 tpb_peek(const struct tpb_block *block, u32 reg)
 {
 	u32 value = readl(block->base + reg);
 
-	trace_tpb_read(block->link->device, block->offset + reg, value);
+	if (trace_tpb_read_enabled())
+		trace_tpb_read(block->link->device, block->offset + reg, value);
 	return value;
 }
 
@@ -88,7 +89,8 @@ static __always_inline u32 tpb_peek(const struct tpb_block *block, u32 reg)
 static __always_inline void tpb_post(const struct tpb_block *block, u32 reg, u32 value)
 {
 	writel(value, block->base + reg);
-	trace_tpb_write(block->link->device, block->offset + reg, value);
+	if (trace_tpb_write_enabled())
+		trace_tpb_write(block->link->device, block->offset + reg, value);
 }
 
 /* Asks the witness, which also waits for the writes before it. Returns 0 or -ENODEV. */
@@ -99,15 +101,16 @@ static __always_inline int tpb_link_check(struct tpb_link *link)
 	return unlikely(tpb_peek(&link->witness, 0) == U32_MAX) ? tpb_link_lose(link) : 0;
 }
 
-u32 tpb_read_again(const struct tpb_block *block, u32 reg);
-void tpb_write_again(const struct tpb_block *block, u32 reg, u32 value);
+/* These take a copy of the block, so that a caller can keep its own in registers. */
+u32 tpb_read_again(struct tpb_block block, u32 reg);
+void tpb_write_again(struct tpb_block block, u32 reg, u32 value);
 
 /* Returns what the register holds, unless the link is lost. */
 static __always_inline u32 tpb_read(const struct tpb_block *block, u32 reg)
 {
 	u32 value = tpb_peek(block, reg);
 
-	return unlikely(value == U32_MAX) ? tpb_read_again(block, reg) : value;
+	return unlikely(value == U32_MAX) ? tpb_read_again(*block, reg) : value;
 }
 
 /* For a register that can be read. Afterwards it has been written, unless the link is lost. */
@@ -117,12 +120,13 @@ static __always_inline void tpb_write(const struct tpb_block *block, u32 reg, u3
 		return;
 	tpb_post(block, reg, value);
 	if (unlikely(tpb_read(block, reg) != value))
-		tpb_write_again(block, reg, value);
+		tpb_write_again(*block, reg, value);
 }
 
 /* Runs the statement that follows twice. Each of its writes must be harmless without the others. */
-#define tpb_twice(link) \
-	for (int __pass = 0; __pass < 2 && !(__pass ? tpb_link_check(link) : tpb_link_error(link)); __pass++)
+#define tpb_twice(link)      \
+	for (int __pass = 0; \
+	     __pass < 2 && !(__pass ? tpb_link_check(link) : tpb_link_error(link)); __pass++)
 
 void tpb_write_once(const struct tpb_block *block, u32 reg, u32 value);
 void tpb_update(const struct tpb_block *block, u32 reg, u32 mask, u32 value);

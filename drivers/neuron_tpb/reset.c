@@ -74,7 +74,8 @@ bool tpb_mailbox_answers(const struct tpb_device *tdev)
 	return tpb_word_present(tpb_peek(&tdev->mailbox, MAILBOX_RESET_REQUEST));
 }
 
-static int tpb_mailbox_wait(struct tpb_device *tdev, u32 reg, bool (*met)(u32 word), ktime_t deadline)
+static int tpb_mailbox_wait(struct tpb_device *tdev, u32 reg, bool (*met)(u32 word),
+			    ktime_t deadline)
 {
 	unsigned long pause_us = FIRST_PAUSE_US;
 
@@ -92,7 +93,9 @@ static int tpb_mailbox_wait(struct tpb_device *tdev, u32 reg, bool (*met)(u32 wo
 			return -ETIMEDOUT;
 
 		usleep_range_state(pause_us, pause_us + pause_us / 4, TASK_IDLE);
-		pause_us = min_t(unsigned long, pause_us + pause_us / 2, LAST_PAUSE_US);
+		/* An absence gets little time, so it gets many looks. */
+		if (tpb_word_present(word))
+			pause_us = min_t(unsigned long, pause_us + pause_us / 2, LAST_PAUSE_US);
 	}
 }
 
@@ -104,7 +107,8 @@ static ktime_t tpb_in_ms(unsigned int ms)
 /* Returns 0, -ENODEV or -ECANCELED. */
 int tpb_mailbox_await_answer(struct tpb_device *tdev)
 {
-	int err = tpb_mailbox_wait(tdev, MAILBOX_RESET_REQUEST, tpb_word_present, tpb_in_ms(ABSENCE_MS));
+	int err = tpb_mailbox_wait(tdev, MAILBOX_RESET_REQUEST, tpb_word_present,
+				   tpb_in_ms(ABSENCE_MS));
 
 	return err == -ETIMEDOUT ? tpb_link_lose(&tdev->link) : err;
 }
@@ -117,7 +121,8 @@ int tpb_mailbox_await_answer(struct tpb_device *tdev)
 static int tpb_mailbox_await_request(struct tpb_device *tdev, unsigned int repeat_ms, ktime_t limit)
 {
 	do {
-		int err = tpb_mailbox_wait(tdev, MAILBOX_RESET_REQUEST, tpb_request_done, tpb_in_ms(repeat_ms));
+		int err = tpb_mailbox_wait(tdev, MAILBOX_RESET_REQUEST, tpb_request_done,
+					   tpb_in_ms(repeat_ms));
 
 		if (err != -ETIMEDOUT)
 			return err;
@@ -153,17 +158,20 @@ static int tpb_mailbox_reset(struct tpb_device *tdev, u32 map)
 	unsigned int repeat_ms = map || tdev->leaving ? CORES_REPEAT_MS : DEVICE_REPEAT_MS;
 	ktime_t limit = tpb_in_ms(tdev->arch->reset_limit_s * MSEC_PER_SEC);
 	/* Firmware may be starting, or be busy with a request of the driver before us. */
-	int err = tpb_mailbox_await_answer(tdev) ?: tpb_mailbox_await_request(tdev, repeat_ms, limit);
+	int err = tpb_mailbox_await_answer(tdev) ?:
+						   tpb_mailbox_await_request(tdev, repeat_ms, limit);
 
 	if (err && err != -EAGAIN)
 		return err;
 
 	do {
-		err = tpb_mailbox_request(tdev, map) ?: tpb_mailbox_await_request(tdev, repeat_ms, limit);
+		err = tpb_mailbox_request(tdev, map) ?:
+			      tpb_mailbox_await_request(tdev, repeat_ms, limit);
 	} while (err == -EAGAIN);
 
 	if (!err)
-		err = tpb_mailbox_wait(tdev, MAILBOX_STATUS, tpb_status_done, tpb_in_ms(STATUS_WAIT_MS));
+		err = tpb_mailbox_wait(tdev, MAILBOX_STATUS, tpb_status_done,
+				       tpb_in_ms(STATUS_WAIT_MS));
 	if (!err)
 		tdev->in_reset = false;
 	return err;
@@ -243,8 +251,10 @@ void tpb_reset_work(struct work_struct *work)
 		return;
 
 	if (err == -ETIMEDOUT) {
-		dev_err_ratelimited(&tdev->pdev->dev, "firmware did not finish a reset: request %#x, status %#x\n",
-			tpb_peek(&tdev->mailbox, MAILBOX_RESET_REQUEST), tpb_peek(&tdev->mailbox, MAILBOX_STATUS));
+		dev_err_ratelimited(&tdev->pdev->dev,
+				    "firmware did not finish a reset: request %#x, status %#x\n",
+				    tpb_peek(&tdev->mailbox, MAILBOX_RESET_REQUEST),
+				    tpb_peek(&tdev->mailbox, MAILBOX_STATUS));
 		err = -EIO;
 	}
 

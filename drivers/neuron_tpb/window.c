@@ -186,12 +186,16 @@ static void tpb_window_program(const struct tpb_block *file, const struct neuron
 	const struct tpb_block regs = tpb_block_at(file, window->index * TPB_WINDOW_STRIDE);
 	u64 mask = ADDRESS_LIMIT - tpb_window_size(window);
 
-	tpb_write(&regs, TPB_WINDOW_MASK_LO, lower_32_bits(mask));
-	tpb_write(&regs, TPB_WINDOW_MASK_HI, upper_32_bits(mask));
-	tpb_write(&regs, TPB_WINDOW_MATCH_LO, lower_32_bits(window->at));
-	tpb_write(&regs, TPB_WINDOW_MATCH_HI, upper_32_bits(window->at));
-	tpb_write(&regs, TPB_WINDOW_REPLACE_LO, lower_32_bits(window->target));
-	tpb_write(&regs, TPB_WINDOW_REPLACE_HI, upper_32_bits(window->target));
+	/* One read instead of six */
+	tpb_twice(regs.link)
+	{
+		tpb_post(&regs, TPB_WINDOW_MASK_LO, lower_32_bits(mask));
+		tpb_post(&regs, TPB_WINDOW_MASK_HI, upper_32_bits(mask));
+		tpb_post(&regs, TPB_WINDOW_MATCH_LO, lower_32_bits(window->at));
+		tpb_post(&regs, TPB_WINDOW_MATCH_HI, upper_32_bits(window->at));
+		tpb_post(&regs, TPB_WINDOW_REPLACE_LO, lower_32_bits(window->target));
+		tpb_post(&regs, TPB_WINDOW_REPLACE_HI, upper_32_bits(window->target));
+	}
 	tpb_write(&regs, TPB_WINDOW_CONTROL,
 		  TPB_WINDOW_VALID | requesters[window->requester].control |
 			  FIELD_PREP(TPB_WINDOW_Q7_SELECT, window->q7));

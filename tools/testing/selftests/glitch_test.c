@@ -222,6 +222,7 @@ static void sweep(const struct plan *plan, struct trial *trial)
 
 	model_switch(trial->core->device, "glitch-runs", true);
 	points = NEVER - try_point(plan, trial, NEVER);
+	seed_draws(points);
 	if (!trials || trials > points)
 		trials = points;
 	printf("# %s: %u of %u accesses\n", plan->name, trials, points);
@@ -235,7 +236,6 @@ static void sweep(const struct plan *plan, struct trial *trial)
 
 static struct core *prepare_device(struct core *core)
 {
-	seed_draws(core->chip->arch);
 	rebind_later(core->device);
 	model_fault(core->device, "glitch-at", 0);
 	return claim_quietly(core);

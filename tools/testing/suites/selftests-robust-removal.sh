@@ -3,4 +3,4 @@
 # Owners that die, and devices that go away or stall. "make stress" has the full counts.
 exec tools/testing/selftests/run-robust -- kill "rebind -V mariana" "recovery -v sunda" \
 	"management -F patient -V cayman" crowd "wipe -F patient -v sunda" \
-	"glitch -t in_the_close_of_the_last_ring -V cayman -V mariana -t in_an_open -t in_an_unbind"
+	"glitch -t in_the_close_of_the_last_ring -t in_an_open -V cayman -V mariana -t in_an_unbind"
