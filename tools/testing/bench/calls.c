@@ -211,6 +211,7 @@ static void measure_programs(void)
 {
 	const struct standin_insn spin = { .opcode = INSN_JUMP, .words = INSN_WORDS };
 
+	model_set("start-delay-us", 0);
 	measure_once("release", release, 1);
 	must(ntpb_copy_to(sbuf, &spin, sizeof(spin)));
 	measure("start", start, 16, 1);

@@ -142,6 +142,7 @@ void mailbox_serve(struct chip *chip);
 bool processor_has_sentinel(struct tpb *tpb, unsigned int owner);
 void processor_release(struct tpb *tpb, unsigned int owner);
 void processor_memory_written(struct tpb *tpb, enum block_kind kind, unsigned int owner);
+void processors_stop_programs(struct tpb *tpb); /* until the next reset */
 void processors_reset(struct tpb *tpb);
 void processors_free(struct tpb *tpb);
 

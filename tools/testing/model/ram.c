@@ -139,8 +139,7 @@ void ram_fill(struct tpb *tpb, uint32_t word)
 	for (uint32_t at = 0, size; (size = next_stretch(&tpb->chip->layout, &at)); at += size)
 		for (uint32_t offset = at; offset < at + size; offset += 4)
 			AT(tpb->slot, offset) = word;
-	for (unsigned int owner = 0; owner < OWNERS; owner++)
-		processor_memory_written(tpb, BLOCK_IRAM, owner);
+	processors_stop_programs(tpb);
 }
 
 uint64_t ram_count_nonzero(struct tpb *tpb)

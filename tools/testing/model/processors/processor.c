@@ -45,6 +45,14 @@ void processor_memory_written(struct tpb *tpb, enum block_kind kind, unsigned in
 	processors_wake(tpb);
 }
 
+void processors_stop_programs(struct tpb *tpb)
+{
+	debugger_notice_reset(tpb);
+	for (unsigned int owner = 0; owner < OWNERS; owner++)
+		if (tpb->processor[owner].ops == &program_ops)
+			tpb->processor[owner].ops = NULL;
+}
+
 void processors_reset(struct tpb *tpb)
 {
 	debugger_notice_reset(tpb);

@@ -8,6 +8,7 @@
 
 #define WAKE_LATENCY_NS 1000
 #define SLICE_WORK_NS	200000
+#define ROUNDS_IN_SLICE 64
 #define LEAST_REST_NS	20000
 /* A slice's work is divided by this for the rest that an idle guest gets. A busy one gets all. */
 #define IDLE_GUEST_DIVISOR 32
@@ -55,12 +56,15 @@ static uint64_t due_ns(const struct processor *processor)
 static uint32_t run_slice(struct tpb *tpb, uint64_t now_ns)
 {
 	struct schedule *schedule = &tpb->schedule;
+	unsigned int passed = 0;
 	uint32_t work_ns = 0;
 
-	for (unsigned int passed = 0; passed < OWNERS && work_ns < SLICE_WORK_NS; passed++) {
+	for (unsigned int visits = 0; visits < ROUNDS_IN_SLICE * OWNERS; visits++) {
 		struct processor *processor = &tpb->processor[schedule->next];
 		struct turn turn;
 
+		if (passed++ == OWNERS || work_ns >= SLICE_WORK_NS)
+			break;
 		schedule->next = (schedule->next + 1) % OWNERS;
 		if (due_ns(processor) > now_ns)
 			continue;
@@ -68,7 +72,7 @@ static uint32_t run_slice(struct tpb *tpb, uint64_t now_ns)
 		turn = processor->ops->take_turn(processor, now_ns);
 		processor->due_ns = turn.due_ns;
 		work_ns += turn.work_ns;
-		passed = -1;
+		passed = 0;
 	}
 	return work_ns;
 }

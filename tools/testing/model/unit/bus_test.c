@@ -299,6 +299,18 @@ TEST(endless_loops_share_their_time_and_leave_a_busy_guest_half)
 	}
 }
 
+TEST(a_fill_stops_the_programs_that_it_overwrites)
+{
+	while (next_chip_of(REACH_SUNDA, REACH_SUNDA)) {
+		LOAD_KERNEL("post", 0, UINT64_MAX);
+		release_q7s();
+		run_for(1000000);
+		set_property("fill", 0x5ec7e75e);
+		run_until_idle();
+		EXPECT_EQ(0x5ec7e75e, get(Q7_IMAGE(0) + 0xfff0));
+	}
+}
+
 TEST(a_hung_engine_stops_its_q7s)
 {
 	while (next_chip()) {
