@@ -279,8 +279,14 @@ static int use_atomic(struct fixture *f)
 	return err;
 }
 
+/* A buffer of the real size would take a thousand times as long. */
 static void leave_words_in_hbm(struct fixture *f)
 {
+	static struct tpb_arch small_buffers;
+
+	small_buffers = *f->gen->arch;
+	small_buffers.min_window = SZ_4K;
+	f->core->arch = &small_buffers;
 	for (u32 word = 0; word < 1010; word++)
 		reg_set(RECORDER_BAR4 + f->at->hbm_in_bar4 + word * 4, 0x55);
 }
@@ -312,6 +318,19 @@ static void have_used_memories(struct fixture *f)
 	have_written_memory(f);
 	EXPECT_DONE(f, CALL(f, SEM, ARG(sem, .op = { NEURON_TPB_EVENT_SET, 0, 1 })));
 	reg_set(f->at->evt_sem + 0x1404, 5);
+}
+
+static void have_used_hbm(struct fixture *f)
+{
+	leave_words_in_hbm(f);
+	EXPECT_DONE(f, allocate(f));
+	leave_words_in_hbm(f);
+}
+
+static void be_set_up(struct fixture *f)
+{
+	be_loaded(f);
+	EXPECT_DONE(f, set_windows(f));
 }
 
 static void use_interrupts(struct fixture *f)
@@ -352,17 +371,30 @@ static const struct step steps[] = {
 	{ "semaphore wait", NULL, wait_in_vain },
 	{ "semaphore writes", NULL, change_semaphores, .unrepeatable = true },
 	{ "atomic", NULL, use_atomic, NEURON_TPB_FEATURE_ATOMICS, .unrepeatable = true },
-	/* Sunda's smallest buffer takes too long here. */
-	{ "allocation", leave_words_in_hbm, allocate, NEURON_TPB_FEATURE_ATOMICS },
+	{ "allocation", leave_words_in_hbm, allocate },
 	{ "fence", NULL, switch_fence },
 	{ "ring", use_interrupts, listen },
 	{ "close", have_used_memories, close },
+	{ "close with firmware and windows", be_set_up, close },
+	{ "close with a buffer", have_used_hbm, close },
 	{ "close with a ring", be_listening, close },
 };
+
+/* Stopping a device that has a queue takes a tick of the clock, which adds up. */
+static void drop_queue(struct fixture *f)
+{
+	guard(mutex)(&f->core->gate);
+	f->hooks.write = chip_write;
+	f->core->link.lost = false;
+	tpb_events_stop(f->core);
+	if (f->core->events.queue.slots)
+		tpb_queue_free(f->core, &f->core->events.queue);
+}
 
 /* Nothing recovers from a loss here, so that its traces can be seen. */
 static void prepare(struct fixture *f, const struct step *step)
 {
+	drop_queue(f);
 	fixture_renew(f);
 	disable_work(&f->tdev->lost_work);
 	f->command = PCI_COMMAND_MASTER;
@@ -479,8 +511,7 @@ a_queue_that_did_not_stop_is_freed_only_once_the_device_is_off_the_bus(struct ku
 }
 
 static struct kunit_case glitch_cases[] = {
-	ON_SUNDA(each_step_is_done_or_fails),
-	ON_MARIANA(each_step_is_done_or_fails), /* which has all of Cayman's steps */
+	ON_ALL(each_step_is_done_or_fails),
 	ON_CAYMAN(a_dropped_start_or_halt_is_not_taken_for_done),
 	ON_ALL(a_queue_that_did_not_stop_is_freed_only_once_the_device_is_off_the_bus),
 	{},
