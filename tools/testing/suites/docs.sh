@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 # The manual builds without a warning, and the commands that it shows work. The slow ones are in
-# stress/docs.sh, and those for an instance in the packaging tests.
+# stress/{docs,tutorial}.sh, and those for an instance in the packaging tests.
 # needs: python3-sphinx
 # shellcheck disable=SC2016,SC2317,SC2329 # Markdown has backquotes, and tap_check calls
 . tools/testing/rig/tap.sh
