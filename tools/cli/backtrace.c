@@ -66,6 +66,8 @@ static void add_inlined(struct backtrace *trace, Dwarf_Die *unit, struct frame *
 		count = dwarf_getscopes_die(innermost, &scopes);
 	for (int i = 0; i < count; i++) {
 		Dwarf_Die *scope = &scopes[i];
+		struct frame callee = *frame;
+		const char *file;
 
 		if (dwarf_tag(scope) == DW_TAG_subprogram) {
 			frame->function = dwarf_diename(scope) ?: frame->function;
@@ -73,11 +75,10 @@ static void add_inlined(struct backtrace *trace, Dwarf_Die *unit, struct frame *
 		}
 		if (dwarf_tag(scope) != DW_TAG_inlined_subroutine)
 			continue;
-		add_frame(trace, &(struct frame){ frame->pc, dwarf_diename(scope), frame->file,
-						  frame->line });
-		frame->file = short_path(unit,
-					 dwarf_filesrc(files, number_of(scope, DW_AT_call_file),
-						       NULL, NULL));
+		callee.function = dwarf_diename(scope);
+		add_frame(trace, &callee);
+		file = dwarf_filesrc(files, number_of(scope, DW_AT_call_file), NULL, NULL);
+		frame->file = short_path(unit, file);
 		frame->line = number_of(scope, DW_AT_call_line);
 	}
 	free(innermost);

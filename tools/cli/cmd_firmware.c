@@ -18,7 +18,7 @@ static bool add_pair(struct source *source, const struct args *args, unsigned in
 		     unsigned int first)
 {
 	const char *const *names = &part_options[first];
-	const char *paths[] = { option(args, names[0]), option(args, names[1]) };
+	const char *const paths[2] = { option(args, names[0]), option(args, names[1]) };
 
 	if (!paths[0] && !paths[1])
 		return false;

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* mem read and mem write: data in and out */
 #include <inttypes.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -35,13 +34,6 @@ struct place {
 	uint64_t offset, size;
 };
 
-/* Only the copy loops raise this signal, so no other function is left half done. */
-static void claim_ended(int signal_number)
-{
-	(void)signal_number;
-	die(EXIT_HARDWARE, "the claim ended during the copy; claim the core again");
-}
-
 static void map_place(struct place *place)
 {
 	uint64_t address = parse_address(place->core, place->name);
@@ -59,7 +51,7 @@ static void map_place(struct place *place)
 		check(ntpb_sbuf_map(place->core, &mapping));
 	else
 		check(ntpb_hbm_map(place->core, region.index, &mapping));
-	sigaction(SIGBUS, &(struct sigaction){ .sa_handler = claim_ended }, NULL);
+	catch_end_of_claim();
 	place->in_sbuf = region.kind == REGION_SBUF;
 	place->mapping = mapping;
 	place->offset = address - region.base;

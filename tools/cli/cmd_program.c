@@ -211,6 +211,8 @@ static int run_pause(struct args *args)
 	return run_briefly(args, 0, NEURON_TPB_START_PAUSE);
 }
 
+#define NO_PROGRAM "pool's NX runs no program, and "
+
 /* Whether Q7s are at work in an engine whose NX has never had a program */
 static bool only_q7s_run(struct ntpb_core *core, unsigned int engine, bool *nx_is_stalled)
 {
@@ -233,7 +235,7 @@ static int run_halt(struct args *args)
 	int result = ntpb_halt(core, engine);
 
 	if (q7s)
-		note("pool's NX runs no program, and Q7s cannot be halted; 'neuron-tpb reset' stops them");
+		note(NO_PROGRAM "Q7s cannot be halted; 'neuron-tpb reset' stops them");
 	if (q7s && result)
 		return exit_status_of(-result);
 	check(result);
@@ -248,7 +250,7 @@ static int run_wait(struct args *args)
 	bool nx_is_stalled;
 
 	if (only_q7s_run(core, engine, &nx_is_stalled)) {
-		note("pool's NX runs no program, and this does not wait for Q7s; 'neuron-tpb sem wait', 'events' and 'run' do");
+		note(NO_PROGRAM "this does not wait for Q7s; 'sem wait', 'events' and 'run' do");
 		if (nx_is_stalled)
 			return EXIT_BUSY;
 	}

@@ -10,7 +10,8 @@
 #include "report.h"
 #include "watch.h"
 
-#define POOL NEURON_TPB_ENGINE_POOL
+#define POOL	 NEURON_TPB_ENGINE_POOL
+#define OR_A_SET "; or have root make a set of it with 'neuron-tpb install'"
 
 struct request {
 	const char *path; /* or NULL */
@@ -53,8 +54,7 @@ static int start(struct request *request, struct ntpb_core *core)
 static void check_start(int result)
 {
 	if (result == -EPERM)
-		die(EXIT_DENIED, "%s; or have root make a set of it with 'neuron-tpb install'",
-		    ntpb_error());
+		die(EXIT_DENIED, "%s" OR_A_SET, ntpb_error());
 	check(result);
 }
 
@@ -81,15 +81,20 @@ static struct ntpb_core *start_in_claim(struct request *request, const struct ar
 	return core;
 }
 
-/* Why no core would do. What is wrong with a busy core is the least lasting, and so the best. */
+/* Why no core would do, told of the one that came nearest */
 struct obstacle {
 	int error;
 	char *text;
 };
 
+static int nearness(int error)
+{
+	return error == -EBUSY ? 3 : error == -EPERM ? 2 : error != -EACCES;
+}
+
 static void note_obstacle(struct obstacle *obstacle, int error, const char *text)
 {
-	if (obstacle->error == -EBUSY || (obstacle->error && error != -EBUSY))
+	if (obstacle->error && nearness(error) <= nearness(obstacle->error))
 		return;
 	free(obstacle->text);
 	*obstacle = (struct obstacle){ error, format("%s", text) };
@@ -119,9 +124,8 @@ static bool is_candidate(struct request *request, const char *name, bool must_be
 		return false;
 
 	if (request->path && !(info.access & NEURON_TPB_ACCESS_PRIVILEGED))
-		note_obstacle(
-			obstacle, -EPERM,
-			"running a file needs CAP_SYS_RAWIO or a core that is \"trusted\"; or have root make a set of it with 'neuron-tpb install'");
+		note_obstacle(obstacle, -EPERM,
+			      "a file needs CAP_SYS_RAWIO or a trusted core" OR_A_SET);
 	else if (info.owner_uid != UINT32_MAX)
 		note_obstacle(obstacle, -EBUSY,
 			      "every core that could run it is claimed; see 'neuron-tpb list'");
@@ -198,7 +202,7 @@ static int run_kernel(struct args *args)
 	parse_request(args, &request);
 	core = claim && *claim ? start_in_claim(&request, args) : start_on_free_core(&request);
 	if (!interrupted)
-		status = watch_kernel(core, request.q7_mask, timeout_ns, &running);
+		status = watch_kernel(core, &request.elf, request.q7_mask, timeout_ns, &running);
 	if (listened_core && !running && !interrupted)
 		restore_borrowed_windows(core, &request.windows);
 	if (listened_core && running && interrupted != SIGPIPE)

@@ -150,6 +150,18 @@ void reset_core(struct ntpb_core *core)
 	check(try_reset_core(core));
 }
 
+/* Only the copy loops raise this signal, so no other function is left half done. */
+static void claim_ended(int signal_number)
+{
+	(void)signal_number;
+	die(EXIT_HARDWARE, "the claim ended during the copy; claim the core again");
+}
+
+void catch_end_of_claim(void)
+{
+	sigaction(SIGBUS, &(struct sigaction){ .sa_handler = claim_ended }, NULL);
+}
+
 struct ntpb_core *get_core(const struct args *args)
 {
 	const char *command = args->command->name;

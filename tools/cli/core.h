@@ -27,6 +27,8 @@ int try_claim(const char *node, struct ntpb_core **core);
 struct ntpb_core *claim_core(const char *name);
 int try_reset_core(struct ntpb_core *core);
 void reset_core(struct ntpb_core *core);
+/* For those who touch mappings of the chip */
+void catch_end_of_claim(void);
 
 /* The nodes in /dev; it is an error if there is none. */
 int list_nodes(struct ntpb_node **nodes);

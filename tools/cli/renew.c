@@ -74,6 +74,7 @@ static void save_sbuf(struct ntpb_core *core, struct contents *contents)
 	void *sbuf;
 
 	check(ntpb_sbuf_map(core, &sbuf));
+	catch_end_of_claim();
 	contents->sbuf = sbuf;
 	for (unsigned int i = 0; i < SBUF_PARTITIONS; i++) {
 		copy = copy ?: allocate(size, 1);

@@ -120,15 +120,15 @@ static const char *way_around(const struct source *source, struct ntpb_core *cor
 	if (has_only_q7s(source) && paths[0] == paths[1])
 		return format("start the Q7s alone with 'neuron-tpb up --from %s'", paths[0]);
 	if (has_only_q7s(source) && has_feature(core, NEURON_TPB_FEATURE_Q7_CONTROL))
-		return format(
-			"start the Q7s alone with 'neuron-tpb load pool --q7-iram %s --q7-dram %s' and 'neuron-tpb release pool'",
-			paths[0], paths[1]);
+		return format("start the Q7s alone with '%s --q7-iram %s --q7-dram %s' and '%s'",
+			      "neuron-tpb load pool", paths[0], paths[1],
+			      "neuron-tpb release pool");
 	if (why->part >= NEURON_TPB_PART_CAM)
 		return "give --no-cam";
 	if (why->part >= Q7_IRAM)
 		return "give --no-q7";
 	if (has_only_q7s(source) && why->engine == POOL)
-		return "copy the toolkit's nx.elf to pool_nx.elf: sunda's Q7s leave their stall only with the NX";
+		return "the toolkit's nx.elf as pool_nx.elf: sunda's Q7s start only with the NX";
 	return "name only the engines that you have firmware for";
 }
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <sys/mman.h>
 #include <sys/param.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "console.h"
 #include "core.h"
@@ -20,6 +22,7 @@
 
 struct watch {
 	struct ntpb_core *core;
+	const struct ntpb_blob *elf;
 	uint32_t running, unstarted;
 	struct console consoles[NEURON_TPB_Q7S];
 	uint32_t dropped[NEURON_TPB_Q7S];
@@ -78,6 +81,16 @@ static void flush_lines(void)
 		flush_output(stdout);
 }
 
+/* The file may have been a pipe, or be rebuilt by now. */
+static int open_copy(const struct ntpb_blob *elf)
+{
+	int fd = memfd_create("kernel", MFD_CLOEXEC);
+
+	if (fd < 0 || write(fd, elf->data, elf->size) != (ssize_t)elf->size)
+		die_errno("cannot copy the ELF file");
+	return fd;
+}
+
 static void report_failure(struct watch *watch, unsigned int q7, struct kernel_state *state)
 {
 	if (!watch->failure_ns)
@@ -86,7 +99,10 @@ static void report_failure(struct watch *watch, unsigned int q7, struct kernel_s
 		note("q7:%u has written over its control block, or the core was reset", q7);
 		return;
 	}
-	locate_fault(watch->core, q7, NULL, state);
+	if (watch->elf->data && state->status.state == NTPB_Q7_FAULTED)
+		trace_fault(watch->core, q7, &state->status, open_copy(watch->elf), &state->trace);
+	else
+		locate_fault(watch->core, q7, NULL, state);
 	note("q7:%u %s", q7, describe_kernel(state));
 	for (unsigned int i = 1; i < state->trace.count; i++)
 		note("q7:%u   called from %s", q7, describe_frame(&state->trace.frames[i]));
@@ -174,10 +190,11 @@ static void follow(struct watch *watch, uint64_t timeout_ns)
 	}
 }
 
-int watch_kernel(struct ntpb_core *core, uint32_t q7_mask, uint64_t timeout_ns, uint32_t *running)
+int watch_kernel(struct ntpb_core *core, const struct ntpb_blob *elf, uint32_t q7_mask,
+		 uint64_t timeout_ns, uint32_t *running)
 {
 	static char buffer[1 << 16];
-	struct watch watch = { .core = core, .running = q7_mask, .unstarted = q7_mask };
+	struct watch watch = { core, elf, .running = q7_mask, .unstarted = q7_mask };
 	timer_t timer = start_pulse(&watch);
 
 	setvbuf(stdout, buffer, _IOFBF, sizeof(buffer));

@@ -8,7 +8,9 @@
 /*
  * Prints the output and the failures of the Q7s in @q7_mask, and gives the exit status. It returns
  * early when interrupted, which a closed pipe does too. @running gets those that have not ended.
+ * @elf is empty for a set.
  */
-int watch_kernel(struct ntpb_core *core, uint32_t q7_mask, uint64_t timeout_ns, uint32_t *running);
+int watch_kernel(struct ntpb_core *core, const struct ntpb_blob *elf, uint32_t q7_mask,
+		 uint64_t timeout_ns, uint32_t *running);
 
 #endif

@@ -31,11 +31,10 @@ static struct ntpb_q7_status run(struct ntpb_core *core, struct ntpb_blob elf, c
 		char text[4096];
 		int count = must(ntpb_q7_read(core, 0, text, sizeof(text), &status));
 
-		if (count)
-			fwrite(text, 1, count, stdout);
-		else if (status.state > NTPB_Q7_RUNNING)
+		fwrite(text, 1, count, stdout);
+		if (!count && status.state > NTPB_Q7_RUNNING)
 			return status;
-		else
+		if (!count)
 			must(ntpb_q7_wait(core, &seen, PATIENCE));
 	}
 }

@@ -1,19 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* The loadable segments of an Xtensa executable. A runtime that links us needs no libelf for it. */
-#include <elf.h>
-#include <sys/param.h>
-
 #include "image.h"
 
 /* Each memory has this much of the processor's address space to itself. */
 #define MEMORY_SPAN NTPB_FW_DRAM
 
 #define reject(name, text, ...) ntpb_fail(ENOEXEC, "%s " text, name, ##__VA_ARGS__)
-
-bool ntpb_is_elf(const struct ntpb_blob *blob)
-{
-	return blob->data && blob->size >= SELFMAG && !memcmp(blob->data, ELFMAG, SELFMAG);
-}
 
 /* FNV-1a */
 uint32_t ntpb_elf_checksum(const struct ntpb_blob *elf)

@@ -17,7 +17,7 @@ static const unsigned char jump_to_itself[WORD] = { 0x06, 0xff, 0xff };
 static const struct dram_start idle_dram = {
 	.sentinel = NTPB_FW_SENTINEL,
 	.control = { NTPB_FW_MARK, NTPB_FW_VERSION, NTPB_FW_ROLE_NX,
-		     .heap = NTPB_FW_DRAM + ROUND_UP(sizeof(idle_dram), HEAP_ALIGNMENT) },
+		     .heap = NTPB_FW_DRAM + roundup(sizeof(idle_dram), HEAP_ALIGNMENT) },
 };
 
 const struct ntpb_blob ntpb_idle_nx[MEMORIES] = {
@@ -50,7 +50,7 @@ static int make_copy(struct ntpb_images *images, unsigned int memory, size_t siz
 	if (!copy)
 		return ntpb_fail(ENOMEM, "%s: out of memory", images->name);
 	images->copies[memory] = copy;
-	images->blobs[memory] = (struct ntpb_blob){ copy, ROUND_UP(size ?: 1, WORD) };
+	images->blobs[memory] = (struct ntpb_blob){ copy, roundup(size ?: 1, WORD) };
 	return 0;
 }
 
@@ -189,7 +189,7 @@ static void *reserve(struct ntpb_images *images, size_t size)
 void ntpb_images_note_origin(struct ntpb_images *images, const struct ntpb_blob *elf,
 			     const char *path)
 {
-	size_t size = ROUND_UP(sizeof(struct ntpb_origin) + strlen(path) + 1, HEAP_ALIGNMENT);
+	size_t size = roundup(sizeof(struct ntpb_origin) + strlen(path) + 1, HEAP_ALIGNMENT);
 	struct ntpb_fw_control *control = ntpb_images_control(images);
 	struct ntpb_origin *origin;
 
@@ -216,7 +216,7 @@ size_t ntpb_arguments_size(char *const *argv)
 
 	for (; *argv; argv++)
 		size += WORD + strlen(*argv) + 1;
-	return ROUND_UP(size, HEAP_ALIGNMENT);
+	return roundup(size, HEAP_ALIGNMENT);
 }
 
 int ntpb_arguments_check(const char *name, char *const *argv, const struct ntpb_fw_control *control)

@@ -3,16 +3,18 @@
 #ifndef NTPB_IMAGE_H
 #define NTPB_IMAGE_H
 
+#include <elf.h>
+#include <sys/param.h>
+
 #include "../firmware/include/neuron-tpb/abi.h"
 #include "internal.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "images are used in place");
 
-#define ROUND_UP(size, unit) (((size) + (unit)-1) / (unit) * (unit))
-#define FIRMWARE_DIRECTORY   "/lib/firmware"
-#define UNNAMED_ELF	     "the ELF file"
-#define ALL_Q7S		     ((1U << NEURON_TPB_Q7S) - 1)
-#define WORD		     sizeof(uint32_t)
+#define FIRMWARE_DIRECTORY "/lib/firmware"
+#define UNNAMED_ELF	   "the ELF file"
+#define ALL_Q7S		   ((1U << NEURON_TPB_Q7S) - 1)
+#define WORD		   sizeof(uint32_t)
 
 /* As parts count from a processor's first */
 enum {
@@ -35,6 +37,11 @@ struct ntpb_origin {
 	char path[];
 };
 
+static inline bool ntpb_is_elf(const struct ntpb_blob *blob)
+{
+	return blob->data && blob->size >= SELFMAG && !memcmp(blob->data, ELFMAG, SELFMAG);
+}
+
 static inline bool ntpb_is_q7(enum neuron_tpb_part part)
 {
 	return part >= NEURON_TPB_PART_Q7_IRAM;
@@ -55,7 +62,6 @@ static inline int ntpb_check_q7_mask(const struct ntpb_core *core, uint32_t q7_m
 
 /* elf.c */
 
-bool ntpb_is_elf(const struct ntpb_blob *blob);
 uint32_t ntpb_elf_checksum(const struct ntpb_blob *elf);
 /* Checks the whole file, and gives the number of bytes that it takes in each memory. */
 int ntpb_elf_measure(const struct ntpb_blob *elf, const char *name, uint32_t sizes[MEMORIES]);

@@ -5,6 +5,7 @@
  */
 #include <dirent.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -61,7 +62,7 @@ static struct name elf_name(const struct job *job)
 	return name;
 }
 
-static int cannot(const char *act, const char *path)
+static int fail_to(const char *act, const char *path)
 {
 	int err = errno;
 
@@ -113,31 +114,41 @@ static int write_pair(const struct job *job, int folder, unsigned int first,
 		       write_file(folder, image_name(job, first + DRAM, "").text, &blobs[DRAM]);
 }
 
-static bool is_dots(const char *name)
+static int open_folder(const char *path)
 {
-	return !strcmp(name, ".") || !strcmp(name, "..");
+	return open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }
 
-static int link_other_files(const struct job *job, DIR *old, int staged)
+static int is_not_dots(const struct dirent *entry)
 {
-	for (struct dirent *entry; old && (entry = readdir(old));)
-		if (!is_dots(entry->d_name) && !is_replaced(job, entry->d_name) &&
-		    linkat(dirfd(old), entry->d_name, staged, entry->d_name, 0))
-			return -1;
-	return 0;
+	return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
 }
 
-static int fill(const struct job *job, const struct folder *folder, DIR *old, int staged)
+static int link_other_files(const struct job *job, int old, int staged)
 {
-	if (link_other_files(job, old, staged))
-		return cannot("keep the other files of", folder->path);
+	struct dirent **entries = NULL;
+	int count = scandirat(old, ".", &entries, is_not_dots, NULL), result = count < 0 ? -1 : 0;
+
+	for (int i = 0; i < count; i++) {
+		if (!result && !is_replaced(job, entries[i]->d_name))
+			result = linkat(old, entries[i]->d_name, staged, entries[i]->d_name, 0);
+		free(entries[i]);
+	}
+	free(entries);
+	return result;
+}
+
+static int fill(const struct job *job, const struct folder *folder, int old, int staged)
+{
+	if (old >= 0 && link_other_files(job, old, staged))
+		return fail_to("keep the other files of", folder->path);
 	if (folder->fits && (write_pair(job, staged, job->first, folder->images.blobs) ||
 			     write_file(staged, elf_name(job).text, job->elf)))
-		return cannot("write", folder->path);
+		return fail_to("write", folder->path);
 	if (folder->fits && !image_size(job, staged, NEURON_TPB_PART_NX_IRAM) &&
 	    write_pair(job, staged, NEURON_TPB_PART_NX_IRAM, ntpb_idle_nx))
-		return cannot("write", folder->path);
-	return fchmod(staged, FOLDER_MODE) || fsync(staged) ? cannot("write", folder->path) : 0;
+		return fail_to("write", folder->path);
+	return fchmod(staged, FOLDER_MODE) || fsync(staged) ? fail_to("write", folder->path) : 0;
 }
 
 static int make_folders(char *path)
@@ -150,7 +161,7 @@ static int make_folders(char *path)
 		if (slash)
 			*slash = '\0';
 		if (mkdir(path, FOLDER_MODE) ? errno != EEXIST : chmod(path, FOLDER_MODE))
-			err = cannot("create", path);
+			err = fail_to("create", path);
 		if (slash)
 			*slash = '/';
 	}
@@ -158,7 +169,7 @@ static int make_folders(char *path)
 }
 
 /* In the same folder, under a name that no set can have */
-static int stage(const struct job *job, struct folder *folder, DIR *old)
+static int stage(const struct job *job, struct folder *folder, int old)
 {
 	char *suffix = mempcpy(folder->staged, folder->path,
 			       strrchr(folder->path, '/') - folder->path);
@@ -167,11 +178,11 @@ static int stage(const struct job *job, struct folder *folder, DIR *old)
 	strcpy(suffix, "/.new.XXXXXX");
 	if (err || !mkdtemp(folder->staged)) {
 		folder->staged[0] = '\0';
-		return err ?: cannot("create", folder->path);
+		return err ?: fail_to("create", folder->path);
 	}
-	staged = open(folder->staged, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	staged = open_folder(folder->staged);
 	if (staged < 0)
-		return cannot("create", folder->path);
+		return fail_to("create", folder->path);
 	err = fill(job, folder, old, staged);
 	close(staged);
 	return err;
@@ -183,28 +194,28 @@ static int prepare_folder(const struct job *job, struct folder *folder)
 	char path[2 * PATH_MAX];
 	bool from_elf, has_images;
 	int err = 0;
-	DIR *old;
+	int old;
 
 	snprintf(path, sizeof(path), "%s/%s/%s", job->root,
 		 ntpb_name(NTPB_NAMES_ARCH, folder->images.arch), job->set);
 	/* Change what a symbolic link points to, not the link. */
-	old = realpath(path, folder->path) ? opendir(folder->path) : NULL;
-	if (!old && (errno != ENOENT || strlen(path) >= sizeof(folder->path)))
-		return cannot("read", path);
-	if (!old) {
+	old = realpath(path, folder->path) ? open_folder(folder->path) : -1;
+	if (old < 0 && (errno != ENOENT || strlen(path) >= sizeof(folder->path)))
+		return fail_to("read", path);
+	if (old < 0) {
 		strcpy(folder->path, path);
-		return folder->fits ? stage(job, folder, NULL) : 0;
+		return folder->fits ? stage(job, folder, -1) : 0;
 	}
 
 	folder->existed = true;
-	from_elf = !faccessat(dirfd(old), elf_name(job).text, F_OK, 0);
-	has_images = image_size(job, dirfd(old), job->first) > (off_t)ntpb_idle_nx[IRAM].size;
+	from_elf = !faccessat(old, elf_name(job).text, F_OK, 0);
+	has_images = image_size(job, old, job->first) > (off_t)ntpb_idle_nx[IRAM].size;
 	if (has_images && !from_elf && !job->replace)
 		err = ntpb_fail(EEXIST, "%.512s/%s did not come from an ELF file", folder->path,
 				image_name(job, job->first, "").text);
 	else if (folder->fits || from_elf || has_images)
 		err = stage(job, folder, old);
-	closedir(old);
+	close(old);
 	return err;
 }
 
@@ -220,7 +231,7 @@ static int swap(const struct folder *folder, bool back)
 static int swap_all(const struct folder *folders)
 {
 	for (int i = 0; i < GENERATIONS; i++) {
-		int err = swap(&folders[i], false) ? cannot("replace", folders[i].path) : 0;
+		int err = swap(&folders[i], false) ? fail_to("replace", folders[i].path) : 0;
 
 		while (err && i--)
 			swap(&folders[i], true);
@@ -230,17 +241,10 @@ static int swap_all(const struct folder *folders)
 	return 0;
 }
 
-static void remove_folder(const char *path)
+static int remove_entry(const char *path, const struct stat *file, int type, struct FTW *place)
 {
-	DIR *folder = opendir(path);
-
-	if (!folder)
-		return;
-	for (struct dirent *entry; (entry = readdir(folder));)
-		if (!is_dots(entry->d_name))
-			unlinkat(dirfd(folder), entry->d_name, 0);
-	closedir(folder);
-	rmdir(path);
+	(void)file, (void)type, (void)place;
+	return remove(path);
 }
 
 static int write_set(struct job *job, struct folder *folders)
@@ -250,15 +254,16 @@ static int write_set(struct job *job, struct folder *folders)
 	if (err)
 		return err;
 	/* Two at once would each drop the other's files. */
-	lock = open(job->root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	lock = open_folder(job->root);
 	if (lock < 0 || flock(lock, LOCK_EX))
-		err = cannot("lock", job->root);
+		err = fail_to("lock", job->root);
 	for (int i = 0; i < GENERATIONS && !err; i++)
 		err = prepare_folder(job, &folders[i]);
 	if (!err)
 		err = swap_all(folders);
 	for (int i = 0; i < GENERATIONS; i++)
-		remove_folder(folders[i].staged);
+		if (folders[i].staged[0])
+			nftw(folders[i].staged, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
 	if (lock >= 0)
 		close(lock);
 	return err;
@@ -295,11 +300,10 @@ static int check_request(const struct job *job, const char *directory, uint32_t 
 	if (!length || length >= NEURON_TPB_SET_NAME_SIZE ||
 	    strspn(job->set, SET_NAME_CHARS) != length || *job->set == '.' ||
 	    strstr(job->set, ".."))
-		return ntpb_refuse(
-			EINVAL, NEURON_TPB_WHY_SET_NAME,
-			"\"%.80s\" is not a set's name: up to %d letters, digits and ._+- %s",
-			job->set ?: "", NEURON_TPB_SET_NAME_SIZE - 1,
-			"with no leading or double dot");
+		return ntpb_refuse(EINVAL, NEURON_TPB_WHY_SET_NAME,
+				   "\"%.80s\" is not a set's name: up to %d %s", job->set ?: "",
+				   NEURON_TPB_SET_NAME_SIZE - 1,
+				   "letters, digits and ._+- with no leading or double dot");
 	return 0;
 }
 

@@ -26,15 +26,24 @@ static bool has_checksum(int fd, uint32_t checksum)
 	return same;
 }
 
+static int refuse_path(const char *path)
+{
+	return ntpb_fail(errno, "cannot open %.512s: %s", path, strerror(errno));
+}
+
 /* The path may be the kernel's own invention, and opening a device or a FIFO has effects. */
 static int open_checked(const char *path, uint32_t checksum)
 {
 	struct stat file;
 	int fd = -1;
 
-	if (stat(path, &file) ||
-	    (S_ISREG(file.st_mode) && (fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)) < 0))
-		return ntpb_fail(errno, "cannot open %.512s: %s", path, strerror(errno));
+	if (stat(path, &file))
+		return refuse_path(path);
+	if (S_ISREG(file.st_mode)) {
+		fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+		if (fd < 0)
+			return refuse_path(path);
+	}
 	if (fd >= 0 && has_checksum(fd, checksum))
 		return fd;
 	if (fd >= 0)

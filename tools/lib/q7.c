@@ -7,9 +7,9 @@
 #define POOL	   NEURON_TPB_ENGINE_POOL
 #define CHUNK_SIZE 4096
 
-_Static_assert(NTPB_Q7_RUNNING == NTPB_FW_RUNNING && NTPB_Q7_EXITED == NTPB_FW_EXITED &&
-		       NTPB_Q7_FAULTED == NTPB_FW_FAULTED,
-	       "states pass through");
+_Static_assert(NTPB_Q7_RUNNING == NTPB_FW_RUNNING, "states pass through");
+_Static_assert(NTPB_Q7_EXITED == NTPB_FW_EXITED, "states pass through");
+_Static_assert(NTPB_Q7_FAULTED == NTPB_FW_FAULTED, "states pass through");
 
 static const struct {
 	uint32_t cause;
@@ -112,7 +112,7 @@ static int copy_output(struct ntpb_core *core, unsigned int q7,
 		char chunk[CHUNK_SIZE];
 		int err = ntpb_mem_read(core, POOL, (int)q7,
 					control->output - NTPB_FW_DRAM + at - skip, chunk,
-					ROUND_UP(skip + length, WORD));
+					roundup(skip + length, WORD));
 
 		if (err)
 			return err;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * usage: add.elf COUNT [ADDRESS]
- * The eight Q7s add two tensors of COUNT words. The host shows them HBM at TENSORS, where the
- * tensors lie one after the other, with room for the sum. Q7 0 then reads the SoC address, if given.
+ * The eight Q7s add two tensors of COUNT words. The host shows them HBM at TENSORS, where the two
+ * lie one after the other, with room for the sum. Q7 0 then reads the SoC address, if there is one.
  */
 #include <neuron-tpb/device.h>
 #include <stdio.h>

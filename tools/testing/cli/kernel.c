@@ -41,7 +41,9 @@ static void keep_count(void)
 {
 	uint32_t *sbuf = ntpb_sbuf();
 
-	printf("%d %d %d %d\n", (int)++WINDOW[0], (int)++sbuf[0], (int)ntpb_sem_read(5),
+	WINDOW[0]++;
+	sbuf[0]++;
+	printf("%lu %lu %lu %d\n", (long)WINDOW[0], (long)sbuf[0], (long)ntpb_sem_read(5),
 	       ntpb_event_read(6));
 	/* On Sunda, Q7 1 borrows window 1 for this. */
 	ntpb_load32(ntpb_core_address());

@@ -31,9 +31,9 @@ a_bad_file_writes_nothing()
 # Each Q7 prints more than its ring holds.
 lines_come_whole_and_in_order()
 {
-	tpb run kernel.elf lines 120 >lines
+	tpb run kernel.elf lines 120 >printed
 	same 960 "$(awk '$0 == sprintf("q7:%d: line %d of Q7 %d, with some more to fill the ring",
-		$6, seen[$6 + 0]++, $6) { good++ } END { print good == NR ? NR : "mixed" }' lines)"
+		$6, seen[$6 + 0]++, $6) { good++ } END { print good == NR ? NR : "mixed" }' printed)"
 }
 
 another_run_keeps_what_the_owner_set_up()
@@ -155,12 +155,12 @@ a_set_needs_no_privilege()
 
 interrupt_a_run()
 {
-	neuron-tpb run --q7 1 kernel.elf wait >lines 2>stderr &
-	eventually grep -q waiting lines
+	neuron-tpb run --q7 1 kernel.elf wait >printed 2>stderr &
+	eventually grep -q waiting printed
 	refuses 5 "another 'neuron-tpb run'" run kernel.elf
 	kill -INT $!
 	wait $!
-	same '130 q7:0: unfinished' "$? $(tail -n 1 lines)"
+	same '130 q7:0: unfinished' "$? $(tail -n 1 printed)"
 	same 0 $(($(tpb sem get 254) & 0xff))
 
 	# While nobody reads its pipe, it shows the Q7s that it is alive, and can still be stopped.
@@ -179,7 +179,7 @@ an_interrupt_ends_the_last_line_and_the_listening()
 
 a_time_out_and_a_closed_pipe_end_a_run()
 {
-	neuron-tpb run --q7 6 --timeout 0.1 kernel.elf wait >lines 2>stderr
+	neuron-tpb run --q7 6 --timeout 0.1 kernel.elf wait >printed 2>stderr
 	same '6 neuron-tpb: timed out: q7:1, q7:2 did not end' "$? $(cat stderr)"
 	{ neuron-tpb run --q7 1 kernel.elf lines 2000000000; echo $? >status; } 2>stderr | head -n 1
 	same 141 "$(cat status stderr)"
@@ -203,13 +203,13 @@ run_takes_no_record_from_events()
 	tpb claim tpb1c2 -- sh "$0" run_beside_events
 }
 
-# large.elf is also built with --const16.
+# large.elf is also built with --const16. As standard input, it has no path to look up.
 callers_are_found_without_l32r()
 {
 	core=tpb3c1
 	expect_crashes true
 	refuses 1 "called from print_wild*called from main at *kernel.c:$(line_of MAIN_WILD)" \
-		claim $core -- neuron-tpb run --q7 1 large.elf fail
+		claim $core -- neuron-tpb run --q7 1 - fail <large.elf
 	expect_crashes false
 }
 

@@ -11,7 +11,7 @@ tools/testing/cli/build-inputs build/cli-inputs
 
 mkdir -p build/cli-kernels
 neuron-tpb-cc -O2 -o build/cli-kernels/kernel.elf tools/testing/cli/kernel.c
-neuron-tpb-cc -O2 -w -DBALLAST=100000 -o build/cli-kernels/large.elf tools/testing/cli/kernel.c
+neuron-tpb-cc -O2 -w --const16 -DBALLAST=100000 -o build/cli-kernels/large.elf tools/testing/cli/kernel.c
 cp "$(dirname "$(command -v neuron-tpb-cc)")/nx.elf" build/cli-kernels
 
 # shellcheck disable=SC2016 # the guest expands it
