@@ -186,23 +186,24 @@ static void check_unbound(struct trial *trial)
 	device_bind(trial->core->device);
 }
 
-/* Makes the trial with a fault at @point. Returns how many points were left. */
-static u32 try_point(const struct plan *plan, struct trial *trial, u32 point)
+/* With a fault from @point on, for @accesses or else for long. Returns how many points were left. */
+static u32 try_point(const struct plan *plan, struct trial *trial, u32 point, u32 accesses)
 {
 	const struct device *device = trial->core->device;
-	u32 kind = plan->unrepeatable ? 0 : draw(3), left;
+	u32 left;
 	int outcome;
 
 	plan->prepare(trial);
 	model_switch(device, "glitch-memory", plan->in_memory);
-	model_set(device, "glitch-us", kind ? 0 : LONG_GLITCH / 1000);
-	model_set(device, "glitch-accesses", kind == 1 ? 1 : 2 + draw(40));
+	model_set(device, "glitch-us", accesses ? 0 : LONG_GLITCH / 1000);
+	model_set(device, "glitch-accesses", accesses ?: 1);
 	model_set(device, "glitch-at", point);
 	outcome = plan->take(trial);
 	left = model_get(device, "glitch-at");
 	model_set(device, "glitch-at", 0);
 	if (point != NEVER)
-		printf("# %s, access %u, kind %u: outcome %d\n", plan->name, point, kind, outcome);
+		printf("# %s, %u accesses from %u: outcome %d\n", plan->name, accesses, point,
+		       outcome);
 
 	MUST(!outcome || (point != NEVER && outcome == OUTCOME(ENODEV, 0)));
 	if (!outcome && plan->check && (plan->take == unbind || !claim_has_ended(trial->core)))
@@ -221,16 +222,20 @@ static void sweep(const struct plan *plan, struct trial *trial)
 	u32 points, trials = setting("GLITCHES", 1);
 
 	model_switch(trial->core->device, "glitch-runs", true);
-	points = NEVER - try_point(plan, trial, NEVER);
+	points = NEVER - try_point(plan, trial, NEVER, 0);
 	seed_draws(points);
 	if (!trials || trials > points)
 		trials = points;
 	printf("# %s: %u of %u accesses\n", plan->name, trials, points);
 
+	if (points)
+		try_point(plan, trial, 1, 0);
 	for (u32 i = 0; i < trials; i++) {
 		u32 first = (u64)points * i / trials, end = (u64)points * (i + 1) / trials;
+		u32 lengths[] = { 0, 1, 1, 2 + draw(40) };
 
-		try_point(plan, trial, 1 + first + draw(end - first));
+		try_point(plan, trial, 1 + first + draw(end - first),
+			  plan->unrepeatable ? 0 : lengths[draw(ARRAY_SIZE(lengths))]);
 	}
 }
 
