@@ -164,6 +164,7 @@ static int tpb_claim_try_open(struct tpb_file *file)
 	list_add_tail(&file->node, &core->files);
 	if (file->claims) {
 		WRITE_ONCE(core->owner, file);
+		tpb_cleaner_note_claim(&core->cleaner, file->rawio);
 		tpb_core_prepare(core);
 	}
 	return 0;

@@ -40,10 +40,21 @@ void tpb_core_request_reset(struct tpb_core *core)
 	queue_work(tpb_workqueue, &core->tdev->reset_work);
 }
 
+/* Leaves what remains of the scrub to the work item, unless a caller is there to do it. */
+void tpb_core_resume_clean(struct tpb_core *core)
+{
+	struct tpb_cleaner *cleaner = &core->cleaner;
+
+	if (core->state == NEURON_TPB_STATE_SCRUBBING && !cleaner->volunteers && !cleaner->running)
+		mod_delayed_work(tpb_workqueue, &cleaner->work,
+				 cleaner->put_off ? TPB_CLEANER_REST_JIFFIES : 0);
+}
+
 static void tpb_core_request_clean(struct tpb_core *core)
 {
+	WRITE_ONCE(core->cleaner.put_off, false);
 	tpb_core_set_state(core, NEURON_TPB_STATE_SCRUBBING);
-	queue_work(tpb_workqueue, &core->clean_work);
+	tpb_core_resume_clean(core);
 }
 
 static void tpb_core_fail(struct tpb_core *core, int err)
@@ -139,28 +150,72 @@ void tpb_core_end_reset(struct tpb_core *core, int err)
 		tpb_core_set_state(core, NEURON_TPB_STATE_UNSCRUBBED);
 }
 
-static void tpb_core_clean_work(struct work_struct *work)
+/* Scrubs and proves the core outside the gate, which is held before and after. */
+static int tpb_core_clean_ungated(struct tpb_core *core)
 {
-	struct tpb_core *core = container_of(work, struct tpb_core, clean_work);
-	int err = tpb_scrub(core);
-	bool prove = !core->tdev->leaving && (!core->proved || READ_ONCE(core->retry.due));
+	bool prove;
+	int err;
 
+	WRITE_ONCE(core->cleaner.running, true);
+	mutex_unlock(&core->gate);
+
+	err = tpb_scrub(core);
+	prove = !core->cleaner.paused && (!core->proved || READ_ONCE(core->retry.due));
 	if (!err && prove)
 		err = tpb_prove(core);
 
-	guard(mutex)(&core->gate);
+	mutex_lock(&core->gate);
+	WRITE_ONCE(core->cleaner.running, false);
 	if (prove)
 		WRITE_ONCE(core->retry.due, false);
-	if (core->state != NEURON_TPB_STATE_SCRUBBING)
-		return;
+	return err;
+}
+
+/**
+ * tpb_core_clean() - go on with the scrub, on this task's CPU time
+ * @core: a core in SCRUBBING on which nobody else works. Its gate is left meanwhile
+ * @background: this task is the work item
+ * @deadline: or else, when the caller's time is over, or 0
+ *
+ * Return: 0, even if the scrub has failed, or why tpb_cleaner_step() has paused it.
+ */
+int tpb_core_clean(struct tpb_core *core, bool background, u64 deadline)
+{
+	struct tpb_cleaner *cleaner = &core->cleaner;
+	int err;
+
+	cleaner->background = background;
+	cleaner->deadline = deadline;
+	cleaner->steps = 0;
+	cleaner->paused = 0;
+	err = tpb_core_clean_ungated(core);
+	if (cleaner->paused == -EDQUOT)
+		WRITE_ONCE(cleaner->put_off, true);
 
 	/* Meanwhile the owner may have left in the middle of its own reset, or a new one come. */
-	if (err)
-		tpb_core_fail(core, err);
-	else if (core->hbm.abandoned || core->retry.due)
-		queue_work(tpb_workqueue, work);
-	else
-		tpb_core_set_ready(core);
+	if (core->state == NEURON_TPB_STATE_SCRUBBING && !cleaner->paused) {
+		if (err)
+			tpb_core_fail(core, err);
+		else if (!core->hbm.abandoned && !core->retry.due)
+			tpb_core_set_ready(core);
+	}
+	tpb_core_resume_clean(core);
+	tpb_core_notify(core);
+	return cleaner->paused;
+}
+
+static void tpb_core_clean_work(struct work_struct *work)
+{
+	struct tpb_core *core = container_of(work, struct tpb_core, cleaner.work.work);
+
+	if (core->tdev->leaving) {
+		tpb_scrub(core);
+		return;
+	}
+
+	guard(mutex)(&core->gate);
+	if (core->state == NEURON_TPB_STATE_SCRUBBING && !core->cleaner.running)
+		tpb_core_clean(core, true, 0);
 }
 
 /* Shuts the gate. A claim that has not started yet goes on waiting, unless the device is gone. */
@@ -184,7 +239,8 @@ void tpb_core_stop(struct tpb_core *core, enum neuron_tpb_end cause)
 /* Once the device cannot write to the host. */
 void tpb_core_finish_stop(struct tpb_core *core)
 {
-	cancel_work_sync(&core->clean_work);
+	cancel_delayed_work_sync(&core->cleaner.work);
+	wait_event(core->wait, !READ_ONCE(core->cleaner.running));
 	tpb_events_finish_stop(core);
 
 	/* The notes of what was written may be wrong, so only a reset and a whole scrub will do. */
@@ -245,7 +301,7 @@ struct tpb_core *tpb_core_create(struct tpb_device *tdev, unsigned int index)
 	init_waitqueue_head(&core->wait);
 	INIT_LIST_HEAD(&core->files);
 	INIT_LIST_HEAD(&core->sysfs_dirs);
-	INIT_WORK(&core->clean_work, tpb_core_clean_work);
+	INIT_DELAYED_WORK(&core->cleaner.work, tpb_core_clean_work);
 
 	kref_get(&tdev->ref);
 	core->tdev = tdev;

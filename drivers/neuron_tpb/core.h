@@ -7,6 +7,7 @@
 #include <linux/device.h>
 #include <linux/wait.h>
 
+#include "cleaner.h"
 #include "device.h"
 #include "engine.h"
 #include "events.h"
@@ -35,8 +36,8 @@
  *
  * Stopping the device takes a core from any state to OFFLINE, and from there to UNKNOWN, or to
  * GONE. A core that still holds something of a claim is then reset and scrubbed without waiting for
- * the next. In RESETTING nobody touches the core's registers; in SCRUBBING they belong to its work
- * item, which needs no gate because a stop waits for it.
+ * the next. In RESETTING nobody touches the core's registers; in SCRUBBING they belong to who runs
+ * the scrub, which needs no gate because a stop waits for it.
  */
 
 /**
@@ -95,7 +96,7 @@ struct tpb_counters {
  * @changes: counts changes of @state and @owner, for those who wait on @wait
  * @wait: woken by such a change
  * @files: all open files
- * @clean_work: scrubs the core
+ * @cleaner: who scrubs the core
  * @link: the way to its blocks
  * @tdev: its device; constant, like the members down to @root
  * @arch: its generation
@@ -136,7 +137,7 @@ struct tpb_core {
 	unsigned int changes;
 	wait_queue_head_t wait;
 	struct list_head files;
-	struct work_struct clean_work;
+	struct tpb_cleaner cleaner;
 	struct tpb_link link;
 
 	struct tpb_device *tdev;
@@ -187,6 +188,8 @@ void tpb_core_notify(struct tpb_core *core);
 void tpb_core_prepare(struct tpb_core *core);
 void tpb_core_request_reset(struct tpb_core *core);
 void tpb_core_recycle(struct tpb_core *core);
+int tpb_core_clean(struct tpb_core *core, bool background, u64 deadline);
+void tpb_core_resume_clean(struct tpb_core *core);
 
 /* For the reset worker and the device */
 bool tpb_core_begin_reset(struct tpb_core *core, bool whole_device);

@@ -16,13 +16,24 @@ static bool tpb_state_makes_wait(enum neuron_tpb_state state)
 	       state == NEURON_TPB_STATE_OFFLINE;
 }
 
+static bool tpb_gate_needs_cleaner(const struct tpb_core *core)
+{
+	return READ_ONCE(core->state) == NEURON_TPB_STATE_SCRUBBING &&
+	       !READ_ONCE(core->cleaner.running);
+}
+
+static bool tpb_gate_scrub_put_off(const struct tpb_core *core)
+{
+	return tpb_gate_needs_cleaner(core) && READ_ONCE(core->cleaner.put_off);
+}
+
 /* Whether the owner's next call, or for an observer a new claim, is worth making. Needs no gate. */
 bool tpb_gate_ready(const struct tpb_file *file)
 {
 	const struct tpb_core *core = file->core;
 
 	return READ_ONCE(core->owner) == (file->claims ? file : NULL) &&
-	       !tpb_state_makes_wait(READ_ONCE(core->state));
+	       (!tpb_state_makes_wait(READ_ONCE(core->state)) || tpb_gate_scrub_put_off(core));
 }
 
 static int tpb_gate_check(const struct tpb_core *core, const struct tpb_file *file)
@@ -36,14 +47,34 @@ static int tpb_gate_check(const struct tpb_core *core, const struct tpb_file *fi
 	return core->state == NEURON_TPB_STATE_FAILED ? -EIO : 0;
 }
 
-static int tpb_gate_sleep(struct tpb_core *core, unsigned int changes, enum tpb_gate_wait wait,
-			  u64 deadline)
+/* Leaves the gate until the core has changed. */
+static int tpb_gate_sleep(struct tpb_core *core, unsigned int state, u64 deadline)
 {
-	unsigned int state = wait == TPB_GATE_KILLABLE ? TASK_KILLABLE : TASK_INTERRUPTIBLE;
+	unsigned int changes = core->changes;
+	int err;
 
+	mutex_unlock(&core->gate);
 	if (deadline)
-		return tpb_wait_until(core->wait, READ_ONCE(core->changes) != changes, deadline);
-	return wait_event_state(core->wait, READ_ONCE(core->changes) != changes, state);
+		err = tpb_wait_until(core->wait, READ_ONCE(core->changes) != changes, deadline);
+	else
+		err = wait_event_state(core->wait, READ_ONCE(core->changes) != changes, state);
+	mutex_lock(&core->gate);
+	return err;
+}
+
+/* Sleeps or scrubs, once. Returns 0 if the gate is worth another look. */
+static int tpb_gate_pass_time(struct tpb_core *core, enum tpb_gate_wait wait, bool volunteer,
+			      u64 deadline)
+{
+	if (wait == TPB_GATE_NO_WAIT)
+		return -EAGAIN;
+	if (wait == TPB_GATE_KILLABLE)
+		return tpb_gate_sleep(core, TASK_KILLABLE, 0);
+	if (volunteer ? tpb_gate_needs_cleaner(core) : tpb_gate_scrub_put_off(core))
+		return tpb_core_clean(core, false, deadline);
+	if (wait == TPB_GATE_NONBLOCK)
+		return -EAGAIN;
+	return tpb_gate_sleep(core, TASK_INTERRUPTIBLE, deadline);
 }
 
 /*
@@ -53,21 +84,24 @@ static int tpb_gate_sleep(struct tpb_core *core, unsigned int changes, enum tpb_
 int tpb_gate_await(struct tpb_core *core, const struct tpb_file *file, enum tpb_gate_wait wait,
 		   u64 deadline)
 {
-	for (;;) {
-		unsigned int changes = core->changes;
-		int err = tpb_gate_check(core, file);
+	bool volunteer = wait == TPB_GATE_INTERRUPTIBLE && file && file == core->owner;
+	struct tpb_cleaner *cleaner = &core->cleaner;
+	int err;
 
-		if (!err)
-			return 0;
-		mutex_unlock(&core->gate);
-		if (err != -EAGAIN || wait == TPB_GATE_NO_WAIT)
-			return err;
-
-		err = tpb_gate_sleep(core, changes, wait, deadline);
+	WRITE_ONCE(cleaner->volunteers, cleaner->volunteers + volunteer);
+	while ((err = tpb_gate_check(core, file)) == -EAGAIN) {
+		err = tpb_gate_pass_time(core, wait, volunteer, deadline);
 		if (err)
-			return err;
-		mutex_lock(&core->gate);
+			break;
 	}
+	if (volunteer) {
+		WRITE_ONCE(cleaner->volunteers, cleaner->volunteers - 1);
+		tpb_core_resume_clean(core);
+	}
+
+	if (err)
+		mutex_unlock(&core->gate);
+	return err;
 }
 
 /* Sleeps for @pause_ns, or until the core has had a record since its count was @records. */

@@ -10,13 +10,14 @@ struct tpb_call;
 /* What to do while the core is being reset */
 enum tpb_gate_wait {
 	TPB_GATE_NO_WAIT,
+	TPB_GATE_NONBLOCK, /* likewise, but finish a scrub that has been put off */
 	TPB_GATE_INTERRUPTIBLE,
 	TPB_GATE_KILLABLE,
 };
 
 static inline enum tpb_gate_wait tpb_gate_wait_of(const struct tpb_file *file)
 {
-	return tpb_file_nonblocking(file) ? TPB_GATE_NO_WAIT : TPB_GATE_INTERRUPTIBLE;
+	return tpb_file_nonblocking(file) ? TPB_GATE_NONBLOCK : TPB_GATE_INTERRUPTIBLE;
 }
 
 /* The usual case: the caller owns the core, and it is in service. Needs the gate. */

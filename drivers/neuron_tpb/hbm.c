@@ -60,7 +60,7 @@ int tpb_hbm_take_back(struct tpb_core *core)
 		const struct tpb_range *buffer = &hbm->buffers[hbm->count - 1];
 
 		for (; hbm->wiped < buffer->size; hbm->wiped += ZERO_STEP) {
-			int err = tpb_scrub_cancelled(core);
+			int err = tpb_scrub_step(core, 0);
 
 			if (!err)
 				err = tpb_hbm_zero_step(core, buffer, hbm->wiped);

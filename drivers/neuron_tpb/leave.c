@@ -41,10 +41,10 @@ static void tpb_leave_scrub(struct tpb_device *tdev)
 		if (!tpb_core_has_remains(core))
 			continue;
 		core->needs_scrub |= core->exposed;
-		queue_work(tpb_workqueue, &core->clean_work);
+		queue_delayed_work(tpb_workqueue, &core->cleaner.work, 0);
 	}
 	for (unsigned int i = 0; i < tdev->arch->cores; i++)
-		flush_work(&tdev->cores[i]->clean_work);
+		flush_delayed_work(&tdev->cores[i]->cleaner.work);
 }
 
 /* The next driver needs the guards and the leaf as they reset. Firmware that runs on stays fenced. */

@@ -23,11 +23,12 @@ bool tpb_scrub_needed(const struct tpb_core *core)
 /* No memory is larger than a partition of SBUF, so this is one short step. */
 static int tpb_scrub_memory(struct tpb_core *core, u32 offset, u32 size)
 {
-	if (tpb_scrub_cancelled(core))
-		return -ECANCELED;
-	if (size)
-		tpb_twice(&core->link)
-			tpb_post_zeros(&core->slot, offset, size);
+	int err = size ? tpb_scrub_step(core, size) : 0;
+
+	if (err || !size)
+		return err;
+	tpb_twice(&core->link)
+		tpb_post_zeros(&core->slot, offset, size);
 	return tpb_link_error(&core->link);
 }
 
@@ -35,7 +36,8 @@ static int tpb_scrub_memory(struct tpb_core *core, u32 offset, u32 size)
 static int tpb_scrub_sbuf(struct tpb_core *core)
 {
 	for (; core->sbuf_dirty; core->sbuf_dirty -= TPB_SBUF_PITCH) {
-		int err = tpb_scrub_memory(core, core->sbuf_dirty - TPB_SBUF_PITCH, core->arch->sbuf_partition_size);
+		int err = tpb_scrub_memory(core, core->sbuf_dirty - TPB_SBUF_PITCH,
+					   core->arch->sbuf_partition_size);
 
 		if (err)
 			return err;
@@ -104,7 +106,8 @@ static int tpb_scrub_part(struct tpb_engine *engine, enum neuron_tpb_part part)
 	int err = 0;
 
 	for (unsigned int copy = 0; copy < tpb_part_copies(part) && !err; copy++)
-		err = tpb_scrub_memory(engine->core, tpb_part_offset(engine, part, copy), engine->parts[part].dirty);
+		err = tpb_scrub_memory(engine->core, tpb_part_offset(engine, part, copy),
+				       engine->parts[part].dirty);
 	if (!err)
 		engine->parts[part].dirty = 0;
 	return err;
@@ -139,7 +142,8 @@ void tpb_scrub_event(struct tpb_core *core, unsigned int event)
 static int tpb_scrub_semaphores(struct tpb_core *core)
 {
 	tpb_twice(&core->link)
-		tpb_post_zeros(&core->evt_sem, NEURON_TPB_EVT_SEM_SET, NEURON_TPB_SEMAPHORES * sizeof(u32));
+		tpb_post_zeros(&core->evt_sem, NEURON_TPB_EVT_SEM_SET,
+					      NEURON_TPB_SEMAPHORES * sizeof(u32));
 	for (unsigned int event = 0; event < NEURON_TPB_SEMAPHORES; event++)
 		tpb_scrub_event(core, event);
 
@@ -162,11 +166,13 @@ int tpb_scrub(struct tpb_core *core)
 		return err;
 
 	tpb_fence_remove(core);
-	err = tpb_scrub_sbuf(core);
+	/* First, so that it never waits for the ration of the rest. */
+	if (READ_ONCE(core->hbm.abandoned))
+		err = tpb_hbm_take_back(core);
+	if (!err)
+		err = tpb_scrub_sbuf(core);
 	for (unsigned int i = 0; i < NEURON_TPB_ENGINES && !err; i++)
 		err = tpb_scrub_engine(&core->engines[i]);
-	if (!err && READ_ONCE(core->hbm.abandoned))
-		err = tpb_hbm_take_back(core);
 	if (!err && core->sems_written)
 		err = tpb_scrub_semaphores(core);
 	/* The read also waits for the posted writes. */

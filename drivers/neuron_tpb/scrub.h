@@ -18,4 +18,12 @@ static inline int tpb_scrub_cancelled(const struct tpb_core *core)
 	return 0;
 }
 
+/* Asked before each step. A device that is being given up is scrubbed to the end. */
+static inline int tpb_scrub_step(struct tpb_core *core, u32 rationed_bytes)
+{
+	if (core->tdev->leaving)
+		return 0;
+	return tpb_scrub_cancelled(core) ?: tpb_cleaner_step(&core->cleaner, rationed_bytes);
+}
+
 #endif
