@@ -233,12 +233,25 @@ static int read_register(struct fixture *f)
 
 static int change_settings(struct fixture *f)
 {
-	return CALL(f, TENSOR_SET, ARG(tensor_set, .engine = POOL, .step = { 1, 2, 3, 4 }, .count = { U16_MAX, U16_MAX })) ?:
-		       CALL(f, LR_SET, ARG(lr_set, .engine = POOL, .index = 50, .value = 1)) ?:
-		       CALL(f, CONFIG, ARG(config, .hdr.flags = 0x1f, .engine = POOL, .nx_interrupts = 1, .q7_interrupts = 1, .timestamp_step = 1)) ?:
-		       CALL(f, BREAK_SET,
-			    ARG(break_set, .engine = POOL, .arm = 0xf, .mask = { 1, 1 },
-				.count = { 1, 1 }, .addr = { 64, 64 }));
+	struct neuron_tpb_tensor_set tensor = { .engine = POOL,
+						.step = { 1, 2, 3, 4 },
+						.count = { U16_MAX, U16_MAX } };
+	struct neuron_tpb_config config = { .hdr.flags = 0x1f,
+					    .engine = POOL,
+					    .nx_interrupts = 1,
+					    .q7_interrupts = 1,
+					    .timestamp_step = 1 };
+	struct neuron_tpb_break_set breaks = { .engine = POOL,
+					       .arm = 0xf,
+					       .mask = { 1, 1 },
+					       .count = { 1, 1 },
+					       .addr = { 64, 64 } };
+	struct neuron_tpb_lr_set lr = { .engine = POOL, .index = 50, .value = 1 };
+	int err = CALL(f, TENSOR_SET, &tensor) ?: CALL(f, LR_SET, &lr);
+
+	if (err)
+		return err;
+	return CALL(f, CONFIG, &config) ?: CALL(f, BREAK_SET, &breaks);
 }
 
 static int get_semaphore(struct fixture *f)

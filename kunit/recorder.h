@@ -36,8 +36,8 @@ void recorder_add_witness(u64 offset);
 void recorder_expect_no_repeat(void);
 
 /*
- * From the access after the next @skip on, @length accesses read all ones or are dropped. In a run of
- * rising addresses, only the first eight words and the 1,000th count.
+ * From the access after the next @skip on, @length accesses read all ones or are dropped. In a
+ * run of rising addresses, only the first eight words and the 1,000th count.
  */
 void recorder_glitch(u64 skip, u64 length);
 /* Calls it off, and returns whether it has struck */

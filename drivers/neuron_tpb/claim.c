@@ -88,7 +88,7 @@ void tpb_claim_begin(struct tpb_core *core)
 		core->counters_at_claim = core->counters;
 	}
 	core->owner->started = true;
-	/* On Sunda the engines' memories follow SBUF, and firmware that copies could change code. */
+	/* On Sunda the engines' memories follow SBUF, and a copy to them would change code. */
 	core->fence.narrow = !tpb_file_privileged(core->owner);
 	tpb_fence_install(core, tpb_fence_state(core) == NEURON_TPB_FENCE_ON);
 	tpb_claim_choose_listeners(core);

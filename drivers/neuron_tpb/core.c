@@ -26,7 +26,7 @@ static void tpb_core_set_state(struct tpb_core *core, enum neuron_tpb_state stat
 	tpb_core_notify(core);
 }
 
-/* Whether the core, or its share of HBM, may hold data or running code that a claim has put there */
+/* Whether the core or its share of HBM may hold a claim's data or running code */
 bool tpb_core_has_remains(const struct tpb_core *core)
 {
 	return core->exposed || core->hbm.abandoned || tpb_scrub_needed(core);
@@ -122,7 +122,7 @@ bool tpb_core_begin_reset(struct tpb_core *core, bool whole_device)
 	guard(mutex)(&core->gate);
 	if (core->state == NEURON_TPB_STATE_OFFLINE || core->state == NEURON_TPB_STATE_GONE)
 		return false;
-	/* Behind a lost link the queue may still run. The restart that follows resets everything. */
+	/* Behind a lost link the queue may still run. The restart will reset everything. */
 	if (!whole_device && (!core->reset_queued || tpb_link_error(&core->link)))
 		return false;
 

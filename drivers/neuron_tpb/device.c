@@ -157,7 +157,8 @@ void tpb_device_destroy(struct tpb_device *tdev)
 }
 
 /* BAR0 is 4 GiB of mostly holes. Mapped whole, it would cost a KASAN kernel 512 MiB of shadow. */
-bool tpb_device_map(const struct tpb_device *tdev, struct tpb_link *link, struct tpb_block *block, u32 offset, u32 size)
+bool tpb_device_map(const struct tpb_device *tdev, struct tpb_link *link, struct tpb_block *block,
+		    u32 offset, u32 size)
 {
 	*block = (struct tpb_block){ tdev->map(tdev->pdev, offset, size), link, offset };
 	return block->base;

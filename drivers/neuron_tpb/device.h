@@ -72,7 +72,8 @@ extern struct workqueue_struct *tpb_workqueue;
 
 struct tpb_device *tpb_device_create(struct pci_dev *pdev, const struct tpb_arch *arch,
 				     tpb_mapper *map, unsigned int number);
-bool tpb_device_map(const struct tpb_device *tdev, struct tpb_link *link, struct tpb_block *block, u32 offset, u32 size);
+bool tpb_device_map(const struct tpb_device *tdev, struct tpb_link *link, struct tpb_block *block,
+		    u32 offset, u32 size);
 void tpb_device_init_link(struct tpb_device *tdev, struct tpb_link *link, struct tpb_block witness);
 bool tpb_device_lost(const struct tpb_device *tdev);
 void tpb_device_mend_links(struct tpb_device *tdev);

@@ -106,8 +106,8 @@ u32 tpb_intc_denies(const struct tpb_core *core)
 void tpb_intc_raise(const struct tpb_core *core, unsigned int trigger)
 {
 	tpb_twice(core->leaf.link)
-	tpb_post(&core->leaf, tpb_trigger_group(trigger) + INTC_CAUSE_SET,
-		  tpb_trigger_bit(trigger));
+		tpb_post(&core->leaf, tpb_trigger_group(trigger) + INTC_CAUSE_SET,
+			 tpb_trigger_bit(trigger));
 }
 
 /*
@@ -124,15 +124,15 @@ void tpb_intc_clear_denies(const struct tpb_core *core, unsigned long guards)
 	unsigned int guard;
 
 	tpb_twice(core->leaf.link)
-	for_each_set_bit(guard, &guards, TPB_MAX_GUARDS)
-		tpb_intc_clear(core, tpb_deny_trigger(core, guard));
+		for_each_set_bit(guard, &guards, TPB_MAX_GUARDS)
+			tpb_intc_clear(core, tpb_deny_trigger(core, guard));
 }
 
 static void tpb_leaf_write_groups(const struct tpb_core *core, u32 reg, u32 value)
 {
 	tpb_twice(core->leaf.link)
-	for (unsigned int trigger = 0; trigger < LEAF_TRIGGERS; trigger += GROUP_TRIGGERS)
-		tpb_post(&core->leaf, tpb_trigger_group(trigger) + reg, value);
+		for (unsigned int trigger = 0; trigger < LEAF_TRIGGERS; trigger += GROUP_TRIGGERS)
+			tpb_post(&core->leaf, tpb_trigger_group(trigger) + reg, value);
 }
 
 /* So that the next driver can repeat the proof */
@@ -148,7 +148,7 @@ static void tpb_intc_route(const struct tpb_block *intc, unsigned int trigger, u
 	tpb_write(intc, tpb_trigger_unit(trigger) + INTC_VECTOR(trigger % UNIT_TRIGGERS), vector);
 	tpb_update(intc, group + INTC_POSEDGE, bit, bit);
 	tpb_twice(intc->link)
-	tpb_post(intc, group + INTC_MASK_CLEAR, ~bit);
+		tpb_post(intc, group + INTC_MASK_CLEAR, ~bit);
 }
 
 static void tpb_intc_clear_root(const struct tpb_core *core)

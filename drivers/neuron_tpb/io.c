@@ -39,7 +39,7 @@ void tpb_update(const struct tpb_block *block, u32 reg, u32 mask, u32 value)
 	tpb_write(block, reg, (tpb_read(block, reg) & ~mask) | value);
 }
 
-/* For a register that safety rests on and only the driver writes: any other value loses the link. */
+/* For a register that safety rests on: reading back another value loses the link. */
 void tpb_insist(const struct tpb_block *block, u32 reg, u32 value)
 {
 	if (tpb_link_error(block->link))

@@ -28,7 +28,7 @@
  * mastering off. The link is whole again when the device restarts.
  *
  * A write that acts each time, or that running firmware may consume, can be neither repeated nor
- * checked. tpb_write_once() reads the witness behind it, which misses a stretch that is over by then.
+ * checked. tpb_write_once() reads the witness behind it, and misses a stretch that has ended.
  */
 
 /* What a block reads as while it is being reset, or where there is none */

@@ -47,7 +47,7 @@ static void tpb_leave_scrub(struct tpb_device *tdev)
 		flush_delayed_work(&tdev->cores[i]->cleaner.work);
 }
 
-/* The next driver needs the guards and the leaf as they reset. Firmware that runs on stays fenced. */
+/* The next driver needs the guards and the leaf as they reset. Running firmware stays fenced. */
 static void tpb_leave_restore(struct tpb_core *core)
 {
 	if (core->exposed || !tpb_core_proved(core, NEURON_TPB_PROOF_LEAF))

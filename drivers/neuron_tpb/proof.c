@@ -47,8 +47,7 @@ static bool tpb_judge(struct tpb_core *core, enum neuron_tpb_proof proof, bool c
 /* Sends at least two records for each toggle, and leaves the event clear. */
 static void tpb_toggle_event(struct tpb_core *core, unsigned int toggles)
 {
-	tpb_twice(&core->link)
-	{
+	tpb_twice(&core->link) {
 		for (unsigned int i = 0; i < toggles; i++) {
 			tpb_post(&core->evt_sem, NEURON_TPB_EVT_SEM_EVENT, 1);
 			tpb_post(&core->evt_sem, NEURON_TPB_EVT_SEM_EVENT, 0);
@@ -205,11 +204,9 @@ static void tpb_proof_note_outcome(struct tpb_core *core)
 	retry->failures++;
 	retry->failed_at = jiffies;
 	if (retry->failures <= QUICK_RETRIES)
-		dev_warn(
-			&core->dev,
-			"a test of the hardware failed, and is repeated at a later claim; events: %s; fence: %s\n",
-			*tpb_proof_events_reason(core) ? tpb_proof_events_reason(core) : "working",
-			*tpb_proof_fence_reason(core) ? tpb_proof_fence_reason(core) : "working");
+		dev_warn(&core->dev, "a proof failed and will be repeated; events: %s; fence: %s\n",
+			 *tpb_proof_events_reason(core) ? tpb_proof_events_reason(core) : "working",
+			 *tpb_proof_fence_reason(core) ? tpb_proof_fence_reason(core) : "working");
 }
 
 bool tpb_proof_worth_retrying(const struct tpb_core *core)
@@ -220,7 +217,7 @@ bool tpb_proof_worth_retrying(const struct tpb_core *core)
 				   time_is_before_jiffies(retry->failed_at + RETRY_JIFFIES));
 }
 
-/* Runs in the core's scrub. What has been confirmed lasts until the driver is unbound or retries. */
+/* Runs in the core's scrub. The verdicts last until it runs again or the driver is unbound. */
 int tpb_prove(struct tpb_core *core)
 {
 	struct tpb_queue queue = {};

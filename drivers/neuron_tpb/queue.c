@@ -85,7 +85,7 @@ static bool tpb_queue_may_run(struct tpb_core *core)
 	return !pci_read_config_word(pdev, PCI_COMMAND, &command) && command & PCI_COMMAND_MASTER;
 }
 
-/* No sooner than TPB_QUEUE_SETTLE_US after tpb_queue_stop(). Keeps memory that is not safe to free. */
+/* No sooner than TPB_QUEUE_SETTLE_US after tpb_queue_stop(). Keeps memory that is in use. */
 void tpb_queue_free(struct tpb_core *core, struct tpb_queue *queue)
 {
 	if (tpb_queue_may_run(core)) {

@@ -143,7 +143,7 @@ static int tpb_scrub_semaphores(struct tpb_core *core)
 {
 	tpb_twice(&core->link)
 		tpb_post_zeros(&core->evt_sem, NEURON_TPB_EVT_SEM_SET,
-					      NEURON_TPB_SEMAPHORES * sizeof(u32));
+			       NEURON_TPB_SEMAPHORES * sizeof(u32));
 	for (unsigned int event = 0; event < NEURON_TPB_SEMAPHORES; event++)
 		tpb_scrub_event(core, event);
 

@@ -91,7 +91,7 @@ static enum neuron_tpb_reason tpb_window_check_free(const struct tpb_engine *eng
 		return NEURON_TPB_WHY_RANGE;
 
 	reason = tpb_window_check_target(engine->core, window->target, size);
-	/* Being aligned to its size, a window can take in these addresses only by starting there. */
+	/* Aligned to its size, a window can take in these addresses only by starting there. */
 	if (!reason && (!window->at || window->at == OWN_REGISTERS))
 		return NEURON_TPB_WHY_WINDOW_HIDDEN;
 	return reason;
@@ -187,8 +187,7 @@ static void tpb_window_program(const struct tpb_block *file, const struct neuron
 	u64 mask = ADDRESS_LIMIT - tpb_window_size(window);
 
 	/* One read instead of six */
-	tpb_twice(regs.link)
-	{
+	tpb_twice(regs.link) {
 		tpb_post(&regs, TPB_WINDOW_MASK_LO, lower_32_bits(mask));
 		tpb_post(&regs, TPB_WINDOW_MASK_HI, upper_32_bits(mask));
 		tpb_post(&regs, TPB_WINDOW_MATCH_LO, lower_32_bits(window->at));

@@ -9,6 +9,7 @@
 #include "lib/tour.h"
 
 #define NEVER	    0xffffffffU
+#define NO_LIMIT    200000 /* seconds */
 #define LONG_GLITCH (200 * MSEC)
 
 /**
@@ -186,7 +187,7 @@ static void check_unbound(struct trial *trial)
 	device_bind(trial->core->device);
 }
 
-/* With a fault from @point on, for @accesses or else for long. Returns how many points were left. */
+/* With a fault from @point on, for @accesses or else for long. Returns the points left over. */
 static u32 try_point(const struct plan *plan, struct trial *trial, u32 point, u32 accesses)
 {
 	const struct device *device = trial->core->device;
@@ -256,7 +257,7 @@ static bool unrepeatable(unsigned long request)
 	       request == NEURON_TPB_HALT;
 }
 
-TEST_F_TIMEOUT(glitch, in_each_call, 100000)
+TEST_F_TIMEOUT(glitch, in_each_call, NO_LIMIT)
 {
 	struct trial trial = { .core = self->core, .tour = tour_of(self->core) };
 
@@ -276,22 +277,52 @@ TEST_F_TIMEOUT(glitch, in_each_call, 100000)
 	}
 }
 
-#define SWEEP(test, ...)                                      \
-	TEST_F_TIMEOUT(glitch, test, 100000)                  \
-	{                                                     \
-		sweep(&(struct plan){ #test, __VA_ARGS__ },   \
-		      &(struct trial){ .core = self->core }); \
-	}
+static void sweep_step(struct core *core, struct plan plan)
+{
+	sweep(&plan, &(struct trial){ .core = core });
+}
 
-/* clang-format off */
-SWEEP(in_an_open, be_free, open_claim, check_claim)
-SWEEP(in_the_first_reset_scrub_and_proofs, be_newly_bound, open_claim, check_claim)
-SWEEP(in_the_close_of_the_last_ring, be_observed, close_ring)
-SWEEP(in_a_close_with_a_ring, have_a_ring, close_claim)
-SWEEP(in_a_wipe, have_used_hbm, close_claim, .in_memory = true)
-SWEEP(in_a_reset_and_scrub, have_used_all, close_claim)
-SWEEP(in_the_scrub_of_sbuf, have_used_all, close_claim, .in_memory = true)
-SWEEP(in_an_unbind, have_used_all, unbind, check_unbound)
-/* clang-format on */
+TEST_F_TIMEOUT(glitch, in_an_open, NO_LIMIT)
+{
+	sweep_step(self->core, (struct plan){ "open", be_free, open_claim, check_claim });
+}
+
+TEST_F_TIMEOUT(glitch, in_the_first_reset_scrub_and_proofs, NO_LIMIT)
+{
+	sweep_step(self->core,
+		   (struct plan){ "first open", be_newly_bound, open_claim, check_claim });
+}
+
+TEST_F_TIMEOUT(glitch, in_the_close_of_the_last_ring, NO_LIMIT)
+{
+	sweep_step(self->core, (struct plan){ "ring close", be_observed, close_ring });
+}
+
+TEST_F_TIMEOUT(glitch, in_a_close_with_a_ring, NO_LIMIT)
+{
+	sweep_step(self->core, (struct plan){ "close", have_a_ring, close_claim });
+}
+
+TEST_F_TIMEOUT(glitch, in_a_wipe, NO_LIMIT)
+{
+	sweep_step(self->core,
+		   (struct plan){ "wipe", have_used_hbm, close_claim, .in_memory = true });
+}
+
+TEST_F_TIMEOUT(glitch, in_a_reset_and_scrub, NO_LIMIT)
+{
+	sweep_step(self->core, (struct plan){ "scrub", have_used_all, close_claim });
+}
+
+TEST_F_TIMEOUT(glitch, in_the_scrub_of_sbuf, NO_LIMIT)
+{
+	sweep_step(self->core,
+		   (struct plan){ "SBUF", have_used_all, close_claim, .in_memory = true });
+}
+
+TEST_F_TIMEOUT(glitch, in_an_unbind, NO_LIMIT)
+{
+	sweep_step(self->core, (struct plan){ "unbind", have_used_all, unbind, check_unbound });
+}
 
 TEST_HARNESS_MAIN

@@ -37,7 +37,7 @@ static struct core *put_to_work(struct core *core)
 	mappings[2] = core_map(core, alloc_hbm(core, MIB).mmap_offset, 4096);
 	for (size_t i = 0; i < ARRAY_SIZE(mappings); i++)
 		MUST(!load32(mappings[i]));
-	store32(mappings[2], 1);
+	store32(mappings[2], HBM_SECRET);
 	device_resets = model_get(core->device, "device-resets");
 
 	sleeper = fork();
@@ -69,7 +69,7 @@ static void must_have_ended(const struct core *core, u32 cause)
 		MUST(try_load32(mappings[i], &word) == SIGBUS);
 }
 
-/* The core is wiped unasked, while the old claim's files are open. An observer goes on to hear the new claim. */
+/* The old claim's files are still open. An observer goes on to hear the new claim. */
 static void must_come_back(const struct core *core)
 {
 	MUST(EVENTUALLY(core_attr_is(core, "state", "ready")));

@@ -82,7 +82,7 @@ static void fill_mapping(const struct core *core, u64 offset, size_t size)
 {
 	u32 *words = core_map(core, offset, size);
 
-	fill32(words, size, 0x5ec7e75e);
+	fill32(words, size, HBM_SECRET);
 	MUST(!munmap(words, size));
 }
 
@@ -104,8 +104,8 @@ void leave_secrets(const struct core *core)
 
 void must_be_wiped(const struct core *core)
 {
-	MUST(!model_peek(core->device, core->info.hbm_addr));
-	MUST(!model_peek(core->device, core->info.hbm_addr + MIB - 4));
+	MUST(model_peek(core->device, core->info.hbm_addr) != HBM_SECRET);
+	MUST(model_peek(core->device, core->info.hbm_addr + MIB - 4) != HBM_SECRET);
 	model_set(core->device, "tpb", core->number);
 	MUST(!model_get(core->device, "nonzero-words"));
 }

@@ -12,10 +12,12 @@ char *leftovers(const struct core *core);
 /* End the test unless the claim has none of those, nothing loaded, and all memories zero. */
 void must_be_clean(const struct core *core);
 
+#define HBM_SECRET 0x5ec7e75e
+
 /* Fill the first HBM buffer of a claim; or that, SBUF and a running engine */
 void leave_secret_in_hbm(const struct core *core);
 void leave_secrets(const struct core *core);
-/* End the test unless that buffer and the core's memories are zero. It needs no driver. */
+/* End the test unless the secret is gone and the core's memories are zero. Needs no driver. */
 void must_be_wiped(const struct core *core);
 
 /* End the test unless a semaphore's change comes back through the ring. */
