@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Getting blobs from firmware files or from the caller's memory. */
+/* Getting blobs from the firmware loader or from the caller's memory. */
 
 #include <linux/crc32.h>
 #include <linux/elf.h>
@@ -98,6 +98,7 @@ static int tpb_blob_file_error(int err, struct neuron_tpb_why *why)
 	case -ENOMEM:
 		return err;
 	case -ENOENT:
+	case -ENOTDIR:
 		return tpb_refuse(why, NEURON_TPB_WHY_BLOB_MISSING);
 	case -EFBIG:
 		return tpb_refuse(why, NEURON_TPB_WHY_BLOB_OVERSIZE);
@@ -123,7 +124,7 @@ static int tpb_blob_request(struct tpb_blob *blob, const struct tpb_engine *engi
 
 	snprintf(path, sizeof(path), "neuron_tpb/%s/%s/%s_%s.bin", core->arch->name, set,
 		 tpb_engine_names[engine->id], tpb_part_names[part]);
-	size = tpb_fwfile_read(path, buffer, capacity);
+	size = tpb_fwfile_read(&core->dev, path, buffer, capacity);
 	if (size < 0)
 		return tpb_blob_file_error(size, why);
 

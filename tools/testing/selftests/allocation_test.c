@@ -90,6 +90,15 @@ static u32 next_nth(u32 nth, u32 dense)
 }
 
 /*
+ * The firmware loader takes a failure in one directory as a reason to try the next, and ends with
+ * "not found".
+ */
+static bool is_shortage(int outcome)
+{
+	return outcome == OUTCOME(ENOMEM, 0) || outcome == REFUSAL(ENOENT, BLOB_MISSING);
+}
+
+/*
  * The kernel can do without some allocations, so a call may succeed early. A second bring-up still
  * makes them all before it is refused. Gives the number of failures.
  */
@@ -109,7 +118,7 @@ static u32 sweep_call(const struct core *core, const struct step *step)
 		done |= !outcome;
 		if (!outcome || (done && outcome == REFUSAL(EBUSY, RELEASED)))
 			continue;
-		if (!injected || outcome != OUTCOME(ENOMEM, 0))
+		if (!injected || !is_shortage(outcome))
 			fail("%s gave %d when allocation %u failed", step->name, outcome, nth);
 		if (writes != model_writes(core->device) || buffers != get_info(core).hbm_buffers)
 			fail("%s did a part of its work when allocation %u failed", step->name,

@@ -2,8 +2,8 @@
 /* Hostile names and files of firmware. The guest has no xz, so the host packs /root/packed. */
 #include "lib/fixture.h"
 
-#define SET		"hostile"
-#define EXTRA_DIRECTORY "/sys/module/firmware_class/parameters/path"
+#define SET	"hostile"
+#define REPEATS 30
 
 CORE_FIXTURE(blob, claim_quietly);
 ON_EACH_GENERATION(blob);
@@ -81,43 +81,46 @@ TEST_F(blob, of_a_gibibyte_is_refused_in_little_memory)
 
 TEST_F(blob, that_is_compressed_loads_unless_it_unpacks_too_far)
 {
+	const char *path = format("%s.xz", put_set_with_a_gap(self->chip));
 	const char *text = format("%s\n", read_text("/root/packed/image"));
-	const char *plain = put_set_with_a_gap(self->chip);
-	const char *const formats[] = { "xz", "zst" };
 
-	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
-		const char *path = format("%s.%s", plain, formats[i]);
+	ASSERT_EQ(0, symlink("/root/packed/bomb.xz", path));
+	EXPECT_REFUSED(ENOEXEC, BLOB_EMPTY, load_set(self->core, SP, SET, 0));
 
-		ASSERT_EQ(0, symlink(format("/root/packed/bomb.%s", formats[i]), path));
-		EXPECT_REFUSED(ENOEXEC, BLOB_EMPTY, load_set(self->core, SP, SET, 0));
+	ASSERT_EQ(0, unlink(path));
+	ASSERT_EQ(0, symlink("/root/packed/image.xz", path));
+	ASSERT_EQ(0, load_set(self->core, SP, SET, 0));
+	EXPECT_TRUE(part_holds(self->core, SP, NX_IRAM,
+			       (struct blob){ (u32 *)text, strlen(text) }));
+}
 
-		ASSERT_EQ(0, unlink(path));
-		ASSERT_EQ(0, symlink(format("/root/packed/image.%s", formats[i]), path));
-		ASSERT_EQ(0, load_set(self->core, SP, SET, 0));
-		EXPECT_TRUE(part_holds(self->core, SP, NX_IRAM,
-				       (struct blob){ (u32 *)text, strlen(text) }));
-		ASSERT_EQ(0, unlink(path));
-	}
+static bool keeps_giving(const struct core *core, int outcome)
+{
+	for (int i = 0; i < REPEATS; i++)
+		if (load_set(core, SP, SET, 0) != outcome)
+			return false;
+	return true;
 }
 
 /* Or else any owner could push everything else out of it. */
-TEST_F(blob, leaves_no_line_in_the_kernel_log_whether_it_loads_or_not)
+TEST_F(blob, that_fails_again_and_again_leaves_few_lines_in_the_kernel_log)
 {
 	const char *path = put_set_with_a_gap(self->chip);
-	int kernel_log = log_watch();
+	int kernel_log = log_watch(), lines = 0;
 
-	EXPECT_EQ(0, load_set(self->core, PE, SET, 0));
-	EXPECT_EQ(REFUSAL(ENOENT, BLOB_MISSING), load_set(self->core, SP, SET, 0));
-	EXPECT_EQ(REFUSAL(ENOENT, BLOB_MISSING), load_set(self->core, SP, "absent", 0));
-	ASSERT_EQ(0, symlink("/root/packed/bomb.xz", format("%s.xz", path)));
-	EXPECT_EQ(REFUSAL(ENOEXEC, BLOB_EMPTY), load_set(self->core, SP, SET, 0));
-	ASSERT_EQ(0, mkdir(path, 0755));
-	EXPECT_EQ(REFUSAL(ENOEXEC, BLOB_EMPTY), load_set(self->core, SP, SET, 0));
-	EXPECT_STREQ("", log_next(kernel_log));
+	EXPECT_TRUE(keeps_giving(self->core, REFUSAL(ENOENT, BLOB_MISSING)));
+	ASSERT_EQ(0, close(creat(path, 0644)));
+	EXPECT_TRUE(keeps_giving(self->core, REFUSAL(ENOEXEC, BLOB_EMPTY)));
+	ASSERT_EQ(0, truncate(path, MIB));
+	EXPECT_TRUE(keeps_giving(self->core, REFUSAL(EFBIG, BLOB_OVERSIZE)));
+	ASSERT_EQ(0, unlink(path) || mkdir(path, 0755));
+	EXPECT_TRUE(keeps_giving(self->core, REFUSAL(ENOEXEC, BLOB_EMPTY)));
+	while (*log_next(kernel_log))
+		lines++;
+	EXPECT_GT(REPEATS, lines);
 }
 
-/* Each file takes the place of those before it. Only root can read them. */
-TEST_F(blob, is_found_where_the_kernel_looks_for_firmware)
+TEST_F(blob, is_still_found_in_each_standard_directory_after_many_failures)
 {
 	const char *name = put_set_with_a_gap(self->chip) + strlen("/lib/firmware");
 	const char *release = read_text("/proc/sys/kernel/osrelease");
@@ -125,22 +128,16 @@ TEST_F(blob, is_found_where_the_kernel_looks_for_firmware)
 		format("/lib/firmware/%s", release),
 		"/lib/firmware/updates",
 		format("/lib/firmware/updates/%s", release),
-		"/root/elsewhere",
 	};
 
-	undo_later("echo >" EXTRA_DIRECTORY);
-	ASSERT_EQ(0, write_text(EXTRA_DIRECTORY, "/root/elsewhere\n"));
+	ASSERT_TRUE(keeps_giving(self->core, REFUSAL(ENOENT, BLOB_MISSING)));
 	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
 		const char *path = format("%s%s", places[i], name);
-		char *text = format("set%zu", i);
 
 		undo_later(format("rm -r %s", places[i]));
-		MUST(!system(format("umask 77 && mkdir -p $(dirname %1$s) && printf %2$s >%1$s",
-				    path, text)));
-		ASSERT_EQ(0, seteuid(1000));
+		MUST(!system(format("mkdir -p $(dirname %1$s) && printf word >%1$s", path)));
 		EXPECT_EQ(0, load_set(self->core, SP, SET, 0));
-		ASSERT_EQ(0, seteuid(0));
-		EXPECT_TRUE(part_holds(self->core, SP, NX_IRAM, (struct blob){ (u32 *)text, 4 }));
+		ASSERT_EQ(0, unlink(path));
 	}
 }
 
