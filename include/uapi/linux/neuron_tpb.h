@@ -198,7 +198,7 @@ enum neuron_tpb_part {
  * @NEURON_TPB_WHY_BLOB_EMPTY: ``ENOEXEC``; the blob is empty, or its file gives no bytes (it is
  *	not a regular file, or it is compressed and does not unpack into the memory's size)
  * @NEURON_TPB_WHY_BLOB_RAGGED: ``ENOEXEC``; the blob ends inside a CAM slot or table record
- * @NEURON_TPB_WHY_BLOB_UNREADABLE: ``ENOEXEC``; the kernel could not read the file
+ * @NEURON_TPB_WHY_BLOB_UNREADABLE: ``ENOEXEC``; the firmware loader could not read the file
  * @NEURON_TPB_WHY_NO_SENTINEL: ``ENOEXEC``; the DRAM image does not start with the boot sentinel
  * @NEURON_TPB_WHY_NO_FIRMWARE: ``ENODATA``; nothing is loaded that could be released
  * @NEURON_TPB_WHY_STALLED: ``ENODATA``; the processor has not been released
