@@ -275,11 +275,11 @@ static int change_semaphores(struct fixture *f)
 {
 	const struct neuron_tpb_sem_op ops[] = { { NEURON_TPB_SEM_INC, 1, 1 },
 						 { NEURON_TPB_SEM_SET, 2, 5 } };
+	struct neuron_tpb_sem_batch batch = { .count = ARRAY_SIZE(ops),
+					      .ops = to_user(f, ops, sizeof(ops)) };
+	struct neuron_tpb_sem set = { .op = { NEURON_TPB_EVENT_SET, 3, 1 } };
 
-	return CALL(f, SEM, ARG(sem, .op = { NEURON_TPB_EVENT_SET, 3, 1 })) ?:
-									      CALL(f, SEM_BATCH,
-										   ARG(sem_batch, .count = ARRAY_SIZE(ops),
-										       .ops = to_user(f, ops, sizeof(ops))));
+	return CALL(f, SEM, &set) ?: CALL(f, SEM_BATCH, &batch);
 }
 
 static int use_atomic(struct fixture *f)
