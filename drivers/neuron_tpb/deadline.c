@@ -66,22 +66,24 @@ static void tpb_deadline_recall(struct tpb_call *call, const struct neuron_tpb_h
 
 static bool tpb_handler_will_run(void)
 {
+	struct sighand_struct *sighand = unrcu_pointer(current->sighand);
+	bool handled = false;
 	sigset_t pending;
 
 	/* A debugger may withhold the signal. */
 	if (current->ptrace)
 		return false;
 
-	guard(spinlock_irq)(&current->sighand->siglock);
+	spin_lock_irq(&sighand->siglock);
 	sigorsets(&pending, &current->pending.signal, &current->signal->shared_pending.signal);
 	sigandnsets(&pending, &pending, &current->blocked);
-	for (int signal = 1; signal <= _NSIG; signal++) {
-		__sighandler_t handler = current->sighand->action[signal - 1].sa.sa_handler;
+	for (int signal = 1; signal <= _NSIG && !handled; signal++) {
+		__sighandler_t handler = sighand->action[signal - 1].sa.sa_handler;
 
-		if (sigismember(&pending, signal) && handler != SIG_DFL && handler != SIG_IGN)
-			return true;
+		handled = sigismember(&pending, signal) && handler != SIG_DFL && handler != SIG_IGN;
 	}
-	return false;
+	spin_unlock_irq(&sighand->siglock);
+	return handled;
 }
 
 /* Returns the interrupted call's result. */

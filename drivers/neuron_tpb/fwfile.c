@@ -54,8 +54,8 @@ static int tpb_fwfile_foresee(const char *name, void *buffer, size_t capacity)
 }
 
 /*
- * Returns the file's size, or the loader's error. Reading into @buffer bounds the size, and bypasses
- * the loader's cache of old contents.
+ * Returns the file's size, or the loader's error. Reading into @buffer bounds the size, and
+ * bypasses the loader's cache of old contents.
  */
 ssize_t tpb_fwfile_read(struct device *dev, const char *name, void *buffer, size_t capacity)
 {

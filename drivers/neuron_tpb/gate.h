@@ -54,7 +54,7 @@ static inline void tpb_gate_leave(struct tpb_core *core)
 /* Sleeps interruptibly until @condition holds. Gives 0, -ETIMEDOUT or -ERESTARTSYS. */
 #define tpb_wait_until(queue, condition, deadline)                                        \
 	({                                                                                \
-		s64 __left = max_t(s64, (deadline)-ktime_get_ns(), 0);                    \
+		s64 __left = max_t(s64, ktime_sub(deadline, ktime_get()), 0);             \
 		int __err = wait_event_interruptible_hrtimeout(queue, condition, __left); \
 		__err == -ETIME ? -ETIMEDOUT : __err;                                     \
 	})

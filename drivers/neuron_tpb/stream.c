@@ -39,16 +39,16 @@ void tpb_stream_listen(struct tpb_core *core, struct tpb_ring *ring, bool listen
 {
 	struct tpb_stream *stream = &core->stream;
 
-	guard(spinlock_irq)(&stream->lock);
-	if (listen != list_empty(&ring->node))
-		return;
-
-	tpb_stream_unpark(core, ring);
-	if (listen)
-		list_add_tail(&ring->node, &stream->rings);
-	else
-		list_del_init(&ring->node);
-	stream->listeners += listen ? 1 : -1;
+	spin_lock_irq(&stream->lock);
+	if (listen == list_empty(&ring->node)) {
+		tpb_stream_unpark(core, ring);
+		if (listen)
+			list_add_tail(&ring->node, &stream->rings);
+		else
+			list_del_init(&ring->node);
+		stream->listeners += listen ? 1 : -1;
+	}
+	spin_unlock_irq(&stream->lock);
 }
 
 void tpb_stream_note_overflow(struct tpb_core *core)

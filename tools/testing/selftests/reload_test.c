@@ -32,8 +32,8 @@ ON_SUNDA(extra_directory);
 /* This leaves every failure to the loader from now on, and needs a module that has seen none. */
 TEST_F(extra_directory, still_serves_after_many_failures)
 {
-	MUST(!system("mkdir -p /root/extra/neuron_tpb/sunda/extra && cd /root/extra/*/*/* && "
-		     "printf word >sp_nx_iram.bin && printf word >sp_nx_dram.bin"));
+	MUST(!system("mkdir -p /root/extra/neuron_tpb/sunda/extra"));
+	MUST(!system("cd /root/extra/*/*/* && printf word | tee sp_nx_iram.bin >sp_nx_dram.bin"));
 	undo_later("echo >" EXTRA_DIRECTORY);
 	ASSERT_EQ(0, write_text(EXTRA_DIRECTORY, "/root/extra"));
 
