@@ -33,6 +33,12 @@ exports_match_the_header()
 			sed -n 's/.* [^A] //p' | sed 's/@@NEURON_TPB_[0-9.]*$//;t;s/$/ has no version/' | sort)
 }
 
+keeps_what_was_released()
+{
+	tools/testing/abi/describe "$library" >"$scratch/abi" &&
+		! grep -hv '^#' tools/testing/abi/released-*.txt | grep -vxFf "$scratch/abi"
+}
+
 needs_only_libc()
 {
 	[[ $(objdump -p "$library" | awk '$1 == "NEEDED" && $2 !~ /^ld-/ { print $2 }') == libc.so.6 ]]
@@ -108,6 +114,7 @@ tap_check "a relative PREFIX is refused" refuses_a_relative_prefix
 tap_check "a PREFIX may have a space" takes_a_prefix_with_a_space
 tap_check "make install honours DESTDIR, PREFIX and LIBDIR" make_tools install install-examples
 tap_check "the library exports the header's calls, versioned, and no more" exports_match_the_header
+tap_check "each released layout, constant, call and symbol is unchanged" keeps_what_was_released
 tap_check "it needs only libc" needs_only_libc
 tap_check "it cannot print" cannot_print
 tap_check "it wraps each ioctl and mapping" covers_the_interface
