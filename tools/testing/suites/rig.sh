@@ -54,6 +54,24 @@ path_is_refused()
 	mkdir "$1" && cp -r tools "$1" && tap_ends_with 125 "$2" "$1/tools/testing/rig/path" qemu
 }
 
+# layers_end STATUS TEXT FILE:CODE...: the lint on a program whose folder "upper" is above "lower"
+layers_end()
+{
+	local part
+
+	rm -rf program && mkdir -p program/{upper,lower,other} && touch program/upper/a.h || return
+	for part in 'upper/a:void b(void); void a(void) { b(); }' 'lower/b:void b(void) {}' "${@:3}"; do
+		echo "${part#*:}" >"program/${part%%:*}.c" &&
+			gcc -w -Iprogram -c "program/${part%%:*}.c" -o "program/${part%%:*}.o" || return
+	done
+	tap_ends_with "$1" "$2" bash -c 'tools/testing/rig/layers program program upper lower && echo fine'
+}
+
+calls()
+{
+	echo "lower/$1:void $2(void); void $1(void) { $2(); }"
+}
+
 tap_check "a suite that passes" suite_ends 0 '1 passed, 0 failed' 'echo 1..1; echo ok'
 tap_check "a failed test" suite_ends 1 '0 passed, 1 failed' 'echo 1..1; echo not ok'
 tap_check "a suite that ends with an error" suite_ends 1 'status 3' 'echo 1..1; echo ok; exit 3'
@@ -64,4 +82,11 @@ tap_check "nor does a killed one" broken_entry_is_filled_again 'kill -9 $BASHPID
 tap_check "checkouts that ask together fill an entry once" entry_is_filled_once
 tap_check "a warning fails a strict build every time" warning_fails_each_build
 tap_check "a path with a space is refused" path_is_refused 'my checkout' "the ' ' in it"
+tap_check "three objects may be in a circle" \
+	layers_end 0 fine "$(calls b c)" "$(calls c d)" "$(calls d b)"
+tap_check "four may not" \
+	layers_end 1 '4 objects' "$(calls b c)" "$(calls c d)" "$(calls d e)" "$(calls e b)"
+tap_check "a call may not go upwards" layers_end 1 'lower/c.c uses a of upper/a.c' "$(calls c a)"
+tap_check "nor may an include" layers_end 1 'includes upper/a.h' 'lower/c:#include "../upper/a.h"'
+tap_check "each folder is a layer" layers_end 1 'other/c.c is in no layer' other/c:
 tap_done
