@@ -42,6 +42,12 @@ static char *list_q7s(uint32_t q7_mask)
 	return list;
 }
 
+/* Another process of the claim may reset the core, and most calls wait for that without a limit. */
+static int await_reset(const struct watch *watch, uint64_t timeout_ns)
+{
+	return ntpb_sem_wait(watch->core, 0, 0, timeout_ns, NULL);
+}
+
 /* While standard output holds us up, a timer tells the Q7s that they still have a reader. */
 static struct watch *pulsed;
 static volatile sig_atomic_t progressed;
@@ -51,7 +57,7 @@ static void pulse(int signal_number)
 	int saved = errno;
 
 	(void)signal_number;
-	if (!progressed)
+	if (!progressed && !await_reset(pulsed, 0))
 		ntpb_q7_listen(pulsed->core, pulsed->running);
 	progressed = false;
 	errno = saved;
@@ -163,6 +169,18 @@ static bool grace_is_over(const struct watch *watch, uint64_t now_ns)
 				     now_ns - watch->failure_ns >= GRACE_NS);
 }
 
+/* Leaves at once at the time-out: the clean-up at exit would wait for the reset too. */
+static bool core_can_be_visited(const struct watch *watch, uint64_t left_ns)
+{
+	int result = await_reset(watch, left_ns);
+
+	if (result == -ETIMEDOUT) {
+		note("timed out: the core is being reset");
+		_exit(EXIT_TIMEOUT);
+	}
+	return result != -EINTR;
+}
+
 static void follow(struct watch *watch, uint64_t timeout_ns)
 {
 	uint64_t start_ns = monotonic_ns();
@@ -171,7 +189,8 @@ static void follow(struct watch *watch, uint64_t timeout_ns)
 	for (;;) {
 		/* The clock is read first, so that the Q7s get a last visit after any delay. */
 		uint64_t now_ns = monotonic_ns(), spent_ns = now_ns - start_ns;
-		bool news = visit_all(watch);
+		bool news = core_can_be_visited(watch, timeout_ns - MIN(spent_ns, timeout_ns)) &&
+			    visit_all(watch);
 		int result;
 
 		if (!watch->running || interrupted || spent_ns >= timeout_ns ||
