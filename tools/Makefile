@@ -55,4 +55,4 @@ clean:
 	rm -f $(BUILT) $(patsubst %.o,%.d,$(filter %.o,$(BUILT)))
 
 .DELETE_ON_ERROR:
--include $(wildcard $(O)/*/*.d)
+-include $(wildcard $(O)/*/*.d $(O)/*/*/*.d)

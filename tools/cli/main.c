@@ -2,9 +2,9 @@
 /* Finds the command that the first words name, or tells which there are. */
 #include <string.h>
 
-#include "command.h"
-#include "output.h"
-#include "report.h"
+#include "base/output.h"
+#include "base/report.h"
+#include "commands/commands.h"
 
 static const struct group {
 	const char *heading; /* NULL goes on under the last one */

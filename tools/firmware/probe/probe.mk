@@ -18,4 +18,4 @@ $(PROBES): $(TOOLKIT)/probe-%.elf: firmware/probe/probe.c firmware/probe/probe.h
 install-probe: $(PROBES)
 	$(INSTALL) -D -m 644 -t "$(DESTDIR)$(TOOLKIT_FILES_DIR)" $(PROBES)
 
-$(O)/cli/probe.o: ALL_CPPFLAGS += -DPROBE_DIRECTORY="\"$(call from_bindir,$(TOOLKIT_FILES_DIR))\""
+$(O)/cli/doctor/probe.o: ALL_CPPFLAGS += -DPROBE_DIRECTORY="\"$(call from_bindir,$(TOOLKIT_FILES_DIR))\""

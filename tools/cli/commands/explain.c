@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* explain: feeds the reach model with a core's live windows and fence */
+#include <ctype.h>
+
+#include "base/parse.h"
+#include "base/report.h"
+#include "commands/commands.h"
+#include "core/address.h"
+#include "core/core.h"
+#include "core/windows.h"
+
+/* As the driver's reach has them: with their padding */
+#define SBUF_REACH    (64 * MIB)
+#define EVT_SEM_REACH MIB
+
+#define MOVABLE_SIZE (16 * MIB)
+
+struct question {
+	bool is_pointer;
+	uint64_t address;
+	unsigned int q7;
+	enum reach_access access;
+};
+
+static void read_model(struct ntpb_core *core, struct reach_core *model)
+{
+	const struct neuron_tpb_info *info = ntpb_info(core);
+	uint64_t targets[FIXED_WINDOWS];
+
+	*model = (struct reach_core){
+		.arch = REACH_SUNDA + (info->arch - NEURON_TPB_ARCH_SUNDA),
+		.tpb = info->core,
+	};
+	if (info->arch > NEURON_TPB_ARCH_MARIANA)
+		die(EXIT_UNSUPPORTED, "this tool has no address map of %s's generation; update it",
+		    ntpb_core_name(core));
+	if (has_feature(core, NEURON_TPB_FEATURE_FREE_WINDOWS)) {
+		read_free_windows(core, NEURON_TPB_ENGINE_POOL, model->window);
+	} else {
+		read_fixed_windows(core, NEURON_TPB_ENGINE_POOL, targets);
+		memcpy(model->sunda_window, targets, sizeof(model->sunda_window));
+	}
+	reach_guard_open(&model->guard);
+}
+
+/* Of the HBM buffers, only the one at @soc matters. */
+static void raise_fence(struct ntpb_core *core, uint64_t soc, struct reach_guard *guard)
+{
+	const struct neuron_tpb_info *info = ntpb_info(core);
+	bool narrow = !(info->access & NEURON_TPB_ACCESS_PRIVILEGED);
+	struct region region;
+
+	reach_guard_close(guard);
+	reach_guard_allow(guard, info->sbuf_addr, narrow ? info->sbuf_size : SBUF_REACH);
+	reach_guard_allow(guard, info->evt_sem_addr, EVT_SEM_REACH);
+	if (find_region(core, soc, &region) && region.kind == REGION_HBM)
+		reach_guard_allow(guard, region.base, region.size);
+}
+
+static void follow(const struct reach_core *model, const struct question *question,
+		   struct reach_path *path)
+{
+	if (question->is_pointer)
+		reach_follow_pointer(model, question->q7, question->address, question->access,
+				     path);
+	else
+		reach_follow_soc(model, question->q7, question->address, question->access, path);
+}
+
+/* Whether the pointer lies in one of the windows that neuron_translate() takes in turn */
+static bool is_movable(const struct reach_core *model, uint32_t pointer)
+{
+	struct reach_tlb tlb;
+
+	reach_tlb_init(&tlb, model->arch, model->tpb, 0);
+	for (uint64_t miss = 1; miss <= REACH_TLB_MOVABLE; miss++)
+		if (pointer - reach_translate(&tlb, model->arch, miss << 32).base < MOVABLE_SIZE)
+			return true;
+	return false;
+}
+
+static bool find_pointer(const struct reach_core *model, const struct reach_path *path,
+			 uint32_t *pointer)
+{
+	*pointer = path->pointer;
+	return path->from_pointer || reach_find_pointer(model, path->q7, path->soc, pointer);
+}
+
+static void print_answer(struct ntpb_core *core, const struct reach_core *model,
+			 const struct reach_path *path)
+{
+	struct reach_step steps[REACH_MAX_STEPS];
+	size_t count = reach_describe(model, path, steps);
+	struct region region;
+	uint32_t pointer;
+
+	for (size_t i = 0; i < count; i++)
+		printf("%-14s %-5s %s\n", steps[i].stage, steps[i].passed ? "ok" : "STOP",
+		       steps[i].text);
+	if (path->wall == REACH_LANDS && path->on_fabric && find_region(core, path->soc, &region))
+		printf("That is %s.\n", address_label(core, path->soc).text);
+	if (!find_pointer(model, path, &pointer)) {
+		if (path->wall == REACH_LANDS)
+			puts("No window leads there now; neuron_translate() would move one.");
+		return;
+	}
+	if (!path->from_pointer)
+		printf("Q7 %u addresses it as 0x%08x.\n", path->q7, pointer);
+	if (is_movable(model, pointer))
+		puts("At every third miss, neuron_translate() points that window elsewhere.");
+}
+
+static void print_answer_json(struct ntpb_core *core, const struct reach_core *model,
+			      const struct reach_path *path)
+{
+	struct json_object *root = json_object_new_object(), *list;
+	struct reach_step steps[REACH_MAX_STEPS];
+	size_t count = reach_describe(model, path, steps);
+	uint32_t pointer;
+
+	put_bool(root, "lands", path->wall == REACH_LANDS);
+	put_string(root, "wall", reach_wall_name(path->wall));
+	put_string(root, "target", reach_target_name(path->place.target));
+	if (find_pointer(model, path, &pointer)) {
+		put_address(root, "pointer", pointer);
+		put_bool(root, "movable", is_movable(model, pointer));
+	}
+	if (path->window >= 0)
+		put_number(root, "window", path->window);
+	if (path->on_fabric) {
+		put_address(root, "soc", path->soc);
+		put_string(root, "at", address_label(core, path->soc).text);
+	}
+	list = put_array(root, "steps");
+	for (size_t i = 0; i < count; i++) {
+		struct json_object *step = put_object(list, NULL);
+
+		put_string(step, "stage", steps[i].stage);
+		put_bool(step, "passed", steps[i].passed);
+		put_string(step, "text", steps[i].text);
+	}
+	print_json(root);
+}
+
+static int run_explain(struct args *args)
+{
+	/* In the order of enum reach_access */
+	static const char *const accesses[] = { "read", "write", "execute", NULL };
+	struct question question = {
+		.q7 = number_option(args, "q7", NEURON_TPB_Q7S - 1, 0),
+		.access = parse_choice(option(args, "access") ?: "read", "--access", accesses),
+	};
+	struct ntpb_core *core = get_core(args);
+	struct reach_core model;
+	struct reach_path path;
+
+	question.address = parse_address(core, args->words[0]);
+	question.is_pointer = !option(args, "soc") && isdigit((unsigned char)*args->words[0]) &&
+			      question.address <= UINT32_MAX;
+
+	read_model(core, &model);
+	follow(&model, &question, &path);
+	if (ntpb_info(core)->fence == NEURON_TPB_FENCE_ON && path.on_fabric) {
+		raise_fence(core, path.soc, &model.guard);
+		follow(&model, &question, &path);
+	}
+	if (args->json)
+		print_answer_json(core, &model, &path);
+	else
+		print_answer(core, &model, &path);
+	return EXIT_SUCCESS;
+}
+
+const struct command explain_commands[] = {
+	{
+		.name = "explain",
+		.usage = "[CORE] ADDRESS",
+		.summary = "Tell where a Q7's access lands, or which wall stops it",
+		.details = "The hardware never tells which address it denied. This follows one\n"
+			   "through a model of the MPU and the remappers, with POOL's live\n"
+			   "windows. A number below 2^32 is a Q7's pointer. Otherwise\n"
+			   "ADDRESS is " ADDRESS_HELP ".",
+		.examples = "  neuron-tpb explain 0x80001000 --q7 3 --access write\n"
+			    "  neuron-tpb explain tpb0c5 hbm:0+4M",
+		.options = {
+			{ "q7", "N", "which Q7 (default 0)" },
+			{ "access", "read|write|execute", "what the Q7 does (default read)" },
+			{ "soc", NULL, "take a low number as a SoC address too" },
+		},
+		.min_words = 1,
+		.max_words = 1,
+		.json = true,
+		.observes = true,
+		.run = run_explain,
+	},
+	{},
+};
