@@ -19,7 +19,7 @@ static bool tpb_has_failed;
 /* The loader has found a file that is not in its standard directories, so only it can tell. */
 static bool tpb_looks_elsewhere;
 
-/* Tries the loader's standard directories. Gives 0 unless all show that it would fail. */
+/* Tries the loader's standard directories. Gives -ENOMEM, the error that all show, or 0. */
 static int tpb_fwfile_look(const char *name, const char *suffix, void *buffer, size_t capacity)
 {
 	int err = -ENOENT;
@@ -31,13 +31,13 @@ static int tpb_fwfile_look(const char *name, const char *suffix, void *buffer, s
 		ssize_t result;
 
 		if (!path)
-			return 0;
+			return -ENOMEM;
 		result = kernel_read_file_from_path_initns(path, 0, &buffer, capacity, NULL,
 							   READING_FIRMWARE);
 		if (result == -EFBIG || result == -EINVAL)
 			err = result;
 		else if (result != -ENOENT && result != -ENOTDIR)
-			return 0;
+			return result == -ENOMEM ? result : 0;
 	}
 	return err;
 }
@@ -65,7 +65,7 @@ ssize_t tpb_fwfile_read(struct device *dev, const char *name, void *buffer, size
 
 	if (READ_ONCE(tpb_has_failed) && !READ_ONCE(tpb_looks_elsewhere))
 		foreseen = tpb_fwfile_foresee(name, buffer, capacity);
-	if (foreseen && !__ratelimit(&tpb_failures))
+	if (foreseen == -ENOMEM || (foreseen && !__ratelimit(&tpb_failures)))
 		return foreseen;
 
 	err = request_firmware_into_buf(&firmware, name, dev, buffer, capacity);
