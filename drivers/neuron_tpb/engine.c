@@ -114,8 +114,7 @@ static void tpb_part_write(struct tpb_engine *engine, const struct tpb_source *s
 							  engine->parts[part].dirty;
 	u32 both = min(blob->used, dirty);
 
-	tpb_twice(slot->link)
-	{
+	tpb_twice(slot->link) {
 		tpb_post_block(slot, offset, blob->data, both);
 		tpb_post_nonzero(slot, offset + both, blob->data + both, blob->used - both);
 		tpb_post_zeros(slot, offset + both, dirty - both);

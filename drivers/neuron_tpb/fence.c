@@ -77,8 +77,7 @@ static void tpb_fence_write_entry(struct tpb_core *core, unsigned int index, str
 		/* Entries cannot be read back, and not even the first commit may lack a word. */
 		tpb_guard_stage(&regs, range);
 		tpb_link_check(&core->link);
-		tpb_twice(&core->link)
-		{
+		tpb_twice(&core->link) {
 			tpb_guard_stage(&regs, range);
 			tpb_post(&regs, GUARD_ENTRY_WORD(5), FIELD_PREP(ENTRY_INDEX, index));
 		}

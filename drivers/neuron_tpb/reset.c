@@ -118,7 +118,7 @@ int tpb_mailbox_await_answer(struct tpb_device *tdev)
  * firmware has then lost. Silent firmware is waited for until @limit: it would miss a request,
  * and that would later read as done.
  */
-static int tpb_mailbox_await_request(struct tpb_device *tdev, unsigned int repeat_ms, ktime_t limit)
+static int tpb_mailbox_await_done(struct tpb_device *tdev, unsigned int repeat_ms, ktime_t limit)
 {
 	do {
 		int err = tpb_mailbox_wait(tdev, MAILBOX_RESET_REQUEST, tpb_request_done,
@@ -158,15 +158,14 @@ static int tpb_mailbox_reset(struct tpb_device *tdev, u32 map)
 	unsigned int repeat_ms = map || tdev->leaving ? CORES_REPEAT_MS : DEVICE_REPEAT_MS;
 	ktime_t limit = tpb_in_ms(tdev->arch->reset_limit_s * MSEC_PER_SEC);
 	/* Firmware may be starting, or be busy with a request of the driver before us. */
-	int err = tpb_mailbox_await_answer(tdev) ?:
-						   tpb_mailbox_await_request(tdev, repeat_ms, limit);
+	int err = tpb_mailbox_await_answer(tdev) ?: tpb_mailbox_await_done(tdev, repeat_ms, limit);
 
 	if (err && err != -EAGAIN)
 		return err;
 
 	do {
 		err = tpb_mailbox_request(tdev, map) ?:
-			      tpb_mailbox_await_request(tdev, repeat_ms, limit);
+						       tpb_mailbox_await_done(tdev, repeat_ms, limit);
 	} while (err == -EAGAIN);
 
 	if (!err)

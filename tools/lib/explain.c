@@ -69,8 +69,7 @@ static const char *const causes[NEURON_TPB_REASONS] = {
 		"it is empty, is not a regular file, or unpacks to more than its memory holds",
 	[WHY(BLOB_RAGGED)] =
 		"it is cut short; CAMs are whole 16-byte slots, and tables 128-byte records",
-	[WHY(BLOB_UNREADABLE)] =
-		"the kernel's firmware loader could not read it; see dmesg",
+	[WHY(BLOB_UNREADABLE)] = "the kernel's firmware loader could not read it; see dmesg",
 	[WHY(NO_SENTINEL)] =
 		"it does not start with the boot sentinel; if that is meant, load and release in two steps",
 	[WHY(NO_FIRMWARE)] = "no firmware is loaded that could be released; load it first",
