@@ -164,8 +164,9 @@ static int tpb_mailbox_reset(struct tpb_device *tdev, u32 map)
 		return err;
 
 	do {
-		err = tpb_mailbox_request(tdev, map) ?:
-						       tpb_mailbox_await_done(tdev, repeat_ms, limit);
+		err = tpb_mailbox_request(tdev, map);
+		if (!err)
+			err = tpb_mailbox_await_done(tdev, repeat_ms, limit);
 	} while (err == -EAGAIN);
 
 	if (!err)
