@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Who may make which call, and on which generation. */
 
+#include "abi/ioctl.h"
 #include "images.h"
 
 static void what_a_generation_lacks_is_refused(struct kunit *test)
@@ -101,7 +102,47 @@ static void a_struct_may_grow_but_not_shrink_or_hide_bits(struct kunit *test)
 		       NONE);
 }
 
+/* The first struct ended before the capacity. Register 9 is a window's control, with six fields. */
+static void a_struct_that_has_grown_serves_old_programs(struct kunit *test)
+{
+	const u32 first_size = 112;
+	struct neuron_tpb_csr_describe about = { .hdr.size = first_size, .csr = 9, .capacity = 1 };
+	struct neuron_tpb_csr_field fields[6] = {};
+	struct fixture *f = test->priv;
+	u64 user;
+
+	about.fields = to_user(f, fields, sizeof(fields));
+	about.reserved2 = 0x55;
+	user = to_user(f, &about, sizeof(about));
+	KUNIT_ASSERT_EQ(test, tpb_ioctl(f->file->filp, NEURON_TPB_CSR_DESCRIBE, user), 0);
+	from_user(f, &about, user, sizeof(about));
+	from_user(f, fields, about.fields, sizeof(fields));
+	KUNIT_EXPECT_STREQ(test, fields[5].name, "reserved");
+	KUNIT_EXPECT_EQ(test, about.capacity, 1);
+	KUNIT_EXPECT_EQ(test, about.reserved2, 0x55);
+
+	EXPECT_REFUSED(f, call_driver(f, NEURON_TPB_CSR_DESCRIBE, &about, first_size - 1), EINVAL,
+		       STRUCT_SIZE);
+	EXPECT_REFUSED(f, CALL(f, CSR_DESCRIBE, &about), EINVAL, RESERVED);
+}
+
+static void no_more_fields_are_written_than_the_caller_has_room_for(struct kunit *test)
+{
+	struct neuron_tpb_csr_describe about = { .csr = 9, .capacity = 2 };
+	struct neuron_tpb_csr_field fields[3] = {};
+	struct fixture *f = test->priv;
+
+	about.fields = to_user(f, fields, sizeof(fields));
+	EXPECT_DONE(f, CALL(f, CSR_DESCRIBE, &about));
+	from_user(f, fields, about.fields, sizeof(fields));
+	KUNIT_EXPECT_EQ(test, about.field_count, 6);
+	KUNIT_EXPECT_STREQ(test, fields[1].name, "nx_dedicated");
+	KUNIT_EXPECT_STREQ(test, fields[2].name, "");
+}
+
 static struct kunit_case access_cases[] = {
+	ON_CAYMAN(a_struct_that_has_grown_serves_old_programs),
+	ON_CAYMAN(no_more_fields_are_written_than_the_caller_has_room_for),
 	ON_ALL(what_a_generation_lacks_is_refused),
 	ON_ALL(choosing_code_needs_privilege),
 	ON_ALL(an_observer_cannot_make_the_owners_calls),

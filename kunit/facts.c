@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The three generations as the parameters of a test. */
 
-#include "device.h"
+#include "core/device.h"
 #include "facts.h"
 
 static const struct core_facts sunda_cores[] = {

@@ -6,9 +6,9 @@
 #include <linux/pci.h>
 #include <linux/uaccess.h>
 
+#include "abi/ioctl.h"
 #include "chip.h"
-#include "ioctl.h"
-#include "ring.h"
+#include "events/ring.h"
 
 #define USER_BYTES SZ_1M
 

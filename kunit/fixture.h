@@ -5,7 +5,7 @@
 
 #include <linux/prandom.h>
 
-#include "claim.h"
+#include "claim/claim.h"
 #include "facts.h"
 #include "recorder.h"
 

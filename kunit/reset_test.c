@@ -4,8 +4,8 @@
 #include <linux/pci.h>
 
 #include "chip.h"
+#include "core/scrub.h"
 #include "images.h"
-#include "scrub.h"
 
 /* Nobody waits for these cores, which spares the scrub. */
 static void reset_cores(struct fixture *f, unsigned long cores)

@@ -2,7 +2,7 @@
 /* A file's ring: nothing is lost silently, whatever the writer and the reader do. */
 
 #include "chip.h"
-#include "ring.h"
+#include "events/ring.h"
 
 #define SLOTS 128
 

@@ -5,10 +5,10 @@
 #include <linux/io.h>
 #include <linux/module.h>
 
+#include "abi/node.h"
 #include "compat.h"
-#include "core.h"
-#include "node.h"
-#include "reset.h"
+#include "core/core.h"
+#include "core/reset.h"
 
 /* No MODULE_DEVICE_TABLE: loading by itself, this module would race AWS's for the devices. */
 static const struct pci_device_id tpb_pci_ids[] = {

@@ -357,6 +357,7 @@ static inline int ntpb_csr_describe(struct ntpb_core *core, unsigned int csr,
 	description->hdr.size = sizeof(*description);
 	description->csr = csr;
 	description->fields = (uintptr_t)fields;
+	description->capacity = NEURON_TPB_MAX_CSR_FIELDS;
 	return ntpb_call(core, NEURON_TPB_CSR_DESCRIBE, &description->hdr);
 }
 

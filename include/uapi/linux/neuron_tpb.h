@@ -36,7 +36,9 @@
  *
  * Each argument starts with &struct neuron_tpb_hdr. Zero the struct, set ``hdr.size`` to its size
  * and fill in what you need. Structs only grow: a longer one, of up to 4096 bytes, is accepted if
- * the bytes that this driver does not know are zero. Layouts are the same for 32-bit callers.
+ * the bytes that this driver does not know are zero. A program that was built with an older,
+ * shorter struct keeps working: what it lacks counts as zero, and no reply goes beyond
+ * ``hdr.size``. Layouts are the same for 32-bit callers.
  *
  * A refused call has written nothing to the chip. ``hdr.why`` then names the rule that refused it,
  * and the errno gives the kind:
@@ -71,6 +73,7 @@
 #define NEURON_TPB_Q7S		      8
 #define NEURON_TPB_SEMAPHORES	      256 /* and as many events */
 #define NEURON_TPB_MAX_WINDOWS	      40
+#define NEURON_TPB_FENCE_ENTRIES      16
 #define NEURON_TPB_MAX_SEM_OPS	      4096
 #define NEURON_TPB_MAX_HBM_BUFFERS    256
 #define NEURON_TPB_MAX_HBM_BYTES      (1ULL << 32) /* of one buffer */
@@ -86,7 +89,7 @@
 #define NEURON_TPB_CAM_SLOT_SIZE      16
 #define NEURON_TPB_TABLE_RECORD_SIZE  128
 
-/* Word 0 of a DRAM image that follows AWS's convention, before and after the host claims it */
+/* Word 0 of a DRAM image that follows AWS's convention, before and after the host answers it */
 #define NEURON_TPB_SENTINEL_BOOT    0x6099cb34U
 #define NEURON_TPB_SENTINEL_CLAIMED 0x502b2da1U
 
@@ -445,10 +448,10 @@ struct neuron_tpb_info {
 	__aligned_u64 evt_sem_addr;
 	__aligned_u64 hbm_addr;
 	__aligned_u64 hbm_size;
-	__aligned_u64 engine_addr[NEURON_TPB_ENGINES];
+	__aligned_u64 engine_addr[5];
 	__u32 sbuf_size;
 	__u32 sbuf_partition_size;
-	__u32 part_size[NEURON_TPB_PARTS];
+	__u32 part_size[6];
 	__u32 windows;
 	__u32 csrs;
 	__u32 hbm_buffers;
@@ -517,7 +520,7 @@ struct neuron_tpb_load {
 	struct neuron_tpb_hdr hdr;
 	__u32 engine;
 	__u32 cache_block_size;
-	char set[NEURON_TPB_SET_NAME_SIZE];
+	char set[64];
 	struct neuron_tpb_blob blobs[4];
 	__u32 loaded;
 	__u32 reserved;
@@ -539,7 +542,7 @@ struct neuron_tpb_cam_load {
 	struct neuron_tpb_hdr hdr;
 	__u32 engine;
 	__u32 reserved;
-	char set[NEURON_TPB_SET_NAME_SIZE];
+	char set[64];
 	struct neuron_tpb_blob cam;
 	struct neuron_tpb_blob table;
 };
@@ -588,7 +591,7 @@ struct neuron_tpb_bring_up {
 	__u32 hw_decode;
 	__u32 cache_block_size;
 	__u32 reserved;
-	char set[NEURON_TPB_SET_NAME_SIZE];
+	char set[64];
 	__aligned_u64 blobs;
 };
 
@@ -993,7 +996,7 @@ struct neuron_tpb_status {
 	__u32 breakpoint_ctrl;
 	__u32 q7_stall;
 	__u32 q7_start_ctrl;
-	__u32 q7_run_state[NEURON_TPB_Q7S];
+	__u32 q7_run_state[8];
 };
 
 #define NEURON_TPB_STATUS NEURON_TPB_IOCTL(0x0e)
@@ -1197,7 +1200,7 @@ struct neuron_tpb_fence_set {
  * @mask: its bits
  */
 struct neuron_tpb_csr_field {
-	char name[NEURON_TPB_CSR_NAME_SIZE];
+	char name[32];
 	__u32 mask;
 };
 
@@ -1208,14 +1211,16 @@ struct neuron_tpb_csr_field {
  * struct neuron_tpb_csr_describe - ioctl(NEURON_TPB_CSR_DESCRIBE): a register's names; anyone
  * @hdr: no flags
  * @csr: below ``csrs`` of &struct neuron_tpb_info. Find a register by its name: numbers may change
- * @count: output, like all below but @fields: the number of its instances in each engine
+ * @count: output, like all down to @field_count: the number of its instances in each engine
  * @reset: its value after a reset
  * @properties: ``NEURON_TPB_CSR_*``
  * @bundle: name of its group
  * @name: its own name
  * @field_count: the number of its fields
  * @reserved: zero
- * @fields: address of room for ``NEURON_TPB_MAX_CSR_FIELDS`` &struct neuron_tpb_csr_field, or 0
+ * @fields: address of an array of &struct neuron_tpb_csr_field to fill, or 0
+ * @capacity: the length of that array; 0 means 12. Fields beyond it are counted and not written
+ * @reserved2: zero
  */
 struct neuron_tpb_csr_describe {
 	struct neuron_tpb_hdr hdr;
@@ -1223,11 +1228,13 @@ struct neuron_tpb_csr_describe {
 	__u32 count;
 	__u32 reset;
 	__u32 properties;
-	char bundle[NEURON_TPB_CSR_NAME_SIZE];
-	char name[NEURON_TPB_CSR_NAME_SIZE];
+	char bundle[32];
+	char name[32];
 	__u32 field_count;
 	__u32 reserved;
 	__aligned_u64 fields;
+	__u32 capacity;
+	__u32 reserved2;
 };
 
 #define NEURON_TPB_CSR_DESCRIBE NEURON_TPB_IOCTL(0x19)
@@ -1251,5 +1258,45 @@ struct neuron_tpb_csr_read {
 };
 
 #define NEURON_TPB_CSR_READ NEURON_TPB_IOCTL(0x1a)
+
+/**
+ * struct neuron_tpb_window_place - ioctl(NEURON_TPB_WINDOW_PLACE): where a fixed window is; anyone
+ * @hdr: no flags
+ * @index: the window
+ * @size_mib: output: its size
+ * @at: output: where the processors see it
+ *
+ * Fails with ``EOPNOTSUPP`` on a generation with ``NEURON_TPB_FEATURE_FREE_WINDOWS``.
+ */
+struct neuron_tpb_window_place {
+	struct neuron_tpb_hdr hdr;
+	__u32 index;
+	__u32 size_mib;
+	__aligned_u64 at;
+};
+
+#define NEURON_TPB_WINDOW_PLACE NEURON_TPB_IOCTL(0x1b)
+
+/**
+ * struct neuron_tpb_range - SoC addresses
+ * @addr: the first
+ * @size: their number, or 0 for none
+ */
+struct neuron_tpb_range {
+	__aligned_u64 addr;
+	__aligned_u64 size;
+};
+
+/**
+ * struct neuron_tpb_fence_get - ioctl(NEURON_TPB_FENCE_GET): list the fence's entries; inspector
+ * @hdr: no flags
+ * @ranges: output: what each entry lets pass while the fence is on. All are 0 without a claim
+ */
+struct neuron_tpb_fence_get {
+	struct neuron_tpb_hdr hdr;
+	struct neuron_tpb_range ranges[16];
+};
+
+#define NEURON_TPB_FENCE_GET NEURON_TPB_IOCTL(0x1c)
 
 #endif /* _UAPI_LINUX_NEURON_TPB_H */

@@ -64,9 +64,12 @@ static int raw_outcome(unsigned long request, void *arg)
 static void try_wrong_sizes(const struct step *step)
 {
 	size_t size = step->arg.hdr.size;
+	size_t first_size = size;
 	u8 *arg;
 
-	for (size_t room = sizeof(u32); room < size; room += sizeof(u32)) {
+	if (step->request == NEURON_TPB_CSR_DESCRIBE)
+		first_size = offsetof(struct neuron_tpb_csr_describe, capacity);
+	for (size_t room = sizeof(u32); room < first_size; room += sizeof(u32)) {
 		bool has_why = room >= sizeof(struct neuron_tpb_hdr);
 
 		arg = at_edge(step, room);

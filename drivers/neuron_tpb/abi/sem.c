@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Semaphore and event operations. */
+
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include "abi/deadline.h"
+#include "compat.h"
+
+/* A batch up to this size needs no allocation */
+#define SMALL_BATCH 64
+
+#define READS  BIT(0)
+#define WRITES BIT(1)
+
+static const struct {
+	u16 reg;
+	u8 access;
+} sem_codes[8] = {
+	[NEURON_TPB_SEM_GET] = { NEURON_TPB_EVT_SEM_GET, READS },
+	[NEURON_TPB_SEM_SET] = { NEURON_TPB_EVT_SEM_SET, WRITES },
+	[NEURON_TPB_SEM_INC] = { NEURON_TPB_EVT_SEM_INC, WRITES },
+	[NEURON_TPB_SEM_DEC] = { NEURON_TPB_EVT_SEM_DEC, WRITES },
+	[NEURON_TPB_EVENT_GET] = { NEURON_TPB_EVT_SEM_EVENT, READS },
+	[NEURON_TPB_EVENT_SET] = { NEURON_TPB_EVT_SEM_EVENT, WRITES },
+};
+
+static __always_inline enum neuron_tpb_reason tpb_sem_check(const struct neuron_tpb_sem_op *op)
+{
+	if (op->index >= NEURON_TPB_SEMAPHORES)
+		return NEURON_TPB_WHY_INDEX;
+	if (op->code >= NEURON_TPB_EVENT_SET && (op->code > NEURON_TPB_EVENT_SET || op->value > 1))
+		return NEURON_TPB_WHY_VALUE;
+	return NEURON_TPB_WHY_NONE;
+}
+
+/* For an operation that has been checked; here and below, the modulo only bounds speculation. */
+static u8 tpb_sem_access(const struct neuron_tpb_sem_op *op)
+{
+	return sem_codes[op->code % ARRAY_SIZE(sem_codes)].access;
+}
+
+static __always_inline void tpb_sem_apply(const struct tpb_block *regs,
+					  struct neuron_tpb_sem_op *op)
+{
+	u32 reg = sem_codes[op->code % ARRAY_SIZE(sem_codes)].reg +
+		  op->index % NEURON_TPB_SEMAPHORES * sizeof(u32);
+
+	if (tpb_sem_access(op) == READS)
+		op->value = tpb_read(regs, reg);
+	else
+		tpb_post(regs, reg, op->value);
+}
+
+static __always_inline int tpb_sem_enter(struct tpb_call *call, u8 access)
+{
+	int err = tpb_call_enter(call);
+
+	if (!err && access & WRITES)
+		call->core->sems_written = true;
+	return err;
+}
+
+/* Each write notifies and may wake firmware, so none can be repeated; see tpb_write_once(). */
+static __always_inline int tpb_sem_leave(struct tpb_call *call, u8 access)
+{
+	if (access & WRITES)
+		tpb_link_check(&call->core->link);
+	return tpb_call_leave(call, 0);
+}
+
+int tpb_ioctl_sem(struct tpb_call *call, void *arg)
+{
+	struct neuron_tpb_sem_op *op = &((struct neuron_tpb_sem *)arg)->op;
+	enum neuron_tpb_reason reason = tpb_sem_check(op);
+	struct neuron_tpb_sem __user *user = call->user;
+	struct tpb_core *core = call->core;
+	int err;
+
+	if (reason)
+		return tpb_refuse(&call->why, reason);
+
+	err = tpb_sem_enter(call, tpb_sem_access(op));
+	if (err)
+		return err;
+	tpb_sem_apply(&core->evt_sem, op);
+	err = tpb_sem_leave(call, tpb_sem_access(op));
+
+	if (!err && tpb_sem_access(op) == READS)
+		return put_user(op->value, &user->op.value);
+	return err;
+}
+
+/* Writes a byte of each page back, to learn whether all of them can be written. */
+static int tpb_sem_probe_results(u8 __user *user, const u8 *ops, size_t size)
+{
+	for (size_t at = 0; at < size; at += PAGE_SIZE - offset_in_page(user + at))
+		if (put_user(ops[at], user + at))
+			return -EFAULT;
+	return 0;
+}
+
+static int tpb_sem_run_batch(struct tpb_call *call, struct neuron_tpb_sem_op *ops, u32 count,
+			     void __user *user)
+{
+	struct neuron_tpb_sem_op *op, *end = ops + count;
+	struct tpb_core *core = call->core;
+	const struct tpb_block regs = core->evt_sem;
+	size_t size = count * sizeof(*ops);
+	u8 access = 0;
+	int err;
+
+	if (!size)
+		return tpb_refuse(&call->why, NEURON_TPB_WHY_COUNT);
+	if (copy_from_user(ops, user, size))
+		return -EFAULT;
+
+#pragma GCC unroll 4
+	for (op = ops; op < end; op++) {
+		enum neuron_tpb_reason reason = tpb_sem_check(op);
+
+		if (reason) {
+			call->why.item = op - ops;
+			return tpb_refuse(&call->why, reason);
+		}
+		access |= tpb_sem_access(op);
+	}
+	/* Find out before the first write that the results have nowhere to go. */
+	if (access & READS && tpb_sem_probe_results(user, (u8 *)ops, size))
+		return -EFAULT;
+
+	err = tpb_sem_enter(call, access);
+	if (err)
+		return err;
+#pragma GCC unroll 4
+	for (op = ops; op < end; op++)
+		tpb_sem_apply(&regs, op);
+	err = tpb_sem_leave(call, access);
+
+	if (!err && access & READS && copy_to_user(user, ops, size))
+		return -EFAULT;
+	return err;
+}
+
+int tpb_ioctl_sem_batch(struct tpb_call *call, void *arg)
+{
+	struct neuron_tpb_sem_op small[SMALL_BATCH] __uninitialized;
+	const struct neuron_tpb_sem_batch *batch = arg;
+	struct neuron_tpb_sem_op *ops = small;
+	int err;
+
+	if (batch->count > NEURON_TPB_MAX_SEM_OPS)
+		return tpb_refuse(&call->why, NEURON_TPB_WHY_COUNT);
+	if (batch->count > ARRAY_SIZE(small))
+		ops = kvmalloc_array(batch->count, sizeof(*ops), GFP_KERNEL_ACCOUNT);
+	if (!ops)
+		return -ENOMEM;
+
+	err = tpb_sem_run_batch(call, ops, batch->count, u64_to_user_ptr(batch->ops));
+	if (ops != small)
+		kvfree(ops);
+	return err;
+}
+
+static int tpb_sem_reached(struct tpb_call *call, void *arg)
+{
+	struct neuron_tpb_sem_wait *wait = arg;
+	struct neuron_tpb_sem_op get = { .code = NEURON_TPB_SEM_GET, .index = wait->index };
+
+	tpb_sem_apply(&call->core->evt_sem, &get);
+	if (get.value < wait->value)
+		return TPB_PENDING;
+	wait->value = get.value;
+	return 0;
+}
+
+static int tpb_sem_await(struct tpb_call *call, void *arg)
+{
+	return tpb_gate_poll(call, tpb_sem_reached, arg, call->deadline, TASK_INTERRUPTIBLE);
+}
+
+int tpb_ioctl_sem_wait(struct tpb_call *call, void *arg)
+{
+	struct neuron_tpb_sem_wait *wait = arg;
+
+	if (wait->index >= NEURON_TPB_SEMAPHORES)
+		return tpb_refuse(&call->why, NEURON_TPB_WHY_INDEX);
+	return tpb_call_timed(call, tpb_sem_await, wait, wait->timeout_ns);
+}

@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The attributes of a core. None of them touches a register. */
+
+#include "abi/sysfs.h"
+#include "claim/claim.h"
+#include "core/proof.h"
+
+static struct tpb_core *to_core(struct device *dev)
+{
+	return container_of(dev, struct tpb_core, dev);
+}
+
+static ssize_t arch_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%s\n", to_core(dev)->arch->name);
+}
+static DEVICE_ATTR_RO(arch);
+
+static ssize_t core_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%u\n", to_core(dev)->index);
+}
+static DEVICE_ATTR_RO(core);
+
+static ssize_t serial_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	u64 serial = READ_ONCE(to_core(dev)->tdev->serial);
+
+	return serial ? sysfs_emit(buf, "%016llx\n", serial) : sysfs_emit(buf, "\n");
+}
+static DEVICE_ATTR_RO(serial);
+
+static ssize_t state_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	static const char *const names[] = {
+		"unknown", "resetting", "unscrubbed", "scrubbing", "ready",
+		"claimed", "failed",	"offline",    "gone",
+	};
+
+	static_assert(ARRAY_SIZE(names) == NEURON_TPB_STATE_GONE + 1);
+	return sysfs_emit(buf, "%s\n", names[READ_ONCE(to_core(dev)->state)]);
+}
+static DEVICE_ATTR_RO(state);
+
+static ssize_t event_mode_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	static const char *const names[] = { "unavailable", "poll", "msix" };
+
+	return sysfs_emit(buf, "%s\n", names[tpb_events_mode(to_core(dev))]);
+}
+static DEVICE_ATTR_RO(event_mode);
+
+static ssize_t event_mode_reason_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%s\n", tpb_proof_events_reason(to_core(dev)));
+}
+static DEVICE_ATTR_RO(event_mode_reason);
+
+static ssize_t queue_records_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	struct tpb_core *core = to_core(dev);
+	const struct tpb_queue *queue = &core->events.queue;
+
+	guard(mutex)(&core->gate);
+	return sysfs_emit(buf, "%zu\n", queue->slots ? queue->size / sizeof(*queue->slots) - 1 : 0);
+}
+static DEVICE_ATTR_RO(queue_records);
+
+static ssize_t fence_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	static const char *const names[] = { "unavailable", "off", "on" };
+
+	return sysfs_emit(buf, "%s\n", names[tpb_fence_state(to_core(dev))]);
+}
+static DEVICE_ATTR_RO(fence);
+
+static ssize_t fence_reason_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%s\n", tpb_proof_fence_reason(to_core(dev)));
+}
+static DEVICE_ATTR_RO(fence_reason);
+
+static ssize_t owner_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	struct tpb_core *core = to_core(dev);
+
+	guard(mutex)(&core->gate);
+	if (!core->owner)
+		return sysfs_emit(buf, "none\n");
+	return sysfs_emit(buf, "%d\n", pid_vnr(core->owner->pid));
+}
+static DEVICE_ATTR_RO(owner);
+
+static ssize_t owner_uid_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	struct tpb_core *core = to_core(dev);
+
+	guard(mutex)(&core->gate);
+	if (!core->owner)
+		return sysfs_emit(buf, "none\n");
+	return sysfs_emit(buf, "%u\n", from_kuid_munged(current_user_ns(), core->owner->uid));
+}
+static DEVICE_ATTR_RO(owner_uid);
+
+static ssize_t trusted_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%d\n", READ_ONCE(to_core(dev)->trusted));
+}
+
+static ssize_t trusted_store(struct device *dev, struct device_attribute *attr, const char *buf,
+			     size_t count)
+{
+	struct tpb_core *core = to_core(dev);
+	bool trusted;
+
+	/* Nobody can grant what they lack, such as root in a container with a writable /sys. */
+	if (!capable(CAP_SYS_RAWIO))
+		return -EPERM;
+	if (kstrtobool(buf, &trusted))
+		return -EINVAL;
+
+	guard(mutex)(&core->gate);
+	WRITE_ONCE(core->trusted, trusted);
+	tpb_claim_choose_listeners(core);
+	return count;
+}
+static DEVICE_ATTR_RW(trusted);
+
+static struct attribute *tpb_core_attrs[] = {
+	&dev_attr_arch.attr,
+	&dev_attr_core.attr,
+	&dev_attr_serial.attr,
+	&dev_attr_state.attr,
+	&dev_attr_event_mode.attr,
+	&dev_attr_event_mode_reason.attr,
+	&dev_attr_fence.attr,
+	&dev_attr_fence_reason.attr,
+	&dev_attr_owner.attr,
+	&dev_attr_owner_uid.attr,
+	&dev_attr_trusted.attr,
+	&dev_attr_queue_records.attr,
+	NULL,
+};
+
+/* One of several files that share a show function */
+struct tpb_keyed_attr {
+	struct device_attribute attr;
+	size_t key;
+};
+
+#define KEYED_ATTR(name, show, value) \
+	(&((struct tpb_keyed_attr){ __ATTR(name, 0444, show, NULL), value }).attr.attr)
+
+static size_t key_of(const struct device_attribute *attr)
+{
+	return container_of(attr, struct tpb_keyed_attr, attr)->key;
+}
+
+static ssize_t proof_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	static const char *const names[] = { "untested", "confirmed", "refuted" };
+
+	return sysfs_emit(buf, "%s\n", names[READ_ONCE(to_core(dev)->proofs[key_of(attr)])]);
+}
+
+static struct attribute *tpb_proof_attrs[] = {
+	KEYED_ATTR(routing, proof_show, NEURON_TPB_PROOF_ROUTING),
+	KEYED_ATTR(queue, proof_show, NEURON_TPB_PROOF_QUEUE),
+	KEYED_ATTR(leaf, proof_show, NEURON_TPB_PROOF_LEAF),
+	KEYED_ATTR(root, proof_show, NEURON_TPB_PROOF_ROOT),
+	KEYED_ATTR(vector, proof_show, NEURON_TPB_PROOF_VECTOR),
+	KEYED_ATTR(remapper, proof_show, NEURON_TPB_PROOF_REMAPPER),
+	KEYED_ATTR(fence, proof_show, NEURON_TPB_PROOF_FENCE),
+	NULL,
+};
+
+/* Watching them rise would tell another user the timing of the owner's work. */
+static bool tpb_counters_are_private(const struct tpb_core *core)
+{
+	const struct tpb_file *owner = core->owner;
+
+	return owner && owner->started && !uid_eq(owner->uid, current_euid()) &&
+	       !ns_capable_noaudit(&init_user_ns, CAP_SYS_RAWIO);
+}
+
+static ssize_t counter_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	struct tpb_core *core = to_core(dev);
+	const void *counters;
+
+	guard(mutex)(&core->gate);
+	counters = tpb_counters_are_private(core) ? &core->counters_at_claim : &core->counters;
+	return sysfs_emit(buf, "%llu\n", READ_ONCE(*(const u64 *)(counters + key_of(attr))));
+}
+
+#define COUNTER_ATTR(name) KEYED_ATTR(name, counter_show, offsetof(struct tpb_counters, name))
+
+static struct attribute *tpb_counter_attrs[] = {
+	COUNTER_ATTR(claims),
+	COUNTER_ATTR(resets),
+	COUNTER_ATTR(records),
+	COUNTER_ATTR(dropped),
+	COUNTER_ATTR(overflows),
+	COUNTER_ATTR(garbage),
+	COUNTER_ATTR(interrupts),
+	COUNTER_ATTR(polls),
+	COUNTER_ATTR(denied_reads),
+	COUNTER_ATTR(denied_writes),
+	NULL,
+};
+
+const struct attribute_group *tpb_core_groups[] = {
+	&(const struct attribute_group){ .attrs = tpb_core_attrs },
+	&(const struct attribute_group){ .name = "proof", .attrs = tpb_proof_attrs },
+	&(const struct attribute_group){ .name = "counters", .attrs = tpb_counter_attrs },
+	NULL,
+};

@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Giving a device up: nothing of a claim stays for the next driver. */
+
+#include <linux/pci.h>
+
+#include "core/core.h"
+#include "core/reset.h"
+#include "hw/intc.h"
+
+/* Time for firmware to lose a request twice. Zeroing comes on top, and depends on the buffers. */
+#define RESET_LIMIT_MS 25000
+/* How often to begin again after the device has briefly stopped answering */
+#define ATTEMPTS 3
+
+static bool tpb_leave_any_core(const struct tpb_device *tdev, bool (*test)(const struct tpb_core *))
+{
+	for (unsigned int i = 0; i < tdev->arch->cores; i++)
+		if (test(tdev->cores[i]))
+			return true;
+	return false;
+}
+
+static bool tpb_leave_needs_reset(const struct tpb_core *core)
+{
+	return core->exposed || (core->tdev->in_reset && tpb_core_has_remains(core));
+}
+
+/* The leaf and the guards are outside a core, but not outside a reset that never ended. */
+static bool tpb_leave_has_work(const struct tpb_core *core)
+{
+	return tpb_core_has_remains(core) ||
+	       (!core->tdev->in_reset && tpb_core_proved(core, NEURON_TPB_PROOF_LEAF));
+}
+
+/* The cores are cleaned side by side. */
+static void tpb_leave_scrub(struct tpb_device *tdev)
+{
+	for (unsigned int i = 0; i < tdev->arch->cores; i++) {
+		struct tpb_core *core = tdev->cores[i];
+
+		if (!tpb_core_has_remains(core))
+			continue;
+		core->needs_scrub |= core->exposed;
+		queue_delayed_work(tpb_workqueue, &core->cleaner.work, 0);
+	}
+	for (unsigned int i = 0; i < tdev->arch->cores; i++)
+		flush_delayed_work(&tdev->cores[i]->cleaner.work);
+}
+
+/* The next driver needs the guards and the leaf as they reset. Running firmware stays fenced. */
+static void tpb_leave_restore(struct tpb_core *core)
+{
+	if (core->exposed || !tpb_core_proved(core, NEURON_TPB_PROOF_LEAF))
+		return;
+	tpb_fence_remove(core);
+	tpb_intc_clear_all(core);
+}
+
+static int tpb_leave_try(struct tpb_device *tdev)
+{
+	int err = tpb_mailbox_await_answer(tdev);
+
+	tpb_device_mend_links(tdev);
+	if (!err && tpb_leave_any_core(tdev, tpb_leave_needs_reset))
+		err = tpb_reset_device(tdev);
+	if (err)
+		return err;
+
+	tpb_leave_scrub(tdev);
+	for (unsigned int i = 0; i < tdev->arch->cores; i++)
+		tpb_leave_restore(tdev->cores[i]);
+	return 0;
+}
+
+/**
+ * tpb_device_leave() - stop a device for good, and reset, scrub and wipe what claims have used
+ * @tdev: the device
+ *
+ * Writes nothing to a device that has had no claim.
+ */
+void tpb_device_leave(struct tpb_device *tdev)
+{
+	tpb_device_stop(tdev, NEURON_TPB_END_REMOVED);
+
+	guard(mutex)(&tdev->stop_lock);
+	if (!tpb_leave_any_core(tdev, tpb_leave_has_work) || !pci_device_is_present(tdev->pdev))
+		return;
+
+	tdev->leaving = true;
+	WRITE_ONCE(tdev->reset_deadline, ktime_add_ms(ktime_get(), RESET_LIMIT_MS));
+	for (unsigned int attempt = 0; attempt < ATTEMPTS; attempt++) {
+		tpb_leave_try(tdev);
+		if (!tpb_device_lost(tdev))
+			break;
+	}
+	tdev->leaving = false;
+
+	if (tpb_leave_any_core(tdev, tpb_core_has_remains))
+		dev_err(&tdev->pdev->dev,
+			"cannot wipe the device; it still holds data of its claims\n");
+}

@@ -1,0 +1,291 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The proofs, which run between a core's scrub and its first claim. */
+
+#include <linux/iopoll.h>
+
+#include "core/core.h"
+#include "core/proof.h"
+#include "core/scrub.h"
+#include "hw/intc.h"
+
+/**
+ * DOC: Prove, then write
+ *
+ * No source gives the addresses of a core's interrupt controller and guards, and on silicon the
+ * assumed ones may belong to something else. A signature of reset values shows what kind of block
+ * is there. To show whose it is, the driver overfills a tiny queue of this core, through registers
+ * that are known, and watches the block latch that. Only then is the block written. The guards'
+ * addresses follow from the leaf's, so they are looked for only behind a proved leaf.
+ *
+ * The driver does without what fails: it polls instead of taking interrupts, and has no fence.
+ * The cause may have passed, so it logs the failure and tries again before the next three claims,
+ * and from then on before at most one claim a minute.
+ */
+
+/* Room for 15 records, and twice as many to send */
+#define PROOF_QUEUE_BYTES 0x100
+#define PROOF_TOGGLES	  16
+
+#define POLL_US	       100
+#define LATCH_LIMIT_US 10000
+/* Generous, since a late record or interrupt must not cost a working fence or vector. */
+#define ARRIVAL_LIMIT_US 200000
+
+#define QUICK_RETRIES 3
+#define RETRY_JIFFIES (60UL * HZ)
+
+/* Gives the chip time to meet a condition; @met is the caller's variable for it */
+#define COMES_TRUE(met, limit_us, condition, args...) \
+	(!read_poll_timeout(condition, met, met, POLL_US, limit_us, false, args))
+
+static bool tpb_judge(struct tpb_core *core, enum neuron_tpb_proof proof, bool confirmed)
+{
+	WRITE_ONCE(core->proofs[proof], confirmed ? NEURON_TPB_CONFIRMED : NEURON_TPB_REFUTED);
+	return confirmed;
+}
+
+/* Sends at least two records for each toggle, and leaves the event clear. */
+static void tpb_toggle_event(struct tpb_core *core, unsigned int toggles)
+{
+	tpb_twice(&core->link) {
+		for (unsigned int i = 0; i < toggles; i++) {
+			tpb_post(&core->evt_sem, NEURON_TPB_EVT_SEM_EVENT, 1);
+			tpb_post(&core->evt_sem, NEURON_TPB_EVT_SEM_EVENT, 0);
+		}
+	}
+	tpb_scrub_event(core, 0);
+}
+
+static bool tpb_record_landed(const struct tpb_queue *queue)
+{
+	return READ_ONCE(queue->slots[0].word[0]);
+}
+
+/* Stops the queue, and returns whether a record came. One that is merely late lands as it stops. */
+static bool tpb_collect_record(struct tpb_core *core, struct tpb_queue *queue)
+{
+	bool met;
+
+	read_poll_timeout(tpb_record_landed, met, met || tpb_link_error(&core->link), POLL_US,
+			  ARRIVAL_LIMIT_US, false, queue);
+	tpb_queue_route_semaphores(core, false);
+	tpb_queue_stop(core);
+	fsleep(TPB_QUEUE_SETTLE_US);
+	return tpb_record_landed(queue);
+}
+
+/* Only a change from 0 to 1 counts, and the cause of an unproved block cannot be cleared. */
+static int tpb_choose_leaf_trigger(struct tpb_core *core)
+{
+	if (!tpb_intc_leaf_shows_signature(core)) {
+		tpb_judge(core, NEURON_TPB_PROOF_LEAF, false);
+		return -ENODEV;
+	}
+	if (!tpb_intc_latched(core, TPB_TRIGGER_QUEUE_FULL))
+		return TPB_TRIGGER_QUEUE_FULL;
+	if (!tpb_intc_latched(core, TPB_TRIGGER_QUEUE_DISABLED))
+		return TPB_TRIGGER_QUEUE_DISABLED;
+	return -EBUSY;
+}
+
+static void tpb_prove_routing_and_leaf(struct tpb_core *core, struct tpb_queue *queue)
+{
+	int trigger = tpb_choose_leaf_trigger(core);
+	bool met;
+
+	tpb_queue_start(core, queue, false);
+	tpb_queue_route_semaphores(core, true);
+	tpb_toggle_event(core, PROOF_TOGGLES);
+	if (tpb_judge(core, NEURON_TPB_PROOF_ROUTING,
+		      COMES_TRUE(met, LATCH_LIMIT_US, tpb_queue_is_full, core))) {
+		if (trigger == TPB_TRIGGER_QUEUE_DISABLED) {
+			tpb_queue_stop(core);
+			tpb_toggle_event(core, PROOF_TOGGLES);
+		}
+		if (trigger >= 0)
+			tpb_judge(core, NEURON_TPB_PROOF_LEAF,
+				  COMES_TRUE(met, LATCH_LIMIT_US, tpb_intc_latched, core, trigger));
+	}
+
+	met = tpb_collect_record(core, queue);
+	if (tpb_core_proved(core, NEURON_TPB_PROOF_ROUTING))
+		tpb_judge(core, NEURON_TPB_PROOF_QUEUE, met);
+}
+
+static bool tpb_record_arrives(struct tpb_core *core, struct tpb_queue *queue)
+{
+	tpb_queue_start(core, queue, false);
+	tpb_queue_route_semaphores(core, true);
+	tpb_toggle_event(core, 1);
+	return tpb_collect_record(core, queue);
+}
+
+/* The queue's writes may cross a guard too. One lost record is too little to do without a fence. */
+static void tpb_prove_fence(struct tpb_core *core, struct tpb_queue *queue)
+{
+	bool arrived = false;
+
+	tpb_fence_install(core, true);
+	for (unsigned int attempt = 0; attempt < 2 && !arrived; attempt++)
+		arrived = tpb_record_arrives(core, queue);
+	tpb_judge(core, NEURON_TPB_PROOF_FENCE, arrived);
+	tpb_fence_remove(core);
+}
+
+static void tpb_set_proving(struct tpb_core *core, bool proving)
+{
+	spin_lock_irq(&core->stream.lock);
+	core->events.proving = proving;
+	spin_unlock_irq(&core->stream.lock);
+}
+
+static bool tpb_trigger_reaches_root(struct tpb_core *core)
+{
+	bool met;
+
+	tpb_intc_arm(core);
+	tpb_intc_hold_at_root(core);
+	tpb_intc_raise(core, TPB_TRIGGER_THRESHOLD);
+	met = COMES_TRUE(met, LATCH_LIMIT_US, tpb_intc_root_latched, core);
+	tpb_intc_disarm(core);
+	return met;
+}
+
+static bool tpb_trigger_interrupts(struct tpb_core *core)
+{
+	bool fired;
+
+	reinit_completion(&core->events.fired);
+	tpb_intc_arm(core);
+	tpb_set_proving(core, true);
+	tpb_intc_raise(core, TPB_TRIGGER_THRESHOLD);
+	fired = wait_for_completion_timeout(&core->events.fired,
+					    usecs_to_jiffies(ARRIVAL_LIMIT_US));
+	tpb_intc_disarm(core);
+	tpb_set_proving(core, false);
+	return fired;
+}
+
+/* On a shared vector the interrupt may be a neighbour's, so the core's own part is seen first. */
+static void tpb_prove_vector(struct tpb_core *core)
+{
+	bool shared = core->tdev->vectors < core->arch->cores;
+
+	tpb_judge(core, NEURON_TPB_PROOF_VECTOR,
+		  (!shared || tpb_trigger_reaches_root(core)) && tpb_trigger_interrupts(core));
+}
+
+static void tpb_prove_behind_leaf(struct tpb_core *core, struct tpb_queue *queue)
+{
+	tpb_intc_clear_all(core);
+
+	if (tpb_judge(core, NEURON_TPB_PROOF_ROOT, tpb_intc_root_shows_signature(core)) &&
+	    core->tdev->vectors)
+		tpb_prove_vector(core);
+
+	if (tpb_judge(core, NEURON_TPB_PROOF_REMAPPER, tpb_fence_shows_signature(core))) {
+		tpb_fence_wipe(core);
+		if (tpb_core_proved(core, NEURON_TPB_PROOF_QUEUE))
+			tpb_prove_fence(core, queue);
+	}
+
+	tpb_intc_clear_all(core);
+}
+
+static void tpb_proof_note_outcome(struct tpb_core *core)
+{
+	struct tpb_proof_retry *retry = &core->retry;
+
+	if (!memchr(core->proofs, NEURON_TPB_REFUTED, sizeof(core->proofs))) {
+		retry->failures = 0;
+		return;
+	}
+
+	retry->failures++;
+	retry->failed_at = jiffies;
+	if (retry->failures <= QUICK_RETRIES)
+		dev_warn(&core->dev, "a proof failed and will be repeated; events: %s; fence: %s\n",
+			 *tpb_proof_events_reason(core) ? tpb_proof_events_reason(core) : "working",
+			 *tpb_proof_fence_reason(core) ? tpb_proof_fence_reason(core) : "working");
+}
+
+bool tpb_proof_worth_retrying(const struct tpb_core *core)
+{
+	const struct tpb_proof_retry *retry = &core->retry;
+
+	return retry->failures && (retry->failures <= QUICK_RETRIES ||
+				   time_is_before_jiffies(retry->failed_at + RETRY_JIFFIES));
+}
+
+/* Runs in the core's scrub. The verdicts last until it runs again or the driver is unbound. */
+int tpb_prove(struct tpb_core *core)
+{
+	struct tpb_queue queue = {};
+	int err = tpb_queue_alloc(core, &queue, PROOF_QUEUE_BYTES);
+
+	if (err)
+		return err;
+
+	memset(core->proofs, NEURON_TPB_UNTESTED, sizeof(core->proofs));
+	if (tpb_queue_routes_show_signature(core))
+		tpb_prove_routing_and_leaf(core, &queue);
+	else
+		tpb_judge(core, NEURON_TPB_PROOF_ROUTING, false);
+	if (tpb_core_proved(core, NEURON_TPB_PROOF_LEAF))
+		tpb_prove_behind_leaf(core, &queue);
+	tpb_queue_free(core, &queue);
+
+	/* A device that was being stopped or had gone has refuted nothing. */
+	err = tpb_scrub_cancelled(core) ?: tpb_link_check(&core->link);
+	if (err)
+		memset(core->proofs, NEURON_TPB_UNTESTED, sizeof(core->proofs));
+	WRITE_ONCE(core->proved, !err);
+	if (!err)
+		tpb_proof_note_outcome(core);
+	return err;
+}
+
+/* Why the leaf, and so all that lies behind it, cannot be used; NULL if it can. */
+static const char *tpb_proof_leaf_reason(const struct tpb_core *core)
+{
+	if (!READ_ONCE(core->proved))
+		return "the hardware is tested at the core's first claim";
+	if (!tpb_core_proved(core, NEURON_TPB_PROOF_ROUTING))
+		return "the notification routes are not at their expected address";
+	if (core->proofs[NEURON_TPB_PROOF_LEAF] == NEURON_TPB_REFUTED)
+		return "the core's interrupt controller is not at its assumed address";
+	if (!tpb_core_proved(core, NEURON_TPB_PROOF_LEAF))
+		return "the interrupt controller cannot be tested: its causes were set already";
+	return NULL;
+}
+
+/* Why events do not come by interrupt, or an empty string. */
+const char *tpb_proof_events_reason(const struct tpb_core *core)
+{
+	const char *reason = tpb_proof_leaf_reason(core);
+
+	if (READ_ONCE(core->proofs[NEURON_TPB_PROOF_QUEUE]) == NEURON_TPB_REFUTED)
+		return "records do not arrive in host memory";
+	if (reason)
+		return reason;
+	if (!tpb_core_proved(core, NEURON_TPB_PROOF_ROOT))
+		return "the root interrupt controller is not at its expected address";
+	if (!core->tdev->vectors)
+		return "the device has no MSI-X vector";
+	return tpb_core_proved(core, NEURON_TPB_PROOF_VECTOR) ? "" :
+								"the MSI-X vector did not fire";
+}
+
+/* Why the fence is not on, or an empty string. */
+const char *tpb_proof_fence_reason(const struct tpb_core *core)
+{
+	const char *reason = tpb_proof_leaf_reason(core);
+
+	if (reason)
+		return reason;
+	if (!tpb_core_proved(core, NEURON_TPB_PROOF_REMAPPER))
+		return "the remappers are not at their assumed address";
+	if (core->proofs[NEURON_TPB_PROOF_FENCE] == NEURON_TPB_REFUTED)
+		return "raising the fence stops the core's own notifications";
+	return READ_ONCE(core->fence.switched_off) ? "the owner has switched it off" : "";
+}

@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The scrub: all of a core after a reset, or else only what calls have written. */
+
+#include "core/scrub.h"
+#include "hw/csr.h"
+#include "hw/regs.h"
+
+/* Whether a core that nothing has run on differs from a clean one */
+bool tpb_scrub_needed(const struct tpb_core *core)
+{
+	for (unsigned int i = 0; i < NEURON_TPB_ENGINES; i++) {
+		const struct tpb_engine *engine = &core->engines[i];
+
+		if (engine->regs_written)
+			return true;
+		for (unsigned int part = 0; part < NEURON_TPB_PARTS; part++)
+			if (engine->parts[part].dirty)
+				return true;
+	}
+	return core->sems_written || core->sbuf_dirty;
+}
+
+/* No memory is larger than a partition of SBUF, so this is one short step. */
+static int tpb_scrub_memory(struct tpb_core *core, u32 offset, u32 size)
+{
+	int err = size ? tpb_scrub_step(core, size) : 0;
+
+	if (err || !size)
+		return err;
+	tpb_twice(&core->link)
+		tpb_post_zeros(&core->slot, offset, size);
+	return tpb_link_error(&core->link);
+}
+
+/* No source shows memory between the partitions, or a way from the host to PSUM behind them. */
+static int tpb_scrub_sbuf(struct tpb_core *core)
+{
+	for (; core->sbuf_dirty; core->sbuf_dirty -= TPB_SBUF_PITCH) {
+		int err = tpb_scrub_memory(core, core->sbuf_dirty - TPB_SBUF_PITCH,
+					   core->arch->sbuf_partition_size);
+
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+static int tpb_scrub_check_engine(struct tpb_core *core, const struct tpb_engine *engine)
+{
+	u32 stall = tpb_read(&engine->regs, core->arch->nx.stall);
+	u32 q7_stall = TPB_ALL_Q7S;
+
+	if (tpb_engine_has_q7s(engine) && tpb_core_has(core, NEURON_TPB_FEATURE_Q7_CONTROL))
+		q7_stall = tpb_read(&engine->regs, TPB_Q7_RUN_STALL);
+	if (tpb_link_error(&core->link))
+		return -ENODEV;
+	/* No source gives the other bits of Sunda's word. */
+	if (stall != TPB_NO_ANSWER && stall & TPB_STALL && q7_stall == TPB_ALL_Q7S)
+		return 0;
+
+	dev_err_ratelimited(&core->dev, "%s is not stalled after its reset: NX %#x, Q7s %#x\n",
+			    tpb_engine_names[engine->id], stall, q7_stall);
+	return -EIO;
+}
+
+/* Loading under a running processor would be fatal, and no source says what a reset covers. */
+int tpb_scrub_check_stalled(struct tpb_core *core)
+{
+	int err = 0;
+
+	for (unsigned int i = 0; i < NEURON_TPB_ENGINES && !err; i++)
+		err = tpb_scrub_check_engine(core, &core->engines[i]);
+	return err;
+}
+
+/* A reset keeps the contents of memories, so afterwards everything counts as written. */
+static int tpb_scrub_after_reset(struct tpb_core *core)
+{
+	const struct tpb_arch *arch = core->arch;
+	int err = tpb_scrub_check_stalled(core);
+
+	if (err)
+		return err;
+
+	for (unsigned int i = 0; i < NEURON_TPB_ENGINES; i++) {
+		struct tpb_engine *engine = &core->engines[i];
+
+		engine->regs_written = true;
+		for (unsigned int part = 0; part < NEURON_TPB_PARTS; part++)
+			if (engine->has_parts & BIT(part))
+				engine->parts[part].dirty = arch->part_size[part];
+	}
+	core->engines[NEURON_TPB_ENGINE_POOL].parts[NEURON_TPB_PART_NX_DRAM].dirty +=
+		arch->pool_dram_extra;
+	core->sems_written = true;
+	core->sbuf_dirty = TPB_SBUF_SIZE;
+
+	tpb_fence_wipe(core);
+	core->needs_scrub = false;
+	core->exposed = false;
+	return 0;
+}
+
+static int tpb_scrub_part(struct tpb_engine *engine, enum neuron_tpb_part part)
+{
+	int err = 0;
+
+	for (unsigned int copy = 0; copy < tpb_part_copies(part) && !err; copy++)
+		err = tpb_scrub_memory(engine->core, tpb_part_offset(engine, part, copy),
+				       engine->parts[part].dirty);
+	if (!err)
+		engine->parts[part].dirty = 0;
+	return err;
+}
+
+static int tpb_scrub_engine(struct tpb_engine *engine)
+{
+	int err = 0;
+
+	for (unsigned int part = 0; part < NEURON_TPB_PARTS && !err; part++)
+		err = tpb_scrub_part(engine, part);
+	if (err || !engine->regs_written)
+		return err;
+
+	tpb_csr_restore(engine);
+	tpb_windows_park(engine);
+	err = tpb_link_error(engine->regs.link);
+	if (!err)
+		engine->regs_written = false;
+	return err;
+}
+
+/* Clearing an event that is clear is an error to the hardware. */
+void tpb_scrub_event(struct tpb_core *core, unsigned int event)
+{
+	u32 reg = NEURON_TPB_EVT_SEM_EVENT + event * sizeof(u32);
+
+	if (tpb_read(&core->evt_sem, reg) & 1)
+		tpb_write(&core->evt_sem, reg, 0);
+}
+
+static int tpb_scrub_semaphores(struct tpb_core *core)
+{
+	tpb_twice(&core->link)
+		tpb_post_zeros(&core->evt_sem, NEURON_TPB_EVT_SEM_SET,
+			       NEURON_TPB_SEMAPHORES * sizeof(u32));
+	for (unsigned int event = 0; event < NEURON_TPB_SEMAPHORES; event++)
+		tpb_scrub_event(core, event);
+
+	if (tpb_link_error(&core->link))
+		return -ENODEV;
+	core->sems_written = false;
+	return 0;
+}
+
+/*
+ * All processors are stalled, by a reset or because none was ever released. Each thing is struck
+ * off only when it is known to be clean, so a scrub that was cut short goes on where it was.
+ */
+int tpb_scrub(struct tpb_core *core)
+{
+	int err = core->needs_scrub ? tpb_scrub_after_reset(core) : 0;
+
+	/* A processor that its reset did not stall stays behind its fence. */
+	if (err)
+		return err;
+
+	tpb_fence_remove(core);
+	/* First, so that it never waits for the ration of the rest. */
+	if (READ_ONCE(core->hbm.abandoned))
+		err = tpb_hbm_take_back(core);
+	if (!err)
+		err = tpb_scrub_sbuf(core);
+	for (unsigned int i = 0; i < NEURON_TPB_ENGINES && !err; i++)
+		err = tpb_scrub_engine(&core->engines[i]);
+	if (!err && core->sems_written)
+		err = tpb_scrub_semaphores(core);
+	/* The read also waits for the posted writes. */
+	return err ?: tpb_link_check(&core->link);
+}

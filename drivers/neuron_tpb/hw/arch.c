@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The descriptors of the three generations. The manual gives the standing of each fact. */
+
+#include <linux/kernel.h>
+
+#include "hw/arch.h"
+#include "hw/csr.h"
+#include "hw/regs.h"
+
+/* Columns of a core: SBUF, HBM stack, slot, queues, leaf, root, reset map */
+static const struct tpb_core_layout sunda_cores[] = {
+	{ 0xfffc0000000, 0x0000000000, 0x00000000, 0x30535000, 0x30530000, 0x30f82000, 0x0701 },
+	{ 0xfffc4000000, 0x1000000000, 0x04000000, 0x30c35000, 0x30c30000, 0x30f82000, 0x3802 },
+};
+
+static const struct tpb_core_layout cayman_cores[] = {
+	{ 0x002000000000, 0x000000000000, 0xd0000000, 0x6001000, 0xc800000, 0x6c82000, 0x010101 },
+	{ 0x003000000000, 0x000000000000, 0xd4000000, 0x6181000, 0xc900000, 0x6c82000, 0x020202 },
+	{ 0x006000000000, 0x004000000000, 0xd8000000, 0x6401000, 0xca00000, 0x6c82000, 0x040404 },
+	{ 0x007000000000, 0x004000000000, 0xdc000000, 0x6581000, 0xcb00000, 0x6c82000, 0x080808 },
+	{ 0x802000000000, 0x800000000000, 0xe0000000, 0x46001000, 0x4c800000, 0x46c82000,
+	  0x101010 },
+	{ 0x803000000000, 0x800000000000, 0xe4000000, 0x46181000, 0x4c900000, 0x46c82000,
+	  0x202020 },
+	{ 0x806000000000, 0x804000000000, 0xe8000000, 0x46401000, 0x4ca00000, 0x46c82000,
+	  0x404040 },
+	{ 0x807000000000, 0x804000000000, 0xec000000, 0x46581000, 0x4cb00000, 0x46c82000,
+	  0x808080 },
+};
+
+static const struct tpb_engine_layout sunda_engines[] = {
+	[NEURON_TPB_ENGINE_PE] = { .block = 0x2600000 },
+	[NEURON_TPB_ENGINE_ACT] = { .block = 0x2400000 },
+	[NEURON_TPB_ENGINE_POOL] = { .block = 0x2900000 },
+	[NEURON_TPB_ENGINE_DVE] = { .block = 0x2b00000 },
+	[NEURON_TPB_ENGINE_SP] = { .block = 0x2800000 },
+};
+
+/* One public page swaps the CAMs of POOL and DVE; the chip's own address map has them so. */
+static const struct tpb_engine_layout cayman_engines[] = {
+	[NEURON_TPB_ENGINE_PE] = { .block = 0x2600000, .cam = 0x2670000 },
+	[NEURON_TPB_ENGINE_ACT] = { .block = 0x2400000, .cam = 0x2470000 },
+	[NEURON_TPB_ENGINE_POOL] = { .block = 0x3000000, .cam = 0x3070000 },
+	[NEURON_TPB_ENGINE_DVE] = { .block = 0x2b00000, .cam = 0x2b88000 },
+	[NEURON_TPB_ENGINE_SP] = { .block = 0x2800000 },
+};
+
+static const struct tpb_fixed_window sunda_windows[] = {
+	{ .reg = SUNDA_MEM_WINDOW(0), .at = 0x04000000, .size_mib = 16 },
+	{ .reg = SUNDA_MEM_WINDOW(1), .at = 0x05000000, .size_mib = 16 },
+	{ .reg = SUNDA_MEM_WINDOW(2), .at = 0x06000000, .size_mib = 16 },
+	{ .reg = SUNDA_MEM_WINDOW(3), .at = 0x07000000, .size_mib = 16 },
+	{ .reg = SUNDA_MEM_WINDOW(4), .at = 0x08000000, .size_mib = 16 },
+	{ .reg = SUNDA_MEM_WINDOW(5), .at = 0x09000000, .size_mib = 16 },
+	{ .reg = SUNDA_MEM_WINDOW(6), .at = 0x0a000000, .size_mib = 16 },
+	{ .reg = SUNDA_MEM_WINDOW(7), .at = 0x0b000000, .size_mib = 16 },
+	{ .reg = SUNDA_TPB_WINDOW(0), .at = 0x80000000, .size_mib = 64 },
+	{ .reg = SUNDA_TPB_WINDOW(1), .at = 0x84000000, .size_mib = 64 },
+	{ .reg = SUNDA_SEQUENCER_WINDOW, .at = 0, .size_mib = 16 }, /* place and size assumed */
+};
+
+const struct tpb_arch tpb_sunda = {
+	.name = "sunda",
+	.id = NEURON_TPB_ARCH_SUNDA,
+	.cores = ARRAY_SIZE(sunda_cores),
+	.core = sunda_cores,
+	.engine = sunda_engines,
+	.bar0_size = 0x30fa1000,
+	.mailbox = 0x30fa0000,
+	.reset_limit_s = 120,
+	.host_bit = 44,
+	.sbuf_partition_size = 0x30000,
+	.part_size = { SZ_64K, SZ_16K, SZ_64K, SZ_64K },
+	.q7_iram = 0x2980000,
+	.q7_dram = 0x2990000,
+	.q7_stride = 0x20000,
+	.nx.stall = SUNDA_RUN_STALL,
+	.nx.start = SUNDA_START_CTRL,
+	.nx.run_state = SUNDA_RUN_STATE,
+	.nx.base_lo = SUNDA_ENGINE_BASE_LO,
+	.nx.base_hi = SUNDA_ENGINE_BASE_HI,
+	.csrs = &tpb_sunda_csrs,
+	.windows = ARRAY_SIZE(sunda_windows),
+	.fixed_windows = sunda_windows,
+	.min_window = SZ_16M,
+	.hbm_stack_size = 16ULL * SZ_1G,
+	.hbm_bar_stride = 16ULL * SZ_1G,
+	.cores_per_stack = 1,
+	.guards = 1,
+	.guard_offset = 0x3000,
+	.deny_trigger = 131,
+};
+
+#define CAYMAN_FEATURES                                                   \
+	(NEURON_TPB_FEATURE_CAM | NEURON_TPB_FEATURE_FREE_WINDOWS |       \
+	 NEURON_TPB_FEATURE_Q7_CONTROL | NEURON_TPB_FEATURE_RUN_CONTROL | \
+	 NEURON_TPB_FEATURE_BREAKPOINTS | NEURON_TPB_FEATURE_REGISTERS)
+
+/* clang-format off */
+#define CAYMAN_AND_MARIANA							\
+	.cores = ARRAY_SIZE(cayman_cores),					\
+	.core = cayman_cores,							\
+	.engine = cayman_engines,						\
+	.control_gap = BIT_ULL(35),						\
+	.bar0_size = 0xf0000000,						\
+	.mailbox = 0x06c84000,							\
+	.reset_limit_s = 480,							\
+	.host_bit = 46,								\
+	.part_size = { SZ_128K, SZ_64K, SZ_128K, SZ_256K, SZ_4K, SZ_8K },	\
+	.q7_iram = 0x3100000,							\
+	.q7_dram = 0x3180000,							\
+	.q7_stride = 0x100000,							\
+	.nx.stall = TPB_NX_RUN_STALL,						\
+	.nx.start = TPB_NX_START_CTRL,						\
+	.nx.run_state = TPB_NX_RUN_STATE,					\
+	.nx.base_lo = TPB_LR_ENGINE_BASE_LO,					\
+	.nx.base_hi = TPB_LR_ENGINE_BASE_HI,					\
+	.windows = NEURON_TPB_MAX_WINDOWS,					\
+	.min_window = SZ_1M,							\
+	.hbm_bar_stride = 64ULL * SZ_1G,					\
+	.cores_per_stack = 2,							\
+	.guards = TPB_MAX_GUARDS,						\
+	.guard_offset = 0x5000
+/* clang-format on */
+
+const struct tpb_arch tpb_cayman = {
+	CAYMAN_AND_MARIANA,
+	.name = "cayman",
+	.id = NEURON_TPB_ARCH_CAYMAN,
+	.features = CAYMAN_FEATURES,
+	.sbuf_partition_size = 0x38000,
+	.csrs = &tpb_cayman_csrs,
+	.hbm_stack_size = 24ULL * SZ_1G,
+	.deny_trigger = 136,
+};
+
+const struct tpb_arch tpb_mariana = {
+	CAYMAN_AND_MARIANA,
+	.name = "mariana",
+	.id = NEURON_TPB_ARCH_MARIANA,
+	.features = CAYMAN_FEATURES | NEURON_TPB_FEATURE_ATOMICS,
+	.sbuf_partition_size = 0x40000,
+	.pool_dram_extra = SZ_64K,
+	.csrs = &tpb_mariana_csrs,
+	.hbm_stack_size = 36ULL * SZ_1G,
+	.deny_trigger = 132,
+};
