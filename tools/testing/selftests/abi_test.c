@@ -154,7 +154,7 @@ TEST_F(abi, malformed_calls_are_refused_in_silence)
 		expect(step, "with a direction", OUTCOME(ENOTTY, 0),
 		       raw_outcome(step->request | IOC_OUT, at_edge(step, LONGEST)));
 	}
-	EXPECT_EQ(OUTCOME(ENOTTY, 0), raw_outcome(NEURON_TPB_CSR_READ + 1, edge - LONGEST));
+	EXPECT_EQ(OUTCOME(ENOTTY, 0), raw_outcome(NEURON_TPB_FENCE_GET + 1, edge - LONGEST));
 	EXPECT_EQ(writes, model_writes(self->device));
 	EXPECT_STREQ("", log_next(kernel_log));
 }
