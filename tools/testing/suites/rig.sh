@@ -8,10 +8,11 @@ scratch=$(mktemp -d /tmp/neuron-tpb-rig.XXXXXX)
 trap 'rm -rf "$scratch"' EXIT
 export XDG_CACHE_HOME=$scratch/cache
 
-mkdir -p "$scratch"/{tools/testing/suites,drivers,include,kunit,kernel}
+mkdir -p "$scratch"/{tools/testing/suites,tools/firmware,drivers,include,kunit,kernel}
 cp -r tools/testing/rig "$scratch/tools/testing"
 cd "$scratch" || exit
 touch Kbuild VERSION .gitignore
+echo toolkit: >tools/Makefile
 
 # in_rig SCRIPT
 in_rig()
