@@ -43,6 +43,8 @@ SECTIONS
 		KEEP(*(.dtors))
 		KEEP(*(SORT(.dtors.*)))
 		__ntpb_dtors_end = .;
+		/* Below the program's arrays, so that an overrun of one can still be reported */
+		*libneuron-tpb.a:*(.rodata .rodata.* .data .bss)
 		*(.rodata .rodata.* .data .data.*)
 		__ntpb_output_wanted = .;
 		KEEP(*(.output))
@@ -53,11 +55,10 @@ SECTIONS
 	/* Constants in sections with names of their own follow this one, and not the code. */
 	.rodata : { *(.rodata1) } :dram
 
-	.bss (NOLOAD) : {
-		*(.bss .bss.* COMMON)
-		. = ALIGN(4);
+	.bss (NOLOAD) : ALIGN(4) {
 		__ntpb_output = .;
 		. += __ntpb_output_size;
+		*(.bss .bss.* COMMON)
 	} :dram
 
 	/* Sections with names of the program's own come before this. */

@@ -30,6 +30,7 @@ static const struct {
 	{ NTPB_FW_CAUSE_DIVIDE, "division by zero" },
 	{ NTPB_FW_CAUSE_NO_CHIP, "use of a chip whose generation or core it was not told" },
 	{ NTPB_FW_CAUSE_ARGUMENT, "bad argument to a call of <neuron-tpb/device.h>" },
+	{ NTPB_FW_CAUSE_NULL, "call through a null pointer" },
 };
 
 const char *ntpb_q7_cause(uint32_t cause)

@@ -24,6 +24,7 @@
 #ifndef __ASSEMBLER__
 
 #include <stdbool.h>
+#include <stdio.h>
 
 #include <neuron-tpb/device.h>
 
@@ -70,6 +71,10 @@ unsigned int __ntpb_processor(void);
 volatile uint32_t *__ntpb_evt_sem(void);
 struct view __ntpb_view(uint64_t address);
 bool __ntpb_in_view(const void *pointer);
+
+/* fflush.c, and the linker's name for the C library's own */
+int __wrap_fflush(FILE *stream);
+int __real_fflush(FILE *stream);
 
 /* evt_sem.c */
 uint32_t __ntpb_get(enum evt_sem_view view, unsigned int index);

@@ -56,6 +56,7 @@ __ntpb_stack_top:
 	.size	_start, . - _start
 
 	function reset
+	mov	a7, a0 /* for null_call */
 	movi	a0, 0
 	wsr.vecbase a0
 	write_special WB, 0
@@ -64,8 +65,11 @@ __ntpb_stack_top:
 	write_special MS, 0
 	rsync
 
-	/* The stack starts at the end of DRAM, which is four times as large after Sunda. */
 	find_control a2
+	l32i	a3, a2, CONTROL_STATE
+	bnez	a3, null_call
+
+	/* The stack starts at the end of DRAM, which is four times as large after Sunda. */
 	addi	a3, a2, -NTPB_FW_CONTROL_OFFSET
 	movi	a4, 1
 	slli	a4, a4, 14
@@ -83,13 +87,24 @@ __ntpb_stack_top:
 2:	addx4	a1, a4, a3
 3:	s32i	a1, a2, CONTROL_SIZE
 	addi	a1, a1, -16
-	call0	__ntpb_limit_stack
+	_call0	__ntpb_limit_stack /* which the assembler must not turn into an l32r */
 
 	movi	a2, 0x80 /* the stack state that AWS's firmware runs in */
 	wsr.ps	a2
 	rsync
 	call0	__ntpb_start
 	.size	reset, . - reset
+
+/* A running program has come to address 0, with its return address in a7. */
+	function null_call
+	movi	a2, NTPB_FW_CAUSE_NULL & 0xff
+	addmi	a2, a2, NTPB_FW_CAUSE_NULL & ~0xff
+	addi	a3, a7, -3
+	moveqz	a3, a7, a7 /* it has returned to 0, so no call is known */
+	mov	a4, a1
+	movi	a5, 0
+	j	__ntpb_fail
+	.size	null_call, . - null_call
 
 /* Puts the stack's limit just above the heap. Bit 0 switches the check on. */
 	function __ntpb_limit_stack

@@ -102,10 +102,10 @@ build_for_the_guest()
 	local toolkit name
 
 	toolkit=$(dirname "$(command -v neuron-tpb-cc)")
-	mkdir guest && cp "$toolkit/nx.elf" "$HERE"/{guest.sh,faults.c} "$TOP/tools/testing/rig/tap.sh" guest &&
+	mkdir guest && cp "$toolkit/nx.elf" "$HERE"/{guest.sh,faults.c,stray.c} "$TOP/tools/testing/rig/tap.sh" guest &&
 		neuron-tpb-cc -O2 --nx -o guest/on-nx.elf "$HERE/nx.c" &&
 		neuron-tpb-cc -o guest/faults.elf "$HERE/faults.c" || return
-	for name in device flood quiet; do
+	for name in device flood quiet stray; do
 		neuron-tpb-cc -Wall -Werror -O2 -o "guest/$name.elf" "$HERE/$name.c" || return
 	done
 }
@@ -123,6 +123,8 @@ tap_check "arithmetic gives the host's results" agrees_with_the_host arithmetic.
 tap_check "so does the C library" agrees_with_the_host libc.c
 tap_check "and without l32r" agrees_with_the_host libc.c -O2 --const16
 tap_check "-E, -S, -c, -r and assembler files work" builds_in_steps
+tap_check "the device header is also C89" compile $'#include <neuron-tpb/device.h>\nint main(void) { return 0; }' \
+	-std=c89 -pedantic -Wall -Werror
 tap_check "an unsafe instruction is refused by name, function and line" names_an_unsafe_instruction
 tap_check "so is one that is written as bytes" refuses 'quou (0xc22340' \
 	'int main(void) { __asm__(".byte 0x40, 0x23, 0xc2"); }'

@@ -51,6 +51,17 @@ names_each_fault()
 		grep 'q7:7 faulted in recurse .*stack overflow' output
 }
 
+survives_stray_pointers()
+{
+	neuron-tpb run --q7 3 --timeout 100 stray.elf 2>&1 | head -n 20 >output
+	cat output
+	line=$(grep -n '/\* NULL \*/' stray.c | cut -d: -f1)
+	[ "$(grep -c 'q7:0: once' output)" -eq 1 ] &&
+		grep "q7:0 faulted in main at .*stray.c:$line: call through a null pointer" output &&
+		grep 'q7:1: once' output && grep 'q7:1 faulted in main .*bad address' output &&
+		[ $(($(neuron-tpb sem get $((SEM_END + 1))))) -eq $((0xe7030103)) ]
+}
+
 loses_no_output()
 {
 	seq 0 999 | xargs printf 'q7:5: line %4d\n' >expected
@@ -117,6 +128,7 @@ done
 # The run-time takes the same paths on Mariana as on Cayman.
 for core in tpb0c0 tpb1c5; do
 	check "each fault has its cause and line" names_each_fault
+	check "so have a null call and an overrun of all variables" survives_stray_pointers
 	check "a quiet program touches no window and no semaphore" leaves_no_trace
 	check "a program runs on each NX" runs_on_each_nx
 	check "the open NX firmware answers" nx_answers

@@ -92,6 +92,8 @@ int main(int argc, char **argv)
 	}
 
 	fflush(stdout);
+	printf("%d\n", fflush(NULL));
+	fflush(NULL);
 	fputs("stderr\n", stderr);
 	printf("%d\n", (int)write(STDOUT_FILENO, "write\n", 6));
 	atexit(leave);

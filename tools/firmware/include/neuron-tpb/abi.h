@@ -52,6 +52,7 @@
 #define NTPB_FW_CAUSE_DIVIDE   0x1002 /* integer division by zero */
 #define NTPB_FW_CAUSE_NO_CHIP  0x1003 /* see NTPB_FW_UNKNOWN */
 #define NTPB_FW_CAUSE_ARGUMENT 0x1004 /* <neuron-tpb/device.h> refused the value in address */
+#define NTPB_FW_CAUSE_NULL     0x1005 /* a call through a null pointer */
 
 /*
  * Semaphores from 224 up are reserved. Processor p is Q7 p, or NTPB_FW_NX(engine), with the engines
@@ -151,14 +152,14 @@ struct ntpb_fw_control {
 	uint32_t dropped_at; /* written, as it was at the latest drop */
 };
 
-static inline uint32_t ntpb_fw_dram_size(uint32_t role, uint32_t generation)
+static __inline__ uint32_t ntpb_fw_dram_size(uint32_t role, uint32_t generation)
 {
 	return role == NTPB_FW_ROLE_NX ? NTPB_FW_NX_DRAM_SIZE(generation) :
 					 NTPB_FW_Q7_DRAM_SIZE(generation);
 }
 
 /* A program fits if this is at most its DRAM's size, and its code at most NTPB_FW_IRAM_SIZE(). */
-static inline uint64_t ntpb_fw_dram_needed(const struct ntpb_fw_control *control)
+static __inline__ uint64_t ntpb_fw_dram_needed(const struct ntpb_fw_control *control)
 {
 	return (uint64_t)(control->heap - NTPB_FW_DRAM) + control->stack_size;
 }

@@ -23,7 +23,7 @@ extern "C" {
 #define NTPB_SBUF_PITCH	     0x40000
 
 /* The number of this Q7, from 0 to 7. It means nothing on an NX. */
-static inline unsigned int ntpb_q7(void)
+static __inline__ unsigned int ntpb_q7(void)
 {
 	unsigned int id;
 
@@ -32,7 +32,7 @@ static inline unsigned int ntpb_q7(void)
 }
 
 /* The processor's clock, which wraps */
-static inline uint32_t ntpb_cycles(void)
+static __inline__ uint32_t ntpb_cycles(void)
 {
 	uint32_t cycles;
 
@@ -41,7 +41,7 @@ static inline uint32_t ntpb_cycles(void)
 }
 
 /* Returns once all earlier loads and stores are done. */
-static inline void ntpb_barrier(void)
+static __inline__ void ntpb_barrier(void)
 {
 	__asm__ __volatile__("memw" : : : "memory");
 }
