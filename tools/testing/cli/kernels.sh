@@ -43,7 +43,12 @@ another_run_keeps_what_the_owner_set_up()
 	printf 'set 5 55\nevent set 6\n' | tpb sem batch || exit
 	tpb mem write hbm:0 10
 	tpb mem write sbuf 20
-	prints 'q7:1: 11 21 55 1' run --q7 2 kernel.elf count
+	prints 'q7:1: 11 21 55 1' run --q7 2 kernel.elf count 2>warning
+	if [ "$arch" = sunda ]; then
+		contains 'q7:1 took window 1*0x5000000 did not reach hbm:0' "$(cat warning)"
+	else
+		same '' "$(cat warning)"
+	fi
 	refuses 3 "neuron_tpb/$arch/nosuch/pool_" run --set nosuch
 	shows 'q7:0 *not started*q7:1  released*exited with 0*q7:2 *not started' status pool
 	# Its arguments pass through the word of SBUF that it counts in.
