@@ -117,6 +117,8 @@ judge()
 		show_console grep -E -m 1 -B 10 -A 200 "$KERNEL_REPORT"
 		die "the guest's kernel reported a problem"
 	fi
+	! grep -q '^neuron-model: complaint:.* at pc ' qemu.log ||
+		say "if a program is meant to crash, use --device ARCH,expect-crashes"
 	! grep -q '^neuron-model: complaint:' qemu.log || die "the device model complained"
 	[[ ! -s status ]] || (($1)) || exit "$(<status)"
 
