@@ -14,9 +14,9 @@
 #include <unistd.h>
 
 #include "image.h"
+#include "set_name.h"
 
-#define GENERATIONS    (NEURON_TPB_ARCH_MARIANA - NEURON_TPB_ARCH_SUNDA + 1)
-#define SET_NAME_CHARS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._+-"
+#define GENERATIONS (NEURON_TPB_ARCH_MARIANA - NEURON_TPB_ARCH_SUNDA + 1)
 /* Owners of a core read the ELF file for its symbols, whatever the administrator's umask. */
 #define FILE_MODE   0644
 #define FOLDER_MODE 0755
@@ -288,7 +288,7 @@ static int make_images(const struct job *job, struct ntpb_images *images)
 
 static int check_request(const struct job *job, const char *directory, uint32_t flags)
 {
-	size_t length = job->set ? strlen(job->set) : 0;
+	const char *set = job->set ?: "";
 
 	if (flags & ~NTPB_REPLACE)
 		return ntpb_refuse(EINVAL, NEURON_TPB_WHY_FLAGS, "unknown flags 0x%x", flags);
@@ -297,13 +297,9 @@ static int check_request(const struct job *job, const char *directory, uint32_t 
 				   job->engine);
 	if (!*directory || strlen(directory) > PATH_MAX / 2)
 		return ntpb_fail(EINVAL, "the firmware directory's name is empty or too long");
-	if (!length || length >= NEURON_TPB_SET_NAME_SIZE ||
-	    strspn(job->set, SET_NAME_CHARS) != length || *job->set == '.' ||
-	    strstr(job->set, ".."))
-		return ntpb_refuse(EINVAL, NEURON_TPB_WHY_SET_NAME,
-				   "\"%.80s\" is not a set's name: up to %d %s", job->set ?: "",
-				   NEURON_TPB_SET_NAME_SIZE - 1,
-				   "letters, digits and ._+- with no leading or double dot");
+	if (!is_set_name(set))
+		return ntpb_refuse(EINVAL, NEURON_TPB_WHY_SET_NAME, BAD_SET_NAME, set,
+				   NEURON_TPB_SET_NAME_SIZE - 1);
 	return 0;
 }
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <set_name.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,16 +10,10 @@
 
 static const char *set_option(const struct args *args)
 {
-	static const char allowed[] =
-		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._+-";
 	const char *set = option(args, "set") ?: "default";
-	size_t length = strlen(set);
 
-	if (!length || length >= NEURON_TPB_SET_NAME_SIZE || strspn(set, allowed) != length ||
-	    *set == '.' || strstr(set, ".."))
-		die(EXIT_USAGE,
-		    "'%s' is not a set's name: up to %d letters, digits and ._+- with no leading or double dot",
-		    set, NEURON_TPB_SET_NAME_SIZE - 1);
+	if (!is_set_name(set))
+		die(EXIT_USAGE, BAD_SET_NAME, set, NEURON_TPB_SET_NAME_SIZE - 1);
 	return set;
 }
 
