@@ -82,9 +82,14 @@ static int make_handle(int fd, const char *what, struct ntpb_core **result)
 	return 0;
 }
 
+static int open_to_look(const char *path)
+{
+	return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+}
+
 static void name_holder(const char *path)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+	int fd = open_to_look(path);
 	struct neuron_tpb_info info;
 
 	if (fd < 0 || describe(fd, &info) || info.owner_uid == ~0U)
@@ -124,9 +129,19 @@ static int explain_absence(const char *path, int err)
 	return ntpb_fail(err, "cannot open %.512s: no such core; %s", path, next);
 }
 
+/* A node that has outlived its chip refuses observers too; a chip that is only silent does not. */
+static bool has_core(const char *path)
+{
+	int fd = open_to_look(path);
+
+	if (fd >= 0)
+		close(fd);
+	return fd >= 0;
+}
+
 static int explain_open(const char *path, int err)
 {
-	if (err == ENOENT || err == ENXIO || err == ENODEV)
+	if (err == ENOENT || err == ENXIO || (err == ENODEV && !has_core(path)))
 		return explain_absence(path, err);
 
 	ntpb_fail(err, "cannot open %.512s: ", path);
@@ -136,6 +151,8 @@ static int explain_open(const char *path, int err)
 		ntpb_error_append("permission denied; join the group neuron_tpb, or use root");
 	else if (err == EPERM)
 		ntpb_error_append("not permitted; add the device to this container or cgroup");
+	else if (err == ENODEV)
+		ntpb_error_append("its chip does not answer; see dmesg, and try again");
 	else if (err == EIO)
 		ntpb_error_append("its reset did not finish; see dmesg, and try again");
 	else

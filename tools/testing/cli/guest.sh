@@ -115,25 +115,32 @@ firmware_comes_from_files_and_in_steps()
 	tpb claim tpb1c0 -- sh "$0" load_in_steps
 }
 
-hang_resets()
+switch_fault()
 {
-	qmp qom-set "{\"path\":\"tpb0\",\"property\":\"reset-hangs\",\"value\":$1}" || exit
+	qmp qom-set "{\"path\":\"tpb0\",\"property\":\"$1\",\"value\":$2}" || exit
 }
 
 wait_behind_a_long_reset()
 {
-	trap 'hang_resets false' EXIT
-	hang_resets true
+	trap 'switch_fault reset-hangs false' EXIT
+	switch_fault reset-hangs true
 	neuron-tpb reset 2>progress &
 	eventually grep -qs 'tpb0c0: waiting for the reset' progress
 	refuses 6 'timed out*the core is being reset' sem wait 0 --timeout 0.1
-	hang_resets false
+	switch_fault reset-hangs false
 	wait $!
 }
 
 a_long_reset_shows_progress()
 {
 	neuron-tpb claim tpb0c0 -- sh "$0" wait_behind_a_long_reset
+}
+
+a_silent_chip_is_not_called_missing()
+{
+	trap 'switch_fault all-ones false' EXIT
+	switch_fault all-ones true
+	refuses 8 'tpb0c0: its chip does not answer' claim tpb0c0 -- true
 }
 
 see_two_nodes()
@@ -192,7 +199,7 @@ run_tests '' claim_passes_on_the_status \
 	a_busy_core_names_its_holder a_small_ring_reports_its_loss an_interrupted_trace_is_whole \
 	a_trace_under_nohup_outlasts_a_hang_up \
 	firmware_comes_from_files_and_in_steps a_long_reset_shows_progress \
-	two_nodes_and_no_sysfs_are_enough \
+	a_silent_chip_is_not_called_missing two_nodes_and_no_sysfs_are_enough \
 	an_outsider_can_list_but_not_claim cdi_names_cores_devices_and_all \
 	every_answer_was_valid_json
 tap_done || failed=1
