@@ -3,7 +3,7 @@
 # starts it once for each line.
 
 CLI := $(O)/cli/neuron-tpb
-CLI_OBJECTS := $(patsubst %.c,$(O)/%.o,$(sort $(wildcard cli/*.c cli/*/*.c reach/*.c)))
+CLI_OBJECTS := $(patsubst %.c,$(O)/%.o,$(sort $(wildcard cli/*.c cli/*/*.c soc/*.c)))
 CLI_PACKAGES := json-c libdw libelf
 COMPLETIONDIR ?= $(DATADIR)/bash-completion/completions
 
@@ -16,7 +16,7 @@ all: cli
 install: install-cli
 cli: $(CLI)
 
-$(CLI_OBJECTS): OBJECT_FLAGS = -Icli -Ireach $(shell $(PKG_CONFIG) --cflags $(CLI_PACKAGES))
+$(CLI_OBJECTS): OBJECT_FLAGS = -Icli $(shell $(PKG_CONFIG) --cflags $(CLI_PACKAGES))
 
 $(CLI): $(CLI_OBJECTS) $(LIB_STATIC)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ \

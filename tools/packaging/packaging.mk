@@ -15,7 +15,7 @@ DKMS_TREE := /usr/src/$(shell sed -n 's/^PACKAGE_NAME="\(.*\)"/\1/p' dkms.conf)-
 
 MODULE_SOURCE := Kbuild VERSION dkms.conf drivers include
 SOURCE := $(MODULE_SOURCE) .gitignore CHANGELOG.md COPYING LICENSES Makefile tools/Makefile \
-	$(addprefix tools/,cli examples firmware lib packaging reach) README.md Documentation
+	$(addprefix tools/,cli examples firmware lib packaging soc) README.md Documentation
 ARCHIVE := tar --create --exclude-from=.gitignore --owner=0 --group=0 --mode=go-w,a+rX
 
 # A relative DESTDIR means the same folder for the tools, which are made in their own.

@@ -19,16 +19,16 @@ struct question {
 	bool is_pointer;
 	uint64_t address;
 	unsigned int q7;
-	enum reach_access access;
+	enum soc_access access;
 };
 
-static void read_model(struct ntpb_core *core, struct reach_core *model)
+static void read_model(struct ntpb_core *core, struct soc_core *model)
 {
 	const struct neuron_tpb_info *info = ntpb_info(core);
 	uint64_t targets[FIXED_WINDOWS];
 
-	*model = (struct reach_core){
-		.arch = REACH_SUNDA + (info->arch - NEURON_TPB_ARCH_SUNDA),
+	*model = (struct soc_core){
+		.arch = SOC_SUNDA + (info->arch - NEURON_TPB_ARCH_SUNDA),
 		.tpb = info->core,
 	};
 	if (info->arch > NEURON_TPB_ARCH_MARIANA)
@@ -40,67 +40,66 @@ static void read_model(struct ntpb_core *core, struct reach_core *model)
 		read_fixed_windows(core, NEURON_TPB_ENGINE_POOL, targets);
 		memcpy(model->sunda_window, targets, sizeof(model->sunda_window));
 	}
-	reach_guard_open(&model->guard);
+	soc_guard_open(&model->guard);
 }
 
 /* Of the HBM buffers, only the one at @soc matters. */
-static void raise_fence(struct ntpb_core *core, uint64_t soc, struct reach_guard *guard)
+static void raise_fence(struct ntpb_core *core, uint64_t soc, struct soc_guard *guard)
 {
 	const struct neuron_tpb_info *info = ntpb_info(core);
 	bool narrow = !(info->access & NEURON_TPB_ACCESS_PRIVILEGED);
 	struct region region;
 
-	reach_guard_close(guard);
-	reach_guard_allow(guard, info->sbuf_addr, narrow ? info->sbuf_size : SBUF_REACH);
-	reach_guard_allow(guard, info->evt_sem_addr, EVT_SEM_REACH);
+	soc_guard_close(guard);
+	soc_guard_allow(guard, info->sbuf_addr, narrow ? info->sbuf_size : SBUF_REACH);
+	soc_guard_allow(guard, info->evt_sem_addr, EVT_SEM_REACH);
 	if (find_region(core, soc, &region) && region.kind == REGION_HBM)
-		reach_guard_allow(guard, region.base, region.size);
+		soc_guard_allow(guard, region.base, region.size);
 }
 
-static void follow(const struct reach_core *model, const struct question *question,
-		   struct reach_path *path)
+static void follow(const struct soc_core *model, const struct question *question,
+		   struct soc_path *path)
 {
 	if (question->is_pointer)
-		reach_follow_pointer(model, question->q7, question->address, question->access,
-				     path);
+		soc_follow_pointer(model, question->q7, question->address, question->access, path);
 	else
-		reach_follow_soc(model, question->q7, question->address, question->access, path);
+		soc_follow_address(model, question->q7, question->address, question->access, path);
 }
 
 /* Whether the pointer lies in one of the windows that neuron_translate() takes in turn */
-static bool is_movable(const struct reach_core *model, uint32_t pointer)
+static bool is_movable(const struct soc_core *model, uint32_t pointer)
 {
-	struct reach_tlb tlb;
+	struct soc_tlb tlb;
 
-	reach_tlb_init(&tlb, model->arch, model->tpb, 0);
-	for (uint64_t miss = 1; miss <= REACH_TLB_MOVABLE; miss++)
-		if (pointer - reach_translate(&tlb, model->arch, miss << 32).base < MOVABLE_SIZE)
+	soc_tlb_init(&tlb, model->arch, model->tpb, 0);
+	for (uint64_t miss = 1; miss <= SOC_TLB_MOVABLE; miss++)
+		if (pointer - soc_translate(&tlb, model->arch, miss << 32).base < MOVABLE_SIZE)
 			return true;
 	return false;
 }
 
-static bool find_pointer(const struct reach_core *model, const struct reach_path *path,
+static bool find_pointer(const struct soc_core *model, const struct soc_path *path,
 			 uint32_t *pointer)
 {
 	*pointer = path->pointer;
-	return path->from_pointer || reach_find_pointer(model, path->q7, path->soc, pointer);
+	return path->from_pointer || soc_find_pointer(model, path->q7, path->soc, pointer);
 }
 
-static void print_answer(struct ntpb_core *core, const struct reach_core *model,
-			 const struct reach_path *path)
+static void print_answer(struct ntpb_core *core, const struct soc_core *model,
+			 const struct soc_path *path)
 {
-	struct reach_step steps[REACH_MAX_STEPS];
-	size_t count = reach_describe(model, path, steps);
+	struct soc_step steps[SOC_MAX_STEPS];
+	size_t count = soc_describe(model, path, steps);
 	struct region region;
 	uint32_t pointer;
 
 	for (size_t i = 0; i < count; i++)
 		printf("%-14s %-5s %s\n", steps[i].stage, steps[i].passed ? "ok" : "STOP",
 		       steps[i].text);
-	if (path->wall == REACH_LANDS && path->on_fabric && find_region(core, path->soc, &region))
+	if (path->wall == SOC_LANDS && path->on_fabric && find_region(core, path->soc, &region))
 		printf("That is %s.\n", address_label(core, path->soc).text);
 	if (!find_pointer(model, path, &pointer)) {
-		if (path->wall == REACH_LANDS)
+		if (path->wall == SOC_LANDS)
 			puts("No window leads there now; neuron_translate() would move one.");
 		return;
 	}
@@ -110,17 +109,17 @@ static void print_answer(struct ntpb_core *core, const struct reach_core *model,
 		puts("At every third miss, neuron_translate() points that window elsewhere.");
 }
 
-static void print_answer_json(struct ntpb_core *core, const struct reach_core *model,
-			      const struct reach_path *path)
+static void print_answer_json(struct ntpb_core *core, const struct soc_core *model,
+			      const struct soc_path *path)
 {
 	struct json_object *root = json_object_new_object(), *list;
-	struct reach_step steps[REACH_MAX_STEPS];
-	size_t count = reach_describe(model, path, steps);
+	struct soc_step steps[SOC_MAX_STEPS];
+	size_t count = soc_describe(model, path, steps);
 	uint32_t pointer;
 
-	put_bool(root, "lands", path->wall == REACH_LANDS);
-	put_string(root, "wall", reach_wall_name(path->wall));
-	put_string(root, "target", reach_target_name(path->place.target));
+	put_bool(root, "lands", path->wall == SOC_LANDS);
+	put_string(root, "wall", soc_wall_name(path->wall));
+	put_string(root, "target", soc_target_name(path->place.target));
 	if (find_pointer(model, path, &pointer)) {
 		put_address(root, "pointer", pointer);
 		put_bool(root, "movable", is_movable(model, pointer));
@@ -144,15 +143,15 @@ static void print_answer_json(struct ntpb_core *core, const struct reach_core *m
 
 static int run_explain(struct args *args)
 {
-	/* In the order of enum reach_access */
+	/* In the order of enum soc_access */
 	static const char *const accesses[] = { "read", "write", "execute", NULL };
 	struct question question = {
 		.q7 = number_option(args, "q7", NEURON_TPB_Q7S - 1, 0),
 		.access = parse_choice(option(args, "access") ?: "read", "--access", accesses),
 	};
 	struct ntpb_core *core = get_core(args);
-	struct reach_core model;
-	struct reach_path path;
+	struct soc_core model;
+	struct soc_path path;
 
 	question.address = parse_address(core, args->words[0]);
 	question.is_pointer = !option(args, "soc") && isdigit((unsigned char)*args->words[0]) &&

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include <reach.h>
+#include "../../soc/soc.h"
 
 #include "base/input.h"
 #include "base/output.h"
@@ -97,12 +97,12 @@ static const char *gap_in_range(const struct place *place, uint64_t length)
 {
 	uint32_t usable = ntpb_info(place->core)->sbuf_partition_size;
 
-	if (!place->in_sbuf || usable == REACH_SBUF_PITCH ||
-	    place->offset % REACH_SBUF_PITCH + length <= usable)
+	if (!place->in_sbuf || usable == SOC_SBUF_PITCH ||
+	    place->offset % SOC_SBUF_PITCH + length <= usable)
 		return NULL;
 	return format("this range runs into a gap: %s has only %s in each %s of SBUF",
 		      arch_name(place->core), size_label(usable).text,
-		      size_label(REACH_SBUF_PITCH).text);
+		      size_label(SOC_SBUF_PITCH).text);
 }
 
 static void check_length(const struct place *place, uint64_t length)
@@ -122,8 +122,8 @@ static void read_sbuf(const struct place *place, char *data, size_t size)
 	uint64_t end = place->offset + size;
 
 	memset(data, 0, size);
-	for (uint64_t partition = place->offset - place->offset % REACH_SBUF_PITCH; partition < end;
-	     partition += REACH_SBUF_PITCH) {
+	for (uint64_t partition = place->offset - place->offset % SOC_SBUF_PITCH; partition < end;
+	     partition += SOC_SBUF_PITCH) {
 		uint64_t from = MAX(partition, place->offset), to = MIN(partition + usable, end);
 
 		if (from < to)

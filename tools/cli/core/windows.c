@@ -62,7 +62,7 @@ void read_fixed_windows(struct ntpb_core *core, unsigned int engine,
 }
 
 void read_free_windows(struct ntpb_core *core, unsigned int engine,
-		       struct reach_window windows[REACH_WINDOWS])
+		       struct soc_window windows[SOC_WINDOWS])
 {
 	/* In the order of the struct's members */
 	static const char *const names[] = {
@@ -72,8 +72,8 @@ void read_free_windows(struct ntpb_core *core, unsigned int engine,
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		words[i] = read_array(core, engine, "window", names[i]);
-	for (unsigned int k = 0; k < REACH_WINDOWS; k++)
-		windows[k] = (struct reach_window){
+	for (unsigned int k = 0; k < SOC_WINDOWS; k++)
+		windows[k] = (struct soc_window){
 			words[0][k], words[1][k], words[2][k], words[3][k],
 			words[4][k], words[5][k], words[6][k],
 		};
@@ -97,14 +97,14 @@ static void read_requester(const struct csr *control, uint32_t value,
 static unsigned int list_free_windows(struct ntpb_core *core, unsigned int engine,
 				      struct neuron_tpb_window *windows)
 {
-	struct reach_window registers[REACH_WINDOWS];
+	struct soc_window registers[SOC_WINDOWS];
 	unsigned int count = 0;
 	struct csr control;
 
 	find_csr(core, "window", "control", &control);
 	read_free_windows(core, engine, registers);
-	for (unsigned int index = 0; index < REACH_WINDOWS; index++) {
-		const struct reach_window *raw = &registers[index];
+	for (unsigned int index = 0; index < SOC_WINDOWS; index++) {
+		const struct soc_window *raw = &registers[index];
 		uint64_t mask = (join(raw->mask_lo, raw->mask_hi) | ADDRESS_SPACE) & -MIB;
 		uint64_t size = mask & -mask;
 

@@ -4,7 +4,7 @@
 #define CLI_WINDOWS_H
 
 #include <neuron-tpb.h>
-#include <reach.h>
+#include "../../soc/soc.h"
 
 #include "base/to_json.h"
 
@@ -21,7 +21,7 @@ void read_fixed_windows(struct ntpb_core *core, unsigned int engine,
 			uint64_t targets[FIXED_WINDOWS]);
 /* With it */
 void read_free_windows(struct ntpb_core *core, unsigned int engine,
-		       struct reach_window windows[REACH_WINDOWS]);
+		       struct soc_window windows[SOC_WINDOWS]);
 
 /* On any generation: gives the valid ones, and their number. */
 unsigned int read_windows(struct ntpb_core *core, unsigned int engine,

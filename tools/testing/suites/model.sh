@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# The device model and the reach model on the host; then the QEMU device in a guest.
+# The device model and tools/soc on the host; then the QEMU device in a guest.
 
 output=$PWD/build/model-unit
 status=0

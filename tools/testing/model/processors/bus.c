@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* An access on its way: the engine's registers or its windows, the remappers, the target. */
+#include "../blocks/remapper.h"
+#include "../bus/fabric.h"
 #include "bus.h"
 
 /* No source says which sprot carries which master. */
@@ -7,37 +9,37 @@
 
 static unsigned int requester(const struct processor *processor)
 {
-	return is_nx(processor) ? REACH_NX : processor->owner - ENGINES;
+	return is_nx(processor) ? SOC_NX : processor->owner - ENGINES;
 }
 
 static void follow(const struct processor *processor, const struct bus_access *access,
-		   enum reach_access direction, struct reach_path *path)
+		   enum soc_access direction, struct soc_path *path)
 {
 	const struct tpb *tpb = processor->tpb;
 	uint32_t registers = tpb->chip->layout.gen.engine_base[engine_of(processor)] +
 			     LOCAL_REG_OFFSET;
 
 	if (access->to_registers)
-		*path = (struct reach_path){
-			.place = { REACH_ENGINES, tpb->index, registers + access->address },
+		*path = (struct soc_path){
+			.place = { SOC_ENGINES, tpb->index, registers + access->address },
 		};
 	else
-		reach_follow_soc(&tpb->reach, requester(processor), access->address, direction,
-				 path);
+		soc_follow_address(&tpb->soc, requester(processor), access->address, direction,
+				   path);
 	/* A base of Sunda's windows, or a remapper's exchange of bits, can undo the alignment. */
 	path->place.offset -= path->place.offset % access->size;
 }
 
 static enum bus_target classify(const struct processor *processor, const struct bus_route *route)
 {
-	const struct reach_path *path = &route->path;
+	const struct soc_path *path = &route->path;
 	enum block_kind kind;
 
 	if (route->access.to_registers)
 		return BUS_OWN_REGISTERS;
-	if (path->wall == REACH_WALL_USER_REMAPPER || path->wall == REACH_WALL_AMZN_REMAPPER)
+	if (path->wall == SOC_WALL_USER_REMAPPER || path->wall == SOC_WALL_AMZN_REMAPPER)
 		return BUS_DENIED;
-	if (path->wall != REACH_LANDS)
+	if (path->wall != SOC_LANDS)
 		return BUS_NOTHING;
 	kind = fabric_kind(processor->tpb->chip, &path->place);
 	if (kind == BLOCK_HOLE)
@@ -49,9 +51,9 @@ static enum bus_target classify(const struct processor *processor, const struct 
 }
 
 void bus_find(struct processor *processor, uint32_t pointer, unsigned int size,
-	      enum reach_access direction, struct bus_route *route)
+	      enum soc_access direction, struct bus_route *route)
 {
-	const struct reach_core *windows = &processor->tpb->engine[engine_of(processor)].windows;
+	const struct soc_core *windows = &processor->tpb->engine[engine_of(processor)].windows;
 	struct bus_access *access = &route->access;
 
 	*access = (struct bus_access){ .size = size };
@@ -61,11 +63,10 @@ void bus_find(struct processor *processor, uint32_t pointer, unsigned int size,
 		route->target = BUS_MEMORY;
 		return;
 	}
-	if (reach_is_register(windows->arch, pointer)) {
+	if (soc_is_register(windows->arch, pointer)) {
 		access->to_registers = true;
-		access->address = pointer - reach_registers_pointer(windows->arch);
-	} else if (reach_find_window(windows, requester(processor), pointer, &access->address) <
-		   0) {
+		access->address = pointer - soc_registers_pointer(windows->arch);
+	} else if (soc_find_window(windows, requester(processor), pointer, &access->address) < 0) {
 		route->target = BUS_NO_WINDOW;
 		return;
 	}
@@ -75,7 +76,7 @@ void bus_find(struct processor *processor, uint32_t pointer, unsigned int size,
 		shortcut_add(processor, pointer, &route->path);
 }
 
-static void account(const struct processor *processor, const struct reach_path *path)
+static void account(const struct processor *processor, const struct soc_path *path)
 {
 	if (path->on_fabric)
 		remapper_account(processor->tpb, PROCESSORS_SPROT, path->access, path->wall, 1);
@@ -85,7 +86,7 @@ uint32_t bus_peek(const struct processor *processor, const struct bus_route *rou
 {
 	unsigned int size = route->access.size;
 
-	if (route->path.wall != REACH_LANDS)
+	if (route->path.wall != SOC_LANDS)
 		return part_of_word(NO_ANSWER, route->access.address, size);
 	return fabric_read(processor->tpb->chip, &route->path.place, size);
 }
@@ -99,12 +100,12 @@ uint32_t bus_read(const struct processor *processor, const struct bus_route *rou
 /* The remappers judge a store when it leaves the write buffer, not when it enters. */
 void bus_write(struct processor *processor, const struct bus_access *access)
 {
-	struct reach_path path;
+	struct soc_path path;
 
 	if (access->to_registers ||
-	    !shortcut_by_address(processor, access->address, REACH_WRITE, &path))
-		follow(processor, access, REACH_WRITE, &path);
+	    !shortcut_by_address(processor, access->address, SOC_WRITE, &path))
+		follow(processor, access, SOC_WRITE, &path);
 	account(processor, &path);
-	if (path.wall == REACH_LANDS)
+	if (path.wall == SOC_LANDS)
 		fabric_write(processor->tpb->chip, &path.place, access->value, access->size);
 }

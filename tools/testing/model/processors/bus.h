@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* How a processor reaches all that lies outside its own IRAM and DRAM. */
+/* How a processor accesses all that lies outside its own IRAM and DRAM. */
 #ifndef MODEL_BUS_H
 #define MODEL_BUS_H
 
-#include "../blocks.h"
+#include "processor.h"
 
 enum bus_target {
 	BUS_NO_WINDOW,
@@ -20,22 +20,22 @@ struct bus_route {
 	struct bus_access access;
 	enum bus_target target;
 	bool by_shortcut;
-	struct reach_path path;
+	struct soc_path path;
 };
 
 /* bus.c. Finding a route has no effect, and neither has a peek. */
 void bus_find(struct processor *processor, uint32_t pointer, unsigned int size,
-	      enum reach_access direction, struct bus_route *route);
+	      enum soc_access direction, struct bus_route *route);
 uint32_t bus_peek(const struct processor *processor, const struct bus_route *route);
 uint32_t bus_read(const struct processor *processor, const struct bus_route *route);
 void bus_write(struct processor *processor, const struct bus_access *access);
 
 /* shortcut.c. Only a path that ends in memory may be added. */
-void shortcut_add(struct processor *processor, uint32_t pointer, const struct reach_path *path);
-bool shortcut_by_pointer(struct processor *processor, uint32_t pointer, enum reach_access direction,
-			 struct reach_path *path);
-bool shortcut_by_address(struct processor *processor, uint64_t soc, enum reach_access direction,
-			 struct reach_path *path);
+void shortcut_add(struct processor *processor, uint32_t pointer, const struct soc_path *path);
+bool shortcut_by_pointer(struct processor *processor, uint32_t pointer, enum soc_access direction,
+			 struct soc_path *path);
+bool shortcut_by_address(struct processor *processor, uint64_t soc, enum soc_access direction,
+			 struct soc_path *path);
 
 /* buffer.c: the write buffer. */
 void buffer_add(struct processor *processor, const struct held_store *store);
@@ -48,8 +48,8 @@ bool buffer_holds_data(const struct processor *processor); /* any store but to E
 struct poll {
 	bool waits;
 	bool for_evt_sem;
-	bool for_memory; /* or for anything else whose changes wake nobody */
-	uint64_t clock_ns; /* for so long; NEVER if it does not read CCOUNT */
+	bool for_memory; /* or for anything else that changes without a wake-up */
+	uint64_t clock_ns; /* until CCOUNT ends the wait; NEVER if it does not read CCOUNT */
 };
 
 struct poll poll_examine(struct processor *processor, uint32_t max_steps);

@@ -4,11 +4,13 @@
 
 #include "../../../firmware/include/neuron-tpb/abi.h"
 #include "bus.h"
+#include "debugger.h"
+#include "schedule.h"
 
 /* The first thread from @thread on whose Q7 is released, or NULL. */
 static struct debug_thread *next_thread(struct debugger *debugger, struct debug_thread *thread)
 {
-	for (; thread < debugger->thread + REACH_Q7S; thread++)
+	for (; thread < debugger->thread + SOC_Q7S; thread++)
 		if (thread->processor)
 			return thread;
 	return NULL;
@@ -20,7 +22,7 @@ static struct debug_thread *next_thread(struct debugger *debugger, struct debug_
 
 static struct debugger *debugger_of(struct processor *processor)
 {
-	return &processor->tpb->chip->debugger;
+	return processor->tpb->chip->debugger;
 }
 
 /* NULL unless the processor is debugged. */
@@ -75,7 +77,7 @@ void debugger_let_go(struct debugger *debugger)
 /* If gdb is not waiting now, it hears of this when it next resumes. */
 void debugger_notice_reset(struct tpb *tpb)
 {
-	struct debugger *debugger = &tpb->chip->debugger;
+	struct debugger *debugger = tpb->chip->debugger;
 
 	if (debugger->tpb != tpb)
 		return;
@@ -257,9 +259,9 @@ static uint8_t *local_byte(const struct xtensa_config *config, uint32_t address)
 	return NULL;
 }
 
-/* It reaches what the Q7 would, but a read has no effect and a refusal is no deny. */
+/* As the Q7's own access, but a read has no effect and a refusal is not counted as a deny. */
 static bool access_once(struct processor *processor, uint32_t address, uint8_t *bytes,
-			unsigned int size, enum reach_access direction)
+			unsigned int size, enum soc_access direction)
 {
 	struct xtensa *cpu = &processor->program.cpu;
 	uint8_t *local = local_byte(&cpu->config, address);
@@ -271,7 +273,7 @@ static bool access_once(struct processor *processor, uint32_t address, uint8_t *
 		if (route.target <= BUS_DENIED || (route.target > BUS_MEMORY && size != 4))
 			return false;
 	}
-	if (direction == REACH_READ) {
+	if (direction == SOC_READ) {
 		if (!local)
 			value = bus_peek(processor, &route);
 		memcpy(bytes, local ?: (uint8_t *)&value, size);
@@ -287,7 +289,7 @@ static bool access_once(struct processor *processor, uint32_t address, uint8_t *
 }
 
 uint32_t debugger_access(struct processor *processor, uint32_t address, uint8_t *bytes,
-			 uint32_t size, enum reach_access direction)
+			 uint32_t size, enum soc_access direction)
 {
 	uint32_t done = 0;
 

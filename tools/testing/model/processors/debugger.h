@@ -38,7 +38,7 @@ struct debug_thread {
 struct debugger {
 	bool wanted; /* and has not had its one session yet */
 	struct tpb *tpb; /* NULL outside the session */
-	struct debug_thread thread[REACH_Q7S];
+	struct debug_thread thread[SOC_Q7S];
 	bool running; /* gdb waits to hear of a stop */
 	enum thread_action newcomers; /* for the Q7s that are released meanwhile */
 	uint32_t breakpoint[XTENSA_BREAKPOINTS];
@@ -63,9 +63,9 @@ void debugger_resume(struct debugger *debugger);
 void debugger_stop(struct debugger *debugger, unsigned int q7, enum gdb_signal signal);
 void debugger_let_go(struct debugger *debugger);
 bool debugger_set_breakpoint(struct debugger *debugger, uint32_t address, bool set);
-/* Returns how many bytes it could reach. */
+/* Returns how many bytes were accessible. */
 uint32_t debugger_access(struct processor *processor, uint32_t address, uint8_t *bytes,
-			 uint32_t size, enum reach_access direction);
+			 uint32_t size, enum soc_access direction);
 
 /* gdb_packet.c */
 void gdb_send(struct chip *chip, const char *format, ...) __attribute__((format(printf, 2, 3)));

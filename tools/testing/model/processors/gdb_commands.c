@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../blocks.h"
+#include "debugger.h"
 
 #define FAILED	    "E01"
 #define ALL_THREADS (-1)
@@ -20,7 +20,7 @@ struct powerpc_registers {
 
 static struct processor *selected(struct chip *chip)
 {
-	return chip->debugger.thread[chip->debugger.selected].processor;
+	return chip->debugger->thread[chip->debugger->selected].processor;
 }
 
 static void acknowledge(struct chip *chip, bool done)
@@ -40,22 +40,22 @@ static void tell_actions(struct chip *chip, const char *arguments)
 
 static void tell_stop(struct chip *chip, const char *arguments)
 {
-	debugger_stop(&chip->debugger, chip->debugger.selected, GDB_SIGTRAP);
+	debugger_stop(chip->debugger, chip->debugger->selected, GDB_SIGTRAP);
 }
 
 static void list_threads(struct chip *chip, const char *arguments)
 {
-	char list[REACH_Q7S * 64] = "", *end = list;
+	char list[SOC_Q7S * 64] = "", *end = list;
 
-	for (unsigned int q7 = 0; q7 < REACH_Q7S; q7++)
-		if (chip->debugger.thread[q7].processor)
+	for (unsigned int q7 = 0; q7 < SOC_Q7S; q7++)
+		if (chip->debugger->thread[q7].processor)
 			end += sprintf(end, "<thread id=\"%x\" name=\"q7:%u\"/>", q7 + 1, q7);
 	gdb_send(chip, "l<threads>%s</threads>", list);
 }
 
 static bool is_thread(struct chip *chip, long id)
 {
-	return id >= 1 && id <= REACH_Q7S && chip->debugger.thread[id - 1].processor;
+	return id >= 1 && id <= SOC_Q7S && chip->debugger->thread[id - 1].processor;
 }
 
 static void check_thread(struct chip *chip, const char *arguments)
@@ -69,7 +69,7 @@ static void select_thread(struct chip *chip, const char *arguments)
 	long id = strtol(arguments, NULL, 16);
 
 	if (is_thread(chip, id))
-		chip->debugger.selected = id - 1;
+		chip->debugger->selected = id - 1;
 	acknowledge(chip, id <= 0 || is_thread(chip, id));
 }
 
@@ -95,7 +95,7 @@ static void write_registers(struct chip *chip, const char *arguments)
 	acknowledge(chip, valid);
 }
 
-/* ADDRESS,SIZE; a part is an answer too. */
+/* ADDRESS,SIZE; the answer may have fewer bytes. */
 static void read_memory(struct chip *chip, const char *arguments)
 {
 	uint8_t bytes[GDB_PACKET_SIZE / 2];
@@ -103,7 +103,7 @@ static void read_memory(struct chip *chip, const char *arguments)
 
 	if (sscanf(arguments, "%x,%x", &address, &size) == 2)
 		done = debugger_access(selected(chip), address, bytes,
-				       size < sizeof(bytes) ? size : sizeof(bytes), REACH_READ);
+				       size < sizeof(bytes) ? size : sizeof(bytes), SOC_READ);
 	if (done)
 		gdb_send_hex(chip, "", bytes, done);
 	else
@@ -120,25 +120,25 @@ static void write_memory(struct chip *chip, const char *arguments)
 		     size <= sizeof(bytes) && gdb_parse_hex(data + 1, bytes, size);
 
 	acknowledge(chip, valid && debugger_access(selected(chip), address, bytes, size,
-						   REACH_WRITE) == size);
+						   SOC_WRITE) == size);
 }
 
 static void set_breakpoint(struct chip *chip, const char *arguments)
 {
 	acknowledge(chip,
-		    debugger_set_breakpoint(&chip->debugger, strtoul(arguments, NULL, 16), true));
+		    debugger_set_breakpoint(chip->debugger, strtoul(arguments, NULL, 16), true));
 }
 
 static void clear_breakpoint(struct chip *chip, const char *arguments)
 {
 	acknowledge(chip,
-		    debugger_set_breakpoint(&chip->debugger, strtoul(arguments, NULL, 16), false));
+		    debugger_set_breakpoint(chip->debugger, strtoul(arguments, NULL, 16), false));
 }
 
-/* ";ACTION[:THREAD]" repeated, and the first that fits a thread counts. A capital has a signal. */
+/* ";ACTION[:THREAD]" repeated, and a thread takes its first match. C and S pass a signal on. */
 static void resume(struct chip *chip, const char *arguments)
 {
-	struct debugger *debugger = &chip->debugger;
+	struct debugger *debugger = chip->debugger;
 
 	for (const char *item = arguments; item && item[0] && item[1];
 	     item = strchr(item + 1, ';')) {
@@ -148,7 +148,7 @@ static void resume(struct chip *chip, const char *arguments)
 
 		if (id == ALL_THREADS)
 			debugger->newcomers = action;
-		for (unsigned int q7 = 0; q7 < REACH_Q7S; q7++) {
+		for (unsigned int q7 = 0; q7 < SOC_Q7S; q7++) {
 			struct debug_thread *thread = &debugger->thread[q7];
 
 			if (thread->processor && thread->action == THREAD_HOLD &&
@@ -162,7 +162,7 @@ static void resume(struct chip *chip, const char *arguments)
 static void detach(struct chip *chip, const char *arguments)
 {
 	acknowledge(chip, true);
-	debugger_let_go(&chip->debugger);
+	debugger_let_go(chip->debugger);
 }
 
 static const struct command {
@@ -196,7 +196,7 @@ void gdb_execute(struct chip *chip, const char *text)
 		command++;
 	if (!command->prefix)
 		gdb_send(chip, "%s", "");
-	else if (chip->debugger.tpb)
+	else if (chip->debugger->tpb)
 		command->execute(chip, text + strlen(command->prefix));
 	else if (command->execute == resume) /* the TPB has been reset meanwhile */
 		gdb_send(chip, "X%02x", GDB_SIGKILL);

@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The framing of gdb's remote protocol: $TEXT#SUM. A Unix socket needs no resending. */
+/* Packets for gdb: $TEXT#SUM. A Unix socket needs no resending. */
 #include <stdarg.h>
 #include <string.h>
 
-#include "../blocks.h"
-
-#define INTERRUPT 0x03
+#include "debugger.h"
 
 void gdb_send(struct chip *chip, const char *format, ...)
 {
-	char packet[sizeof(chip->debugger.packet)] = "$";
+	char packet[sizeof(chip->debugger->packet)] = "$";
 	uint8_t sum = 0;
 	va_list args;
 	char *end;
@@ -40,35 +38,4 @@ bool gdb_parse_hex(const char *text, uint8_t *bytes, size_t size)
 		if (sscanf(text + 2 * i, "%2hhx", &bytes[i]) != 1)
 			return false;
 	return true;
-}
-
-void chip_gdb_receive(struct chip *chip, char byte)
-{
-	struct debugger *debugger = &chip->debugger;
-	char *packet = debugger->packet;
-	bool complete;
-
-	if (!debugger->received && byte != '$') {
-		if (byte == INTERRUPT && debugger->running)
-			debugger_stop(debugger, debugger->selected, GDB_SIGINT);
-		return;
-	}
-	packet[debugger->received++] = byte;
-	complete = debugger->received > 3 && packet[debugger->received - 3] == '#';
-	if (complete) {
-		packet[debugger->received - 3] = '\0';
-		chip->host->gdb_write(chip, "+");
-		gdb_execute(chip, packet + 1);
-	}
-	if (complete || debugger->received == sizeof(debugger->packet))
-		debugger->received = 0;
-}
-
-void chip_gdb_hang_up(struct chip *chip)
-{
-	struct debugger *debugger = &chip->debugger;
-
-	debugger->received = 0;
-	if (debugger->running)
-		debugger_stop(debugger, debugger->selected, GDB_SIGINT);
 }

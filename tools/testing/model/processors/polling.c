@@ -13,7 +13,7 @@
 #define KEPT_WORDS 24
 /* How finely and how far a wait for CCOUNT is worked out */
 #define CLOCK_STEP_NS  (1u << 14)
-#define CLOCK_REACH_NS (1u << 30)
+#define CLOCK_LIMIT_NS (1u << 30)
 
 struct trial {
 	struct xtensa cpu; /* first, for trial_of() */
@@ -65,7 +65,7 @@ static enum xtensa_cause trial_load(struct xtensa *cpu, uint32_t address, unsign
 				      address, size);
 		return XTENSA_NO_FAULT;
 	}
-	bus_find(trial->processor, address, size, REACH_READ, &route);
+	bus_find(trial->processor, address, size, SOC_READ, &route);
 	if (route.target <= BUS_DENIED || buffer_overlaps(trial->processor, &route.access)) {
 		trial->has_effect = true;
 		return XTENSA_NO_FAULT;
@@ -169,7 +169,7 @@ static uint64_t time_left_ns(struct processor *processor, uint32_t max_steps)
 	struct trial trial;
 	uint32_t left_ns = 0;
 
-	for (uint32_t more_ns = CLOCK_REACH_NS / 2; more_ns >= CLOCK_STEP_NS; more_ns /= 2)
+	for (uint32_t more_ns = CLOCK_LIMIT_NS / 2; more_ns >= CLOCK_STEP_NS; more_ns /= 2)
 		if (goes_round(&trial, processor, max_steps, left_ns + more_ns))
 			left_ns += more_ns;
 	return left_ns + CLOCK_STEP_NS;

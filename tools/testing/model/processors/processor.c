@@ -1,22 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A processor's life: what its release starts, and what a reset ends. */
-#include "../../firmware/standin.h"
-#include "../blocks.h"
+#include <errno.h>
+#include <stdlib.h>
+
+#include "../blocks/ram.h"
+#include "debugger.h"
+#include "processor.h"
+#include "schedule.h"
 
 /* In the DRAM of whatever neuron-tpb-cc has built */
 #define MARK_OFFSET 0x48
 #define MARK	    0x43425054
 
-bool processor_has_sentinel(struct tpb *tpb, unsigned int owner)
-{
-	uint32_t sentinel = *ram_of(tpb, BLOCK_DRAM, owner);
-
-	return sentinel == STANDIN_SENTINEL || sentinel == STANDIN_SENTINEL_CLAIMED;
-}
-
 static const struct processor_ops *choose_ops(struct tpb *tpb, unsigned int owner)
 {
-	if (!processor_has_sentinel(tpb, owner) ||
+	if (!ram_has_sentinel(tpb, owner) ||
 	    AT(ram_of(tpb, BLOCK_DRAM, owner), MARK_OFFSET) == MARK)
 		return &program_ops;
 	return owner < ENGINES ? &stock_nx_ops : &stock_q7_ops;
@@ -70,8 +68,15 @@ void processors_reset(struct tpb *tpb)
 	tpb->schedule = (struct schedule){ .run_ns = NEVER };
 }
 
+int processors_init(struct tpb *tpb)
+{
+	tpb->processor = calloc(OWNERS, sizeof(*tpb->processor));
+	return tpb->processor ? 0 : -ENOMEM;
+}
+
 void processors_free(struct tpb *tpb)
 {
-	for (unsigned int owner = 0; owner < OWNERS; owner++)
+	for (unsigned int owner = 0; tpb->processor && owner < OWNERS; owner++)
 		xtensa_free(&tpb->processor[owner].program.cpu);
+	free(tpb->processor);
 }

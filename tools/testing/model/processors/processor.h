@@ -3,13 +3,12 @@
 #ifndef MODEL_PROCESSOR_H
 #define MODEL_PROCESSOR_H
 
-#include "../layout.h"
+#include "../base/state.h"
 #include "xtensa.h"
 
 #define WRITE_BUFFER_SLOTS 8
 #define SHORTCUTS	   8
 
-struct tpb;
 struct processor;
 
 /* What a turn took, and when the next is due if nothing wakes the processor before. */
@@ -42,10 +41,10 @@ struct write_buffer {
 	unsigned int first, count;
 };
 
-/* A page of SBUF or HBM that an access has lately reached, so that the next need not search */
+/* The path to a recently used page of SBUF or HBM, so that the next access need not search */
 struct shortcut {
 	uint32_t pointer;
-	struct reach_path path;
+	struct soc_path path;
 };
 
 struct shortcuts {
@@ -60,7 +59,7 @@ struct program {
 	uint32_t bus_ns; /* the work of its accesses in this turn */
 	bool stored; /* over the bus, in this turn */
 	uint64_t resting_since_ns; /* NEVER while it runs */
-	uint64_t waiting_since_ns; /* the same, but only progress ends it */
+	uint64_t waiting_since_ns; /* like that, but kept while it wakes only to poll again */
 };
 
 struct processor {
@@ -84,5 +83,12 @@ static inline enum engine_index engine_of(const struct processor *processor)
 {
 	return is_nx(processor) ? (enum engine_index)processor->owner : POOL;
 }
+
+int processors_init(struct tpb *tpb); /* 0 or -errno */
+void processors_free(struct tpb *tpb);
+void processors_reset(struct tpb *tpb);
+void processors_stop_programs(struct tpb *tpb); /* until the next reset */
+void processor_release(struct tpb *tpb, unsigned int owner);
+void processor_memory_written(struct tpb *tpb, enum block_kind kind, unsigned int owner);
 
 #endif

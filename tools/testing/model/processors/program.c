@@ -4,7 +4,10 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "../base/complaint.h"
+#include "../blocks/ram.h"
 #include "bus.h"
+#include "debugger.h"
 
 /* A turn starts short, since a woken program often has little to do, and then doubles. */
 #define FIRST_TURN_STEPS   64
@@ -13,7 +16,7 @@
 #define TRIAL_STEPS	   512
 #define PROGRESS_STEPS	   (8 * TRIAL_STEPS) /* a turn this long was no wait */
 
-/* A step counts as a nanosecond, of the host's work and of a resting program's clock. */
+/* One instruction counts as 1 ns, both as the host's work and on a resting program's clock. */
 #define WORK_OF_TURN_NS	    500
 #define WORK_OF_ACCESS_NS   200
 #define WORK_OF_SHORTCUT_NS 40
@@ -47,9 +50,9 @@ static void complain(struct xtensa *cpu, bool is_crash, const char *text)
 }
 
 static enum xtensa_cause begin_access(struct xtensa *cpu, uint32_t pointer, unsigned int size,
-				      enum reach_access direction, struct bus_route *route)
+				      enum soc_access direction, struct bus_route *route)
 {
-	const char *what = direction == REACH_READ ? "load" : "store";
+	const char *what = direction == SOC_READ ? "load" : "store";
 	struct processor *processor = processor_of(cpu);
 
 	bus_find(processor, pointer, size, direction, route);
@@ -82,7 +85,7 @@ static enum xtensa_cause load(struct xtensa *cpu, uint32_t pointer, unsigned int
 {
 	struct processor *processor = processor_of(cpu);
 	struct bus_route route;
-	enum xtensa_cause cause = begin_access(cpu, pointer, size, REACH_READ, &route);
+	enum xtensa_cause cause = begin_access(cpu, pointer, size, SOC_READ, &route);
 
 	if (cause)
 		return cause;
@@ -98,7 +101,7 @@ static enum xtensa_cause store(struct xtensa *cpu, uint32_t pointer, unsigned in
 {
 	struct processor *processor = processor_of(cpu);
 	struct bus_route route;
-	enum xtensa_cause cause = begin_access(cpu, pointer, size, REACH_WRITE, &route);
+	enum xtensa_cause cause = begin_access(cpu, pointer, size, SOC_WRITE, &route);
 	bool to_evt_sem = route.target == BUS_OWN_EVT_SEM || route.target == BUS_OTHER_EVT_SEM;
 
 	if (cause)
@@ -188,7 +191,7 @@ static struct turn take_turn(struct processor *processor, uint64_t now_ns)
 
 	if (processor->tpb->notific.stalling || debugger_holds(processor))
 		return (struct turn){ 0, NEVER };
-	/* It counts the steps that it would have spent going round. */
+	/* CCOUNT advances as if the program had polled all through its rest. */
 	if (program->resting_since_ns != NEVER)
 		cpu->steps += now_ns - program->resting_since_ns;
 	program->resting_since_ns = NEVER;

@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Gives a TPB's processors their turns. The guest cannot reach any device while they run, so
+ * Gives a TPB's processors their turns. The guest cannot access any device while they run, so
  * they run in short slices with a rest after each. All of it is counted and nothing is timed,
  * so under -icount every run is the same.
  */
-#include "../blocks.h"
+#include "processor.h"
+#include "schedule.h"
 
 #define WAKE_LATENCY_NS 1000
 #define SLICE_WORK_NS	200000
 #define ROUNDS_IN_SLICE 64
 #define LEAST_REST_NS	20000
-/* A slice's work is divided by this for the rest that an idle guest gets. A busy one gets all. */
+/* The rest after a slice is as long as its work, divided by this if the guest is idle. */
 #define IDLE_GUEST_DIVISOR 32
 
 /* Rests follow one another across all chips, since one thread runs them all. */

@@ -15,29 +15,29 @@ static unsigned int count_valid(struct processor *processor)
 	return shortcuts->made < SHORTCUTS ? shortcuts->made : SHORTCUTS;
 }
 
-static void move(struct reach_path *path, int64_t bytes)
+static void move(struct soc_path *path, int64_t bytes)
 {
 	path->soc += bytes;
 	path->remapped += bytes;
 	path->place.offset += bytes;
 }
 
-static bool judges_whole_pages(const struct reach_guard *guard)
+static bool judges_whole_pages(const struct soc_guard *guard)
 {
-	for (const struct reach_guard_entry *e = guard->entry;
-	     e < guard->entry + REACH_GUARD_ENTRIES; e++)
+	for (const struct soc_guard_entry *e = guard->entry; e < guard->entry + SOC_GUARD_ENTRIES;
+	     e++)
 		if (e->valid && ((~e->ignore & IN_PAGE) || e->interleave))
 			return false;
 	return true;
 }
 
-void shortcut_add(struct processor *processor, uint32_t pointer, const struct reach_path *path)
+void shortcut_add(struct processor *processor, uint32_t pointer, const struct soc_path *path)
 {
 	struct shortcuts *shortcuts = &processor->shortcuts;
 	struct shortcut *shortcut;
 
-	if ((path->place.target != REACH_SBUF && path->place.target != REACH_HBM) ||
-	    ((pointer ^ path->soc) & IN_PAGE) || !judges_whole_pages(&processor->tpb->reach.guard))
+	if ((path->place.target != SOC_SBUF && path->place.target != SOC_HBM) ||
+	    ((pointer ^ path->soc) & IN_PAGE) || !judges_whole_pages(&processor->tpb->soc.guard))
 		return;
 	count_valid(processor);
 	shortcut = &shortcuts->page[shortcuts->made++ % SHORTCUTS];
@@ -45,8 +45,8 @@ void shortcut_add(struct processor *processor, uint32_t pointer, const struct re
 	move(&shortcut->path, -(int64_t)(pointer & IN_PAGE));
 }
 
-static bool take(const struct shortcut *shortcut, uint64_t distance, enum reach_access direction,
-		 struct reach_path *path)
+static bool take(const struct shortcut *shortcut, uint64_t distance, enum soc_access direction,
+		 struct soc_path *path)
 {
 	if (distance > IN_PAGE || shortcut->path.access != direction)
 		return false;
@@ -55,8 +55,8 @@ static bool take(const struct shortcut *shortcut, uint64_t distance, enum reach_
 	return true;
 }
 
-bool shortcut_by_pointer(struct processor *processor, uint32_t pointer, enum reach_access direction,
-			 struct reach_path *path)
+bool shortcut_by_pointer(struct processor *processor, uint32_t pointer, enum soc_access direction,
+			 struct soc_path *path)
 {
 	const struct shortcut *page = processor->shortcuts.page;
 
@@ -66,8 +66,8 @@ bool shortcut_by_pointer(struct processor *processor, uint32_t pointer, enum rea
 	return false;
 }
 
-bool shortcut_by_address(struct processor *processor, uint64_t soc, enum reach_access direction,
-			 struct reach_path *path)
+bool shortcut_by_address(struct processor *processor, uint64_t soc, enum soc_access direction,
+			 struct soc_path *path)
 {
 	const struct shortcut *page = processor->shortcuts.page;
 

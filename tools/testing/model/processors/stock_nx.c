@@ -4,7 +4,12 @@
 #include <string.h>
 
 #include "../../firmware/standin.h"
-#include "../blocks.h"
+#include "../base/complaint.h"
+#include "../blocks/evtsem.h"
+#include "../blocks/localreg.h"
+#include "../blocks/ram.h"
+#include "../blocks/tpbfile.h"
+#include "processor.h"
 
 #define INSN_SIZE	  sizeof(struct standin_insn)
 #define CACHE_SIZE	  32768
@@ -43,8 +48,8 @@ static bool boot_values_are_good(struct tpb *tpb, enum engine_index index)
 	uint32_t block_size = AT(reg, LR_BLOCK_SIZE);
 	uint64_t base = is_sunda(tpb) ? regs_pair(reg, SUNDA_ENGINE_BASE, 4) :
 					regs_pair(reg, LR_ENGINE_BASE, LR_STRIDE);
-	uint64_t expected = reach_tpb_address(tpb->reach.arch, tpb->index,
-					      tpb->chip->layout.gen.engine_base[index]);
+	uint64_t expected = soc_tpb_address(tpb->soc.arch, tpb->index,
+					    tpb->chip->layout.gen.engine_base[index]);
 
 	if (base != expected) {
 		host_complain(tpb->chip, "firmware dies: engine base 0x%" PRIx64 ", not 0x%" PRIx64,
@@ -164,7 +169,7 @@ static void check_breakpoints(struct tpb *tpb, enum engine_index index, uint64_t
 
 static bool fetch(struct tpb *tpb, uint64_t pc, struct standin_insn *insn)
 {
-	uint64_t offset = pc - reach_tpb_address(tpb->reach.arch, tpb->index, 0);
+	uint64_t offset = pc - soc_tpb_address(tpb->soc.arch, tpb->index, 0);
 
 	if (offset >= SBUF_SIZE || offset % INSN_SIZE)
 		return false;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The stand-in for stock Q7 firmware, which does nothing but acknowledge a start. */
-#include "../blocks.h"
+#include "../blocks/localreg.h"
+#include "processor.h"
 
 static void boot(struct processor *processor)
 {

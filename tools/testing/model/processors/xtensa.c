@@ -430,7 +430,7 @@ static bool execute(struct xtensa *cpu, struct xtensa_insn insn, uint32_t word)
 	return true;
 }
 
-/* The inner loop does not watch a1, so it is lent such an instruction for one step. */
+/* The inner loop does not check a1, so an instruction that writes a1 runs singly, from here. */
 static bool execute_cached(struct xtensa *cpu, uint32_t word)
 {
 	uint32_t pc = cpu->pc, old_stack = cpu->a[1], new_stack;

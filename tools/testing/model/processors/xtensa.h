@@ -96,7 +96,7 @@ void xtensa_forget_code(struct xtensa *cpu);
 bool xtensa_set_breakpoint(struct xtensa *cpu, uint32_t address);
 void xtensa_clear_breakpoint(struct xtensa *cpu, uint32_t address);
 
-/* For the bus too. An instruction directly behind excw is a deliberate trial, and draws none. */
+/* For the bus too. No complaint is made about the instruction after excw: that is a probe. */
 void xtensa_complain(struct xtensa *cpu, bool is_crash, const char *format, ...)
 	__attribute__((format(printf, 3, 4)));
 

@@ -44,7 +44,7 @@ static void add_hbm(struct neuron *neuron, unsigned int stack)
 	const struct generation *gen = &neuron->chip.layout.gen;
 
 	memory_region_init_ram_ptr(&neuron->hbm[stack], OBJECT(neuron), "neuron-hbm",
-				   reach_hbm_size(gen->arch) - FIRMWARE_HBM_SIZE,
+				   soc_hbm_size(gen->arch) - FIRMWARE_HBM_SIZE,
 				   &AT(neuron->chip.hbm[stack], FIRMWARE_HBM_SIZE));
 	memory_region_add_subregion(&neuron->bar4,
 				    stack * (gen->bar4_size / gen->stacks) + FIRMWARE_HBM_SIZE,

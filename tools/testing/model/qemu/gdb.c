@@ -5,6 +5,8 @@
 #include "qemu/main-loop.h"
 #include "qemu/sockets.h"
 
+#include "../processors/debugger.h"
+
 static void close_watched(int *fd)
 {
 	if (*fd < 0)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What QEMU lends the chip: time, DMA, interrupts and standard error. */
+/* What QEMU supplies to the chip: time, DMA, interrupts and standard error. */
 #include "neuron.h"
 
 #include "hw/core/cpu.h"

@@ -9,7 +9,7 @@
 #include "qapi/error.h"
 #include "qemu/timer.h"
 
-#include "../chip.h"
+#include "../chip/chip.h"
 
 #define TYPE_NEURON_TPB "neuron-tpb"
 

@@ -15,8 +15,7 @@ static bool choose_generation(struct neuron *neuron, Error **errp)
 	const char *name = neuron->arch || neuron->device_id ? neuron->arch : "cayman";
 	uint16_t id = neuron->device_id;
 
-	for (const struct generation *gen = generations; gen <= &generations[REACH_MARIANA];
-	     gen++) {
+	for (const struct generation *gen = generations; gen <= &generations[SOC_MARIANA]; gen++) {
 		if ((name && !is(name, gen->name)) ||
 		    (id && id != gen->device_id[0] && id != gen->device_id[1]))
 			continue;
@@ -53,7 +52,7 @@ bool neuron_configure(struct neuron *neuron, Error **errp)
 		error_setg(errp, "gdb must name a new socket, but '%s' exists", neuron->gdb_socket);
 		return false;
 	}
-	neuron->chip.debugger.wanted = neuron->gdb_socket;
+	config->gdb = neuron->gdb_socket;
 	if (neuron->mmio_log) {
 		config->mmio_log = fopen(neuron->mmio_log, "we");
 		if (!config->mmio_log) {

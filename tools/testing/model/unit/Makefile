@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # make KSRC=KERNEL_SOURCE O=BUILD_DIR: the model without QEMU, and a program for each *_test.c.
 
-VPATH := .. ../processors ../../../reach
-SOURCES := $(notdir $(wildcard ../*.c ../processors/*.c ../../../reach/*.c)) board.c snippet.c
+VPATH := .. ../../..
+SOURCES := $(patsubst ../%,%,$(wildcard $(patsubst %,../%/*.c,chip processors bus blocks base))) \
+	$(patsubst ../../../%,%,$(wildcard ../../../soc/*.c)) board.c snippet.c
 PROGRAMS := $(patsubst %.c,$(O)/%,$(wildcard *_test.c))
 
 CPPFLAGS := -D_GNU_SOURCE -MMD -MP -isystem $(KSRC)/tools/testing/selftests
@@ -15,9 +16,9 @@ $(PROGRAMS): %: %.o $(SOURCES:%.c=$(O)/%.o)
 	$(CC) $(CFLAGS) -o $@ $^
 
 $(O)/%.o: %.c
-	mkdir -p $(O)
+	mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
--include $(wildcard $(O)/*.d)
+-include $(wildcard $(O)/*.d $(O)/*/*.d)
 
 .PHONY: all

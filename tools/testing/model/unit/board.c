@@ -108,7 +108,7 @@ static const struct chip_host host = {
 };
 
 /* A complaint that a test did not ask for fails it. */
-bool next_chip_of(enum reach_arch first, enum reach_arch last)
+bool next_chip_of(enum soc_arch first, enum soc_arch last)
 {
 	struct chip_config config = board.config;
 
@@ -132,12 +132,12 @@ bool next_chip_of(enum reach_arch first, enum reach_arch last)
 
 bool next_chip(void)
 {
-	return next_chip_of(REACH_SUNDA, REACH_MARIANA);
+	return next_chip_of(SOC_SUNDA, SOC_MARIANA);
 }
 
 bool next_two_die_chip(void)
 {
-	return next_chip_of(REACH_CAYMAN, REACH_MARIANA);
+	return next_chip_of(SOC_CAYMAN, SOC_MARIANA);
 }
 
 uint32_t get(uint32_t offset)
@@ -263,7 +263,7 @@ void set_window(unsigned int index, uint32_t control, uint32_t pointer, uint64_t
 {
 	const uint32_t window[] = { 0, 0xff000000, 0xff, pointer, 0, soc, soc >> 32 };
 
-	if (board.config.arch == REACH_SUNDA) {
+	if (board.config.arch == SOC_SUNDA) {
 		put_words(POOL_REG(pointer == 0x80000000 ? 0x300 : 0x308), &soc, sizeof(soc));
 		return;
 	}
@@ -273,7 +273,7 @@ void set_window(unsigned int index, uint32_t control, uint32_t pointer, uint64_t
 
 void set_boot_values(void)
 {
-	if (board.config.arch == REACH_SUNDA) {
+	if (board.config.arch == SOC_SUNDA) {
 		put_words(POOL_REG(0x28), &at->pool_soc, 8);
 		put_words(POOL_REG(0x100), &at->sbuf, 8);
 		return;
@@ -299,7 +299,7 @@ void release_pool(void)
 void release_q7s(void)
 {
 	release_pool();
-	if (board.config.arch != REACH_SUNDA)
+	if (board.config.arch != SOC_SUNDA)
 		put(POOL_REG(0x3000), 0);
 }
 

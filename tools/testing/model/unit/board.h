@@ -9,7 +9,8 @@
 #include "../../../firmware/include/neuron-tpb/abi.h"
 #include "../../firmware/exchange.h"
 #include "../../firmware/standin.h"
-#include "../chip.h"
+#include "../chip/chip.h"
+#include "../processors/processor.h"
 
 #define RING_DMA     0x10000u
 #define RING_RECORDS 256
@@ -42,7 +43,7 @@ extern const struct addresses *at;
 #define COUNT(array)	 (sizeof(array) / sizeof(*(array)))
 
 /* Each call powers on a chip of the next generation from @first to @last; false after that. */
-bool next_chip_of(enum reach_arch first, enum reach_arch last);
+bool next_chip_of(enum soc_arch first, enum soc_arch last);
 bool next_chip(void);
 bool next_two_die_chip(void);
 

@@ -56,7 +56,7 @@ TEST(a_window_serves_the_nx_or_the_q7s)
 		{ 0x3d, { false, false } },
 	};
 
-	while (next_chip_of(REACH_CAYMAN, REACH_CAYMAN)) {
+	while (next_chip_of(SOC_CAYMAN, SOC_CAYMAN)) {
 		set_property("expect-crashes", 1);
 		for (size_t i = 0; i < 2 * COUNT(cases); i++) {
 			load_snippet(i % 2 ? NX : 2, "movi a2, 1; s32i a2, a12, 0");
@@ -102,7 +102,7 @@ static unsigned int stores_that_have_left(const char *ending, uint64_t ns)
 
 TEST(eight_stores_wait_for_a_barrier_a_dependent_load_a_ninth_or_a_delay)
 {
-	while (next_chip_of(REACH_SUNDA, REACH_CAYMAN)) {
+	while (next_chip_of(SOC_SUNDA, SOC_CAYMAN)) {
 		EXPECT_EQ(0, stores_that_have_left("l32i a2, a12, 32; s32i a2, a10, 0", A_MOMENT));
 		EXPECT_EQ(8, stores_that_have_left("memw", A_MOMENT));
 		EXPECT_EQ(8, stores_that_have_left("l8ui a2, a12, 30", A_MOMENT));
@@ -114,7 +114,7 @@ TEST(eight_stores_wait_for_a_barrier_a_dependent_load_a_ninth_or_a_delay)
 
 TEST(a_window_changes_only_with_a_barrier)
 {
-	while (next_chip_of(REACH_CAYMAN, REACH_CAYMAN)) {
+	while (next_chip_of(SOC_CAYMAN, SOC_CAYMAN)) {
 		/* Window 0 moves up by 16 MiB. */
 		run_snippet(0, "addmi a3, a11, 0x2000; li 2, 0x1000000; s32i a2, a3, 0x14\n"
 			       "movi a2, 1; s32i a2, a12, 0; memw; s32i a2, a12, 4");
@@ -173,7 +173,7 @@ TEST(a_page_that_was_just_reached_is_judged_afresh_after_a_change)
 
 TEST(a_program_can_reset_its_own_tpb)
 {
-	while (next_chip_of(REACH_CAYMAN, REACH_CAYMAN)) {
+	while (next_chip_of(SOC_CAYMAN, SOC_CAYMAN)) {
 		load_snippet(0, "li 3, 0x80c84000; li 2, 0x808080; s32i a2, a3, 0x1d8\n"
 				"movi a2, 2; s32i a2, a3, 0x1ec; addmi a3, a3, 0x800; movi a2, 1\n"
 				"s32i a2, a3, 0; memw; 1: addi a2, a2, 1; j 1b");
@@ -206,9 +206,9 @@ TEST(polling_dram_a_register_or_a_semaphore_needs_no_timer)
 			uint32_t offset;
 		} words[] = {
 			{ "addi a3, a10, 64", Q7_IMAGE(0) + 64 },
-			{ board.config.arch == REACH_SUNDA ? "addi a3, a11, 0x40" :
-							     "addi a3, a11, 0xc",
-			  POOL_REG(board.config.arch == REACH_SUNDA ? 0x40 : 0xc) },
+			{ board.config.arch == SOC_SUNDA ? "addi a3, a11, 0x40" :
+							   "addi a3, a11, 0xc",
+			  POOL_REG(board.config.arch == SOC_SUNDA ? 0x40 : 0xc) },
 			{ "addmi a3, a13, -0x800", at->evt_sem + 0x1800 },
 		};
 
@@ -239,7 +239,7 @@ TEST(polling_sbuf_slows_down_but_sees_the_change)
 
 TEST(a_loop_that_changes_only_memory_does_not_rest)
 {
-	while (next_chip_of(REACH_CAYMAN, REACH_CAYMAN)) {
+	while (next_chip_of(SOC_CAYMAN, SOC_CAYMAN)) {
 		run_snippet(0, "1: l32i a2, a10, 0; addi a2, a2, 1; s32i a2, a10, 0\n"
 			       "bbsi a2, 14, 2f; movi a2, 0; j 1b; 2:");
 		EXPECT_EQ(0x4000, get(Q7_IMAGE(0)));
@@ -248,7 +248,7 @@ TEST(a_loop_that_changes_only_memory_does_not_rest)
 
 TEST(ccount_counts_instructions_and_can_be_set)
 {
-	while (next_chip_of(REACH_CAYMAN, REACH_CAYMAN)) {
+	while (next_chip_of(SOC_CAYMAN, SOC_CAYMAN)) {
 		const struct xtensa *cpu =
 			run_snippet(0,
 				    "li 4, 300000; rsr.ccount a2; 1: addi a4, a4, -1; bnez a4, 1b\n"
@@ -275,7 +275,7 @@ TEST(a_wait_for_ccount_is_slept_through)
 
 TEST(endless_loops_share_their_time_and_leave_a_busy_guest_half)
 {
-	while (next_chip_of(REACH_CAYMAN, REACH_CAYMAN)) {
+	while (next_chip_of(SOC_CAYMAN, SOC_CAYMAN)) {
 		const struct xtensa *cpu;
 		uint64_t steps;
 
@@ -301,7 +301,7 @@ TEST(endless_loops_share_their_time_and_leave_a_busy_guest_half)
 
 TEST(a_fill_stops_the_programs_that_it_overwrites)
 {
-	while (next_chip_of(REACH_SUNDA, REACH_SUNDA)) {
+	while (next_chip_of(SOC_SUNDA, SOC_SUNDA)) {
 		LOAD_KERNEL("post", 0, UINT64_MAX);
 		release_q7s();
 		run_for(1000000);

@@ -199,7 +199,7 @@ TEST(a_fence_can_cut_off_the_ring)
 {
 	while (next_chip()) {
 		start_queue(16);
-		put(at->remapper + (board.config.arch == REACH_SUNDA ? 0 : 0x10000), 0);
+		put(at->remapper + (board.config.arch == SOC_SUNDA ? 0 : 0x10000), 0);
 		set_property("burst", 1);
 		set_property("ring-crosses-sprot", 1);
 		set_property("burst", 1);

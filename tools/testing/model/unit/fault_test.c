@@ -8,7 +8,7 @@
 
 static bool next_cayman(void)
 {
-	return next_chip_of(REACH_CAYMAN, REACH_CAYMAN);
+	return next_chip_of(SOC_CAYMAN, SOC_CAYMAN);
 }
 
 static bool says(const char *words)
@@ -138,7 +138,7 @@ TEST(the_reset_state_is_junk_and_not_started_up)
 		run_until_idle();
 		EXPECT_TRUE(complained("Q7 6 at pc 0xc: a call before"));
 		EXPECT_EQ(6, cpu->a[2] & 7);
-		EXPECT_EQ(board.config.arch == REACH_SUNDA, cpu->a[2] == 6);
+		EXPECT_EQ(board.config.arch == SOC_SUNDA, cpu->a[2] == 6);
 		EXPECT_EQ(0xc4019686, cpu->a[3]);
 		EXPECT_EQ(0x2908e4e3, cpu->a[4]);
 		EXPECT_NE(0, cpu->a[5]);
@@ -192,7 +192,7 @@ TEST(only_the_sentinel_without_the_mark_means_stock)
 		{ 0x502b2da1, 0x43425054, 1 },
 	};
 
-	while (next_chip_of(REACH_SUNDA, REACH_SUNDA)) {
+	while (next_chip_of(SOC_SUNDA, SOC_SUNDA)) {
 		for (size_t i = 0; i < 2 * COUNT(cases); i++) {
 			unsigned int core = i % 2 ? NX : 0;
 

@@ -122,7 +122,7 @@ TEST(a_request_that_starting_firmware_misses_reads_as_done)
 
 TEST(sundas_stall_word_can_have_other_bits)
 {
-	while (next_chip_of(REACH_SUNDA, REACH_SUNDA)) {
+	while (next_chip_of(SOC_SUNDA, SOC_SUNDA)) {
 		set_property("sunda-stall-bits", 0x1ff);
 		EXPECT_EQ(0x1ff, get(POOL_REG(at->stall)));
 		load_pool();
@@ -170,7 +170,7 @@ TEST(memories_start_as_junk_and_can_be_peeked_at)
 {
 	while (next_chip()) {
 		EXPECT_LT(0x600000, property("nonzero-words"));
-		set_property("peek-address", reach_hbm_size(board.config.arch) / 2);
+		set_property("peek-address", soc_hbm_size(board.config.arch) / 2);
 		EXPECT_NE(0, property("peek"));
 		set_property("fill", 0);
 		set_property("peek-address", at->pool_soc + 0x20004);
@@ -189,7 +189,7 @@ TEST(accesses_are_counted_and_logged)
 	char log[64] = "";
 
 	board.config.mmio_log = fmemopen(log, sizeof(log), "w");
-	while (next_chip_of(REACH_CAYMAN, REACH_CAYMAN)) {
+	while (next_chip_of(SOC_CAYMAN, SOC_CAYMAN)) {
 		put(at->slot, 1);
 		put(at->pool + 0x20000, 0xabc);
 		get(at->misc_ram + 0x808);

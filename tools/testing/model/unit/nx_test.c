@@ -17,7 +17,7 @@ static void load_program(const struct standin_insn *program, size_t count)
 {
 	load_pool();
 	release_pool();
-	if (board.config.arch == REACH_SUNDA) {
+	if (board.config.arch == SOC_SUNDA) {
 		put_words(at->slot + 2 * STANDIN_SUNDA_PROGRAM_STRIDE, program, 64 * count);
 		return;
 	}
@@ -63,7 +63,7 @@ TEST(wait_notify_pause_and_end)
 	};
 
 	while (next_chip()) {
-		uint32_t pc = board.config.arch == REACH_SUNDA ? 0x401 : 0x1;
+		uint32_t pc = board.config.arch == SOC_SUNDA ? 0x401 : 0x1;
 
 		load_program(program, COUNT(program));
 		start();
@@ -199,7 +199,7 @@ TEST(pause_and_step_which_needs_a_new_edge)
 
 TEST(marianas_atomics_are_views_of_one_counter)
 {
-	while (next_chip_of(REACH_MARIANA, REACH_MARIANA)) {
+	while (next_chip_of(SOC_MARIANA, SOC_MARIANA)) {
 		put(POOL_REG(0x8ff0), 5);
 		put(POOL_REG(0x8ff0), 100);
 		put(POOL_REG(0x87f0), 4);

@@ -48,7 +48,7 @@ static void clear(uint32_t offset, uint32_t size)
 
 void load_bare(unsigned int core, const char *text)
 {
-	bool sunda = board.config.arch == REACH_SUNDA;
+	bool sunda = board.config.arch == SOC_SUNDA;
 	uint32_t code[0x100] = { 0 };
 	size_t size = assemble(text, code, sizeof(code));
 
@@ -81,7 +81,7 @@ void load_snippet(unsigned int core, const char *text)
 		     "8: movi a0, 0; wsrn 72, 0; wsrn 229, 0\n"
 		     "li 10, 0x80000; li 11, %#x; li 12, 0x80000000; li 13, 0x84701800\n"
 		     "j 8f; .org %d; 8: %s\n7: j 7b",
-		     board.config.arch == REACH_SUNDA ? 0x100000 : 0x4000000, SNIPPET_START,
+		     board.config.arch == SOC_SUNDA ? 0x100000 : 0x4000000, SNIPPET_START,
 		     text) < 0)
 		err(1, "asprintf");
 	load_bare(core, whole);

@@ -48,13 +48,13 @@ TEST(holes_and_padding)
 
 TEST(registers_of_another_generation)
 {
-	while (next_chip_of(REACH_SUNDA, REACH_SUNDA)) {
+	while (next_chip_of(SOC_SUNDA, SOC_SUNDA)) {
 		PUT_COMPLAINS(POOL_REG(0x3000), 0, "no register");
 		PUT_COMPLAINS(POOL_REG(0x1260), 8192, "no register");
 		PUT_COMPLAINS(at->pool + 0x70000, 0, "nothing is here");
 		PUT_COMPLAINS(at->file + 0xe00, 0, "no register");
 	}
-	while (next_chip_of(REACH_CAYMAN, REACH_CAYMAN))
+	while (next_chip_of(SOC_CAYMAN, SOC_CAYMAN))
 		PUT_COMPLAINS(POOL_REG(0x8000), 0, "no register");
 }
 
@@ -143,7 +143,7 @@ TEST(boot_values_that_kill_firmware)
 {
 	while (next_chip()) {
 		load_pool();
-		put(POOL_REG(board.config.arch == REACH_SUNDA ? 0x2c : 0x1040), 0);
+		put(POOL_REG(board.config.arch == SOC_SUNDA ? 0x2c : 0x1040), 0);
 		PUT_COMPLAINS(POOL_REG(at->stall), 0, "firmware dies: engine base");
 	}
 	while (next_two_die_chip()) {
@@ -246,7 +246,7 @@ TEST(absent_blocks_do_not_answer)
 	while (next_chip()) {
 		EXPECT_EQ(0xdeadbeef, get(at->leaf + 0x68));
 		EXPECT_EQ(0xdeadbeef, get(at->remapper));
-		EXPECT_EQ(board.config.arch == REACH_SUNDA ? 0xdeadbeef : 0x10000000,
+		EXPECT_EQ(board.config.arch == SOC_SUNDA ? 0xdeadbeef : 0x10000000,
 			  get(at->root + 0x28));
 		PUT_COMPLAINS(at->leaf, 0, "has not been proved");
 		EXPECT_EQ(1, property("assumed-writes"));
@@ -321,7 +321,7 @@ TEST(the_host_must_keep_out_of_psum_and_the_gaps_of_sbuf)
 		put(gap - 4, 0);
 		EXPECT_TRUE(silent());
 		get(gap);
-		EXPECT_TRUE(board.config.arch == REACH_MARIANA ? silent() : complained("gaps"));
+		EXPECT_TRUE(board.config.arch == SOC_MARIANA ? silent() : complained("gaps"));
 		put(at->slot + 0x2000000, 0);
 		EXPECT_TRUE(complained("PSUM"));
 	}

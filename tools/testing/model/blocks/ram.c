@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The chip's memories. They are private mappings of one small file of junk, so
+ * a page costs nothing until it is written.
+ */
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "../../firmware/standin.h"
+#include "../base/complaint.h"
+#include "ram.h"
+
+#define JUNK_SIZE  0x400000u
+#define JUNK_WORDS (JUNK_SIZE / 4)
+/* Of each half of a stack: tiling all of HBM would take too many mappings. */
+#define HBM_JUNK_SIZE 0x8000000u
+
+/* Shared by all chips of the process. */
+static FILE *junk_file;
+
+/* Never 0, and never a boot sentinel, whose top bit is clear. */
+static uint32_t junk_word(uint32_t offset)
+{
+	return (offset / 4 % JUNK_WORDS + 1) * 0x9e3779b1u | 0x80000000u;
+}
+
+static bool make_junk(void)
+{
+	uint32_t page[1024];
+	FILE *file = tmpfile();
+
+	if (!file)
+		return false;
+	for (uint32_t offset = 0; offset < JUNK_SIZE; offset += sizeof(page)) {
+		for (uint32_t i = 0; i < sizeof(page) / 4; i++)
+			page[i] = junk_word(offset + 4 * i);
+		fwrite(page, sizeof(page), 1, file);
+	}
+	if (fflush(file) || ferror(file)) {
+		fclose(file);
+		return false;
+	}
+	junk_file = file;
+	return true;
+}
+
+static uint32_t *map_zeros(uint64_t size)
+{
+	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE,
+			    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+	return memory == MAP_FAILED ? NULL : memory;
+}
+
+static bool cover_with_junk(uint32_t *memory, uint64_t size)
+{
+	for (uint64_t offset = 0; offset < size; offset += JUNK_SIZE)
+		if (mmap(&AT(memory, offset), JUNK_SIZE, PROT_READ | PROT_WRITE,
+			 MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, fileno(junk_file),
+			 0) == MAP_FAILED)
+			return false;
+	return true;
+}
+
+int ram_map(struct chip *chip)
+{
+	uint64_t stack_size = soc_hbm_size(chip->config.arch);
+
+	if (!junk_file && !make_junk())
+		return -errno;
+	for_each_tpb(chip, tpb) {
+		tpb->slot = map_zeros(SLOT_SIZE);
+		if (!tpb->slot || !cover_with_junk(tpb->slot, SLOT_SIZE))
+			return -errno;
+	}
+	for (unsigned int stack = 0; stack < chip->layout.gen.stacks; stack++) {
+		uint32_t *hbm = map_zeros(stack_size);
+
+		chip->hbm[stack] = hbm;
+		if (!hbm || !cover_with_junk(hbm, HBM_JUNK_SIZE) ||
+		    !cover_with_junk(&AT(hbm, stack_size / 2), HBM_JUNK_SIZE))
+			return -errno;
+	}
+	chip->unmodelled = map_zeros(chip->layout.gen.bar0_size);
+	return chip->unmodelled ? 0 : -errno;
+}
+
+static void unmap(uint32_t *memory, uint64_t size)
+{
+	if (memory)
+		munmap(memory, size);
+}
+
+void ram_unmap(struct chip *chip)
+{
+	for_each_tpb(chip, tpb)
+		unmap(tpb->slot, SLOT_SIZE);
+	for (unsigned int stack = 0; stack < MAX_STACKS; stack++)
+		unmap(chip->hbm[stack], soc_hbm_size(chip->config.arch));
+	unmap(chip->unmodelled, chip->layout.gen.bar0_size);
+}
+
+uint32_t *ram_of(struct tpb *tpb, enum block_kind kind, unsigned int owner)
+{
+	return &AT(tpb->slot, layout_find(&tpb->chip->layout, kind, owner)->base);
+}
+
+bool ram_has_sentinel(struct tpb *tpb, unsigned int owner)
+{
+	uint32_t sentinel = *ram_of(tpb, BLOCK_DRAM, owner);
+
+	return sentinel == STANDIN_SENTINEL || sentinel == STANDIN_SENTINEL_CLAIMED;
+}
+
+/* The chance that a word of an image equals the junk that it replaces is negligible. */
+void ram_check_loaded(struct tpb *tpb, enum block_kind kind, unsigned int owner)
+{
+	const struct region *region = layout_find(&tpb->chip->layout, kind, owner);
+
+	for (uint32_t offset = 0; region && offset < region->loaded; offset += 4) {
+		uint32_t at = region->base + offset;
+
+		if (AT(tpb->slot, at) != junk_word(at))
+			continue;
+		host_complain(tpb->chip, "released, but %s %s + 0x%x was never written",
+			      layout_owner_name(owner), layout_block_name(kind), offset);
+		return;
+	}
+}
+
+/* The next stretch, from @*offset on, of the memories that the host loads or maps. */
+static uint32_t next_stretch(const struct layout *layout, uint32_t *offset)
+{
+	for (; *offset < SLOT_SIZE; *offset += 1u << PAGE_BITS) {
+		const struct region *region = layout_region(layout, *offset);
+
+		if (region->kind == BLOCK_SBUF && *offset % SOC_SBUF_PITCH == 0)
+			return soc_sbuf_usable(layout->gen.arch);
+		if (region->kind >= BLOCK_IRAM && region->kind <= BLOCK_TABLE)
+			return region->size;
+	}
+	return 0;
+}
+
+void ram_fill(struct tpb *tpb, uint32_t word)
+{
+	for (uint32_t at = 0, size; (size = next_stretch(&tpb->chip->layout, &at)); at += size)
+		for (uint32_t offset = at; offset < at + size; offset += 4)
+			AT(tpb->slot, offset) = word;
+}
+
+uint64_t ram_count_nonzero(struct tpb *tpb)
+{
+	uint64_t count = 0;
+
+	for (uint32_t at = 0, size; (size = next_stretch(&tpb->chip->layout, &at)); at += size)
+		for (uint32_t offset = at; offset < at + size; offset += 4)
+			count += AT(tpb->slot, offset) != 0;
+	return count;
+}

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A bus master's accesses: aligned, of 1, 2 or 4 bytes, at a place in the SoC's address map. */
+#ifndef MODEL_FABRIC_H
+#define MODEL_FABRIC_H
+
+#include "../base/state.h"
+
+enum block_kind fabric_kind(const struct chip *chip, const struct soc_place *place);
+uint32_t fabric_read(struct chip *chip, const struct soc_place *place, unsigned int size);
+void fabric_write(struct chip *chip, const struct soc_place *place, uint32_t value,
+		  unsigned int size);
+enum dma_result fabric_write_words(struct chip *chip, const struct soc_place *place,
+				   const uint32_t *words, size_t count);
+
+#endif
