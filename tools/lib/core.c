@@ -54,3 +54,13 @@ int ntpb_fence_set(struct ntpb_core *core, enum neuron_tpb_fence_state state)
 
 	return ntpb_ioctl(core, NEURON_TPB_FENCE_SET, &arg.hdr, sizeof(arg));
 }
+
+int ntpb_fence_get(struct ntpb_core *core, struct neuron_tpb_range ranges[NEURON_TPB_FENCE_ENTRIES])
+{
+	struct neuron_tpb_fence_get arg = { 0 };
+	int err = ntpb_ioctl(core, NEURON_TPB_FENCE_GET, &arg.hdr, sizeof(arg));
+
+	if (!err)
+		memcpy(ranges, arg.ranges, sizeof(arg.ranges));
+	return err;
+}

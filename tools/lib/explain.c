@@ -33,6 +33,8 @@ static const char *const actions[] = {
 	[NR(FENCE_SET)] = "switch the fence",
 	[NR(CSR_DESCRIBE)] = "describe the register",
 	[NR(CSR_READ)] = "read the register",
+	[NR(WINDOW_PLACE)] = "look up the window's place",
+	[NR(FENCE_GET)] = "list the fence's entries",
 };
 
 static const char *const causes[NEURON_TPB_REASONS] = {
@@ -136,6 +138,7 @@ static const char *const precise_causes[][NEURON_TPB_REASONS] = {
 	[NR(HBM_QUERY)][WHY(INDEX)] = "the claim has no such buffer; allocate it first",
 	[NR(CSR_READ)][WHY(INDEX)] = "no such register, or an atomic one, which a read may change",
 	[NR(CSR_READ)][WHY(RANGE)] = "the register has fewer instances",
+	[NR(WINDOW_PLACE)][WHY(INDEX)] = "no such window",
 };
 
 void ntpb_explain_errno(int err)

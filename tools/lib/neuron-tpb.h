@@ -100,6 +100,9 @@ int ntpb_call(struct ntpb_core *core, unsigned long request, struct neuron_tpb_h
 /* Resets and scrubs the core, and keeps it. */
 int ntpb_reset(struct ntpb_core *core);
 int ntpb_fence_set(struct ntpb_core *core, enum neuron_tpb_fence_state state);
+/* What the fence lets pass in the present claim. An unused entry has the size 0. */
+int ntpb_fence_get(struct ntpb_core *core,
+		   struct neuron_tpb_range ranges[NEURON_TPB_FENCE_ENTRIES]);
 
 /* Firmware */
 
@@ -220,6 +223,8 @@ int ntpb_q7_open_elf(struct ntpb_core *core, unsigned int q7, const char *path);
 int ntpb_window_set(struct ntpb_core *core, enum neuron_tpb_engine engine,
 		    const struct neuron_tpb_window *windows, unsigned int count);
 int ntpb_window_clear(struct ntpb_core *core, enum neuron_tpb_engine engine, unsigned int index);
+/* Without NEURON_TPB_FEATURE_FREE_WINDOWS: fills in a window's index, address and size. */
+int ntpb_window_place(struct ntpb_core *core, unsigned int index, struct neuron_tpb_window *window);
 
 struct ntpb_buffer {
 	unsigned int index;

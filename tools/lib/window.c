@@ -23,3 +23,17 @@ int ntpb_window_clear(struct ntpb_core *core, enum neuron_tpb_engine engine, uns
 
 	return ntpb_window_set(core, engine, &window, 1);
 }
+
+int ntpb_window_place(struct ntpb_core *core, unsigned int index, struct neuron_tpb_window *window)
+{
+	struct neuron_tpb_window_place arg = { .index = index };
+	int err = ntpb_ioctl(core, NEURON_TPB_WINDOW_PLACE, &arg.hdr, sizeof(arg));
+
+	if (!err)
+		*window = (struct neuron_tpb_window){
+			.index = index,
+			.size_mib = arg.size_mib,
+			.at = arg.at,
+		};
+	return err;
+}

@@ -81,11 +81,13 @@ static struct words place_words(const struct soc_place *place)
 	return words;
 }
 
-static bool say_mpu(const struct soc_path *path, struct soc_step *step)
+static bool say_mpu(const struct soc_core *core, const struct soc_path *path, struct soc_step *step)
 {
 	bool passed = path->wall != SOC_WALL_MPU;
 
-	return say(step, "mpu", passed, "the MPU %s a %s at 0x%08" PRIx32,
+	if (!core->stock_firmware)
+		return say(step, "mpu", true, "this program leaves the MPU open, as after a reset");
+	return say(step, "mpu", passed, "stock firmware's MPU %s a %s at 0x%08" PRIx32,
 		   passed ? "grants" : "faults", access_names[path->access], path->pointer);
 }
 
@@ -137,7 +139,10 @@ static void say_target(const struct soc_core *core, const struct soc_path *path,
 	bool unusable = place->target == SOC_SBUF &&
 			place->offset % SOC_SBUF_PITCH >= soc_sbuf_usable(core->arch);
 
-	if (path->wall == SOC_WALL_NO_BUS_PATH)
+	if (path->wall == SOC_WALL_NO_BUS_PATH && !path->on_fabric)
+		say(step, "target", false, "a %s is assumed to fault in %s",
+		    access_names[path->access], place_words(place).text);
+	else if (path->wall == SOC_WALL_NO_BUS_PATH)
 		say(step, "target", false, "a Q7 has no bus path to %s", place_words(place).text);
 	else if (path->wall == SOC_WALL_NO_TARGET)
 		say(step, "target", false, "nothing answers: the address is in %s",
@@ -153,9 +158,10 @@ size_t soc_describe(const struct soc_core *core, const struct soc_path *path,
 	size_t n = 0;
 
 	if (path->from_pointer) {
-		bool local = path->wall == SOC_LANDS && !path->on_fabric;
+		bool local = !path->on_fabric && path->wall != SOC_WALL_NO_WINDOW;
 
-		if (!say_mpu(path, &steps[n++]) || (!local && !say_window(core, path, &steps[n++])))
+		if (!say_mpu(core, path, &steps[n++]) ||
+		    (!local && !say_window(core, path, &steps[n++])))
 			return n;
 	}
 	if (path->on_fabric &&

@@ -20,7 +20,7 @@
 #define MAY(access) (1u << (access))
 #define MAY_USE	    (MAY(SOC_READ) | MAY(SOC_WRITE))
 
-/* A region runs from its entry's start to the next entry's. */
+/* Stock firmware's regions. Each runs from its start to the next one's. */
 static bool mpu_grants(enum soc_arch arch, uint32_t pointer, enum soc_access access)
 {
 	const struct {
@@ -52,9 +52,13 @@ static bool find_local(const struct soc_core *core, struct soc_path *path)
 	struct soc_place *place = &path->place;
 
 	if (path->pointer < LOCAL_END) {
-		place->target = path->pointer < DRAM_POINTER ? SOC_Q7_IRAM : SOC_Q7_DRAM;
-		place->offset = soc_q7_bank(core->arch, path->q7, place->target) +
-				path->pointer % DRAM_POINTER;
+		enum soc_target memory = path->pointer < DRAM_POINTER ? SOC_Q7_IRAM : SOC_Q7_DRAM;
+		uint32_t offset = path->pointer % DRAM_POINTER;
+
+		if (offset >= soc_q7_bank_size(core->arch, memory))
+			return false;
+		place->target = memory;
+		place->offset = soc_q7_bank(core->arch, path->q7, memory) + offset;
 	} else if (soc_is_register(core->arch, path->pointer)) {
 		place->target = SOC_REGISTERS;
 		place->offset = path->pointer - soc_registers_pointer(core->arch);
@@ -63,6 +67,13 @@ static bool find_local(const struct soc_core *core, struct soc_path *path)
 	}
 	place->unit = core->tpb;
 	return true;
+}
+
+static enum soc_wall local_wall(const struct soc_path *path)
+{
+	enum soc_access impossible = path->place.target == SOC_Q7_IRAM ? SOC_WRITE : SOC_EXECUTE;
+
+	return path->access == impossible ? SOC_WALL_NO_BUS_PATH : SOC_LANDS;
 }
 
 /* A window in the terms that all generations share: pointer & @mask == @match. */
@@ -87,13 +98,10 @@ static bool window_serves(const struct soc_core *core, int index, unsigned int q
 	uint32_t for_others = q7 == SOC_NX ? WINDOW_Q7_ONLY : WINDOW_NX_ONLY;
 
 	if (core->arch == SOC_SUNDA) {
-		bool large = index >= SOC_SUNDA_TPB_WINDOW;
+		const struct soc_fixed_window *fixed = &core->sunda_window[index];
 
-		map->mask = large ? 0xfc000000 : 0xff000000;
-		map->match = large ? 0x80000000 + (index - SOC_SUNDA_TPB_WINDOW) * 0x4000000ULL :
-				     0x04000000 + index * 0x1000000ULL;
-		map->base = core->sunda_window[index];
-		return true;
+		*map = (struct mapping){ -fixed->size, fixed->at, fixed->target };
+		return fixed->size > 0;
 	}
 	if ((w->control & (WINDOW_VALID | for_others)) != WINDOW_VALID ||
 	    ((w->control & WINDOW_SINGLE_Q7) && WINDOW_Q7(w->control) != q7))
@@ -168,10 +176,10 @@ void soc_follow_pointer(const struct soc_core *core, unsigned int q7, uint32_t p
 	begin(path, q7, access);
 	path->from_pointer = true;
 	path->pointer = pointer;
-	if (!mpu_grants(core->arch, pointer, access))
+	if (core->stock_firmware && !mpu_grants(core->arch, pointer, access))
 		path->wall = SOC_WALL_MPU;
 	else if (find_local(core, path))
-		path->wall = SOC_LANDS;
+		path->wall = local_wall(path);
 	else if (!find_window(core, path))
 		path->wall = SOC_WALL_NO_WINDOW;
 	else

@@ -40,7 +40,13 @@ struct soc_window {
 	uint32_t replace_lo, replace_hi;
 };
 
-/* Sunda's windows that have a known address: mem_window 0..7, then tpb_window 0, 1. */
+/* A window of Sunda. Only its target is in registers; the caller must know its place. */
+struct soc_fixed_window {
+	uint32_t at, size;
+	uint64_t target;
+};
+
+/* Those that carry loads and stores: mem_window 0..7, then tpb_window 0, 1. */
 #define SOC_SUNDA_WINDOWS    10
 #define SOC_SUNDA_TPB_WINDOW 8
 
@@ -63,8 +69,9 @@ struct soc_guard {
 struct soc_core {
 	enum soc_arch arch;
 	unsigned int tpb;
+	bool stock_firmware; /* which sets up the MPU; after a reset that allows everything */
 	struct soc_window window[SOC_WINDOWS]; /* not on Sunda */
-	uint64_t sunda_window[SOC_SUNDA_WINDOWS]; /* hi << 32 | lo */
+	struct soc_fixed_window sunda_window[SOC_SUNDA_WINDOWS];
 	struct soc_guard guard;
 };
 
@@ -112,7 +119,7 @@ enum soc_wall {
 	SOC_WALL_NO_WINDOW,
 	SOC_WALL_USER_REMAPPER,
 	SOC_WALL_AMZN_REMAPPER,
-	SOC_WALL_NO_BUS_PATH, /* PSUM */
+	SOC_WALL_NO_BUS_PATH, /* PSUM, a write to IRAM, or a fetch from DRAM or registers */
 	SOC_WALL_NO_TARGET,
 };
 

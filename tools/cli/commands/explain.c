@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* explain: feeds the reach model with a core's live windows and fence */
+/* explain: follows a Q7's access through a core's live windows and fence */
 #include <ctype.h>
 
 #include "base/parse.h"
@@ -8,10 +8,6 @@
 #include "core/address.h"
 #include "core/core.h"
 #include "core/windows.h"
-
-/* As the driver's reach has them: with their padding */
-#define SBUF_REACH    (64 * MIB)
-#define EVT_SEM_REACH MIB
 
 #define MOVABLE_SIZE (16 * MIB)
 
@@ -22,39 +18,67 @@ struct question {
 	enum soc_access access;
 };
 
-static void read_model(struct ntpb_core *core, struct soc_core *model)
+static void read_pool_windows(struct ntpb_core *core, struct soc_core *model)
+{
+	struct neuron_tpb_window windows[NEURON_TPB_MAX_WINDOWS];
+	unsigned int count;
+
+	if (has_feature(core, NEURON_TPB_FEATURE_FREE_WINDOWS)) {
+		read_free_windows(core, NEURON_TPB_ENGINE_POOL, model->window);
+		return;
+	}
+	count = read_windows(core, NEURON_TPB_ENGINE_POOL, windows);
+	for (unsigned int i = 0; i < count && i < SOC_SUNDA_WINDOWS; i++)
+		model->sunda_window[i] = (struct soc_fixed_window){
+			.at = windows[i].at,
+			.size = windows[i].size_mib * MIB,
+			.target = windows[i].target,
+		};
+}
+
+static void read_fence(struct ntpb_core *core, struct soc_guard *guard)
+{
+	struct neuron_tpb_range ranges[NEURON_TPB_FENCE_ENTRIES];
+	const struct neuron_tpb_info *info = ntpb_info(core);
+
+	if (info->fence != NEURON_TPB_FENCE_ON) {
+		soc_guard_open(guard);
+		return;
+	}
+	soc_guard_close(guard);
+	check(ntpb_fence_get(core, ranges));
+	for (size_t i = 0; i < ARRAY_SIZE(ranges); i++)
+		soc_guard_allow(guard, ranges[i].addr, ranges[i].size);
+	/* A free core has no entries, so answer with what every claim may touch. */
+	if (!guard->entry[0].valid) {
+		soc_guard_allow(guard, info->sbuf_addr, info->sbuf_size);
+		soc_guard_allow(guard, info->evt_sem_addr, NEURON_TPB_EVT_SEM_SIZE);
+	}
+}
+
+/* The host cannot read the MPU. All that neuron-tpb-cc has not built is taken for stock firmware. */
+static bool has_stock_firmware(struct ntpb_core *core, unsigned int q7)
+{
+	struct ntpb_q7_status status;
+
+	check(ntpb_q7_get_status(core, q7, &status));
+	return status.state == NTPB_Q7_FOREIGN;
+}
+
+static void read_model(struct ntpb_core *core, unsigned int q7, struct soc_core *model)
 {
 	const struct neuron_tpb_info *info = ntpb_info(core);
-	uint64_t targets[FIXED_WINDOWS];
 
+	if (info->arch > NEURON_TPB_ARCH_MARIANA)
+		die(EXIT_UNSUPPORTED, "this tool has no address map of %s's generation; update it",
+		    ntpb_core_name(core));
 	*model = (struct soc_core){
 		.arch = SOC_SUNDA + (info->arch - NEURON_TPB_ARCH_SUNDA),
 		.tpb = info->core,
 	};
-	if (info->arch > NEURON_TPB_ARCH_MARIANA)
-		die(EXIT_UNSUPPORTED, "this tool has no address map of %s's generation; update it",
-		    ntpb_core_name(core));
-	if (has_feature(core, NEURON_TPB_FEATURE_FREE_WINDOWS)) {
-		read_free_windows(core, NEURON_TPB_ENGINE_POOL, model->window);
-	} else {
-		read_fixed_windows(core, NEURON_TPB_ENGINE_POOL, targets);
-		memcpy(model->sunda_window, targets, sizeof(model->sunda_window));
-	}
-	soc_guard_open(&model->guard);
-}
-
-/* Of the HBM buffers, only the one at @soc matters. */
-static void raise_fence(struct ntpb_core *core, uint64_t soc, struct soc_guard *guard)
-{
-	const struct neuron_tpb_info *info = ntpb_info(core);
-	bool narrow = !(info->access & NEURON_TPB_ACCESS_PRIVILEGED);
-	struct region region;
-
-	soc_guard_close(guard);
-	soc_guard_allow(guard, info->sbuf_addr, narrow ? info->sbuf_size : SBUF_REACH);
-	soc_guard_allow(guard, info->evt_sem_addr, EVT_SEM_REACH);
-	if (find_region(core, soc, &region) && region.kind == REGION_HBM)
-		soc_guard_allow(guard, region.base, region.size);
+	read_pool_windows(core, model);
+	read_fence(core, &model->guard);
+	model->stock_firmware = has_stock_firmware(core, q7);
 }
 
 static void follow(const struct soc_core *model, const struct question *question,
@@ -66,11 +90,13 @@ static void follow(const struct soc_core *model, const struct question *question
 		soc_follow_address(model, question->q7, question->address, question->access, path);
 }
 
-/* Whether the pointer lies in one of the windows that neuron_translate() takes in turn */
+/* Whether the pointer lies in one of the windows that stock firmware's neuron_translate() takes in turn */
 static bool is_movable(const struct soc_core *model, uint32_t pointer)
 {
 	struct soc_tlb tlb;
 
+	if (!model->stock_firmware)
+		return false;
 	soc_tlb_init(&tlb, model->arch, model->tpb, 0);
 	for (uint64_t miss = 1; miss <= SOC_TLB_MOVABLE; miss++)
 		if (pointer - soc_translate(&tlb, model->arch, miss << 32).base < MOVABLE_SIZE)
@@ -100,7 +126,9 @@ static void print_answer(struct ntpb_core *core, const struct soc_core *model,
 		printf("That is %s.\n", address_label(core, path->soc).text);
 	if (!find_pointer(model, path, &pointer)) {
 		if (path->wall == SOC_LANDS)
-			puts("No window leads there now; neuron_translate() would move one.");
+			puts(model->stock_firmware ?
+				     "No window leads there now; neuron_translate() would move one." :
+				     "No window leads there now.");
 		return;
 	}
 	if (!path->from_pointer)
@@ -157,12 +185,8 @@ static int run_explain(struct args *args)
 	question.is_pointer = !option(args, "soc") && isdigit((unsigned char)*args->words[0]) &&
 			      question.address <= UINT32_MAX;
 
-	read_model(core, &model);
+	read_model(core, question.q7, &model);
 	follow(&model, &question, &path);
-	if (ntpb_info(core)->fence == NEURON_TPB_FENCE_ON && path.on_fabric) {
-		raise_fence(core, path.soc, &model.guard);
-		follow(&model, &question, &path);
-	}
 	if (args->json)
 		print_answer_json(core, &model, &path);
 	else
@@ -176,8 +200,9 @@ const struct command explain_commands[] = {
 		.usage = "[CORE] ADDRESS",
 		.summary = "Tell where a Q7's access lands, or which wall stops it",
 		.details = "The hardware never tells which address it denied. This follows one\n"
-			   "through a model of the MPU and the remappers, with POOL's live\n"
-			   "windows. A number below 2^32 is a Q7's pointer. Otherwise\n"
+			   "through POOL's live windows and the fence, and through stock\n"
+			   "firmware's MPU unless the Q7 holds a kernel of neuron-tpb-cc.\n"
+			   "A number below 2^32 is a Q7's pointer. Otherwise\n"
 			   "ADDRESS is " ADDRESS_HELP ".",
 		.examples = "  neuron-tpb explain 0x80001000 --q7 3 --access write\n"
 			    "  neuron-tpb explain tpb0c5 hbm:0+4M",

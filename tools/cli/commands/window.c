@@ -40,11 +40,25 @@ static void parse_requester(const char *text, struct neuron_tpb_window *window)
 	}
 }
 
+struct window_place {
+	uint64_t at;
+	uint64_t size;
+};
+
+static struct window_place fixed_place(struct ntpb_core *core, unsigned int index)
+{
+	struct neuron_tpb_window window;
+
+	check(ntpb_window_place(core, index, &window));
+	return (struct window_place){ window.at, window.size_mib * MIB };
+}
+
 static struct window_place parse_place(struct ntpb_core *core, unsigned int index,
 				       const struct window_words *words)
 {
 	bool fixed = !has_feature(core, NEURON_TPB_FEATURE_FREE_WINDOWS);
-	struct window_place usual = fixed_window_place(index), place = usual;
+	struct window_place usual = fixed ? fixed_place(core, index) : (struct window_place){};
+	struct window_place place = usual;
 
 	if (!fixed && !(words->at && words->size))
 		die(EXIT_USAGE,

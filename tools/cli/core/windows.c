@@ -10,28 +10,6 @@
 
 #define ADDRESS_SPACE (1ULL << 40)
 
-static const struct fixed_bundle {
-	const char *name;
-	unsigned int first, count;
-	struct window_place place; /* of the first */
-} fixed_bundles[] = {
-	{ "mem_window", 0, 8, { 0x04000000, 16 * MIB } },
-	{ "tpb_window", 8, 2, { 0x80000000, 64 * MIB } },
-	{ "sequencer_window", 10, 1, { 0, 16 * MIB } },
-};
-
-struct window_place fixed_window_place(unsigned int index)
-{
-	const struct fixed_bundle *bundle = &fixed_bundles[ARRAY_SIZE(fixed_bundles) - 1];
-	struct window_place place;
-
-	while (index < bundle->first)
-		bundle--;
-	place = bundle->place;
-	place.at += (index - bundle->first) * place.size;
-	return place;
-}
-
 static uint32_t *read_array(struct ntpb_core *core, unsigned int engine, const char *bundle,
 			    const char *name)
 {
@@ -46,19 +24,27 @@ static uint64_t join(uint32_t low, uint32_t high)
 	return (uint64_t)high << 32 | low;
 }
 
-void read_fixed_windows(struct ntpb_core *core, unsigned int engine,
-			uint64_t targets[FIXED_WINDOWS])
+/* Windows are numbered through these bundles in turn. */
+static unsigned int list_fixed_windows(struct ntpb_core *core, unsigned int engine,
+				       struct neuron_tpb_window *windows)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(fixed_bundles); i++) {
-		const struct fixed_bundle *bundle = &fixed_bundles[i];
-		uint32_t *low = read_array(core, engine, bundle->name, "lo");
-		uint32_t *high = read_array(core, engine, bundle->name, "hi");
+	static const char *const bundles[] = { "mem_window", "tpb_window", "sequencer_window" };
+	unsigned int count = 0;
 
-		for (unsigned int k = 0; k < bundle->count; k++)
-			targets[bundle->first + k] = join(low[k], high[k]);
+	for (size_t i = 0; i < ARRAY_SIZE(bundles); i++) {
+		uint32_t *low, *high = read_array(core, engine, bundles[i], "hi");
+		struct csr csr;
+
+		find_csr(core, bundles[i], "lo", &csr);
+		low = read_csr(core, engine, &csr);
+		for (unsigned int k = 0; k < csr.about.count; k++, count++) {
+			check(ntpb_window_place(core, count, &windows[count]));
+			windows[count].target = join(low[k], high[k]);
+		}
 		free(low);
 		free(high);
 	}
+	return count;
 }
 
 void read_free_windows(struct ntpb_core *core, unsigned int engine,
@@ -124,20 +110,9 @@ static unsigned int list_free_windows(struct ntpb_core *core, unsigned int engin
 unsigned int read_windows(struct ntpb_core *core, unsigned int engine,
 			  struct neuron_tpb_window windows[NEURON_TPB_MAX_WINDOWS])
 {
-	uint64_t targets[FIXED_WINDOWS] = {};
-
 	if (has_feature(core, NEURON_TPB_FEATURE_FREE_WINDOWS))
 		return list_free_windows(core, engine, windows);
-
-	read_fixed_windows(core, engine, targets);
-	for (unsigned int index = 0; index < FIXED_WINDOWS; index++)
-		windows[index] = (struct neuron_tpb_window){
-			.index = index,
-			.size_mib = fixed_window_place(index).size / MIB,
-			.at = fixed_window_place(index).at,
-			.target = targets[index],
-		};
-	return FIXED_WINDOWS;
+	return list_fixed_windows(core, engine, windows);
 }
 
 static struct label requester_label(const struct neuron_tpb_window *window)

@@ -4,22 +4,11 @@
 #define CLI_WINDOWS_H
 
 #include <neuron-tpb.h>
-#include "../../soc/soc.h"
 
+#include "../../soc/soc.h"
 #include "base/to_json.h"
 
-#define FIXED_WINDOWS 11
-
-struct window_place {
-	uint64_t at;
-	uint64_t size;
-};
-
-/* Without NEURON_TPB_FEATURE_FREE_WINDOWS */
-struct window_place fixed_window_place(unsigned int index);
-void read_fixed_windows(struct ntpb_core *core, unsigned int engine,
-			uint64_t targets[FIXED_WINDOWS]);
-/* With it */
+/* The raw registers; needs NEURON_TPB_FEATURE_FREE_WINDOWS. */
 void read_free_windows(struct ntpb_core *core, unsigned int engine,
 		       struct soc_window windows[SOC_WINDOWS]);
 

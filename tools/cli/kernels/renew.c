@@ -143,15 +143,15 @@ void keep_windows(struct ntpb_core *core, struct kept_windows *kept)
 
 void restore_borrowed_windows(struct ntpb_core *core, const struct kept_windows *kept)
 {
-	uint64_t targets[FIXED_WINDOWS];
+	struct neuron_tpb_window present[NEURON_TPB_MAX_WINDOWS];
 
 	if (has_feature(core, NEURON_TPB_FEATURE_FREE_WINDOWS))
 		return;
-	read_fixed_windows(core, NEURON_TPB_ENGINE_POOL, targets);
+	read_windows(core, NEURON_TPB_ENGINE_POOL, present);
 	for (unsigned int q7 = 0; q7 < NEURON_TPB_Q7S; q7++) {
 		const struct neuron_tpb_window *window = &kept->windows[q7];
 
-		if (targets[q7] == window->target)
+		if (present[q7].target == window->target)
 			continue;
 		/* A window that the owner has not set shows the start of SBUF. */
 		if (window->target != ntpb_info(core)->sbuf_addr)
@@ -173,7 +173,7 @@ void renew_core(struct ntpb_core *core)
 	save_semaphores(core, &contents);
 	save_sbuf(core, &contents);
 
-	/* For a while this process has the only copy. */
+	/* Hold signals back while this process has the only copy of the saved state. */
 	sigemptyset(&stops);
 	sigaddset(&stops, SIGINT);
 	sigaddset(&stops, SIGTERM);

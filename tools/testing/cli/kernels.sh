@@ -55,6 +55,13 @@ another_run_keeps_what_the_owner_set_up()
 	prints 'q7:1: 12 22 55 1' run --q7 2 --set kernel count
 }
 
+explain_knows_that_a_kernel_sets_up_no_mpu()
+{
+	shows '"lands":true*"target":"q7_iram"' explain 0x100 --json
+	shows 'leaves the MPU open*STOP  no valid window' explain 0x20000
+	shows 'STOP  a write is assumed to fault' explain 0 --access write
+}
+
 failures_are_reported_in_each_place()
 {
 	tpb events --timeout 0 >/dev/null
@@ -124,8 +131,8 @@ in_a_claim()
 	read -r arch <"/sys/class/neuron_tpb/$core/arch"
 	run_tests "$arch: " a_bad_file_writes_nothing only_q7_images_name_what_is_missing \
 		an_elf_file_is_loaded_and_released_in_steps lines_come_whole_and_in_order \
-		another_run_keeps_what_the_owner_set_up failures_are_reported_in_each_place \
-		a_window_in_the_way_is_refused
+		another_run_keeps_what_the_owner_set_up explain_knows_that_a_kernel_sets_up_no_mpu \
+		failures_are_reported_in_each_place a_window_in_the_way_is_refused
 	tap_done
 }
 
@@ -156,6 +163,20 @@ a_set_needs_no_privilege()
 	echo 'user:x:1235:1235::/:/bin/sh' >>/etc/passwd
 	chmod 755 . && chmod 666 stdout stderr /dev/tpb0c* || exit
 	su user -c "sh $0 as_a_user" && chmod 660 /dev/tpb0c*
+}
+
+# On Sunda the engines follow SBUF, and only a privileged claim's fence lets them through.
+explain_has_the_fence_of_the_claim_not_of_the_observer()
+{
+	shows '"wall":"none","target":"sbuf"' explain tpb0c1 sbuf --json
+	contains '"wall":"none"' "$(tpb claim tpb0c1 -- neuron-tpb explain 0x82900000 --json)"
+	mkfifo -m 666 begun seen && chmod 666 /dev/tpb0c1 || exit
+	su user -c 'neuron-tpb claim tpb0c1 -- sh -c ": >begun; : <seen"' &
+	: <begun
+	answer=$(neuron-tpb explain tpb0c1 0x82900000 --json)
+	: >seen
+	wait && chmod 660 /dev/tpb0c1
+	contains '"wall":"user_remapper","target":"engines"' "$answer"
 }
 
 interrupt_a_run()
@@ -232,7 +253,8 @@ for core in tpb0c1 tpb1c1 tpb2c1; do
 	neuron-tpb claim $core -- sh "$0" in_a_claim || failed=1
 done
 run_tests '' a_free_core_is_one_that_the_kernel_fits output_is_safe_for_a_terminal \
-	a_set_needs_no_privilege an_interrupt_ends_the_last_line_and_the_listening \
+	a_set_needs_no_privilege explain_has_the_fence_of_the_claim_not_of_the_observer \
+	an_interrupt_ends_the_last_line_and_the_listening \
 	a_time_out_and_a_closed_pipe_end_a_run run_takes_no_record_from_events \
 	callers_are_found_without_l32r run_needs_neither_interrupts_nor_notifications
 tap_done && exit $failed

@@ -134,11 +134,13 @@ static bool is_open_to(enum file_role role, unsigned long request)
 	case NEURON_TPB_RING_SETUP:
 	case NEURON_TPB_RING_ADVANCE:
 	case NEURON_TPB_CSR_DESCRIBE:
+	case NEURON_TPB_WINDOW_PLACE:
 		return true;
 	case NEURON_TPB_STATUS:
 	case NEURON_TPB_MEM_READ:
 	case NEURON_TPB_HBM_QUERY:
 	case NEURON_TPB_CSR_READ:
+	case NEURON_TPB_FENCE_GET:
 		return role != OUTSIDER;
 	default:
 		return role == OWNER;

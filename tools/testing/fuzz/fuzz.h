@@ -17,7 +17,7 @@
 #define THREADS	     3
 #define PROGRAM_OPS  6
 #define PAYLOAD_SIZE 960
-#define REQUESTS     (_IOC_NR(NEURON_TPB_CSR_READ) + 1)
+#define REQUESTS     (_IOC_NR(NEURON_TPB_FENCE_GET) + 1)
 #define ARG_ROOM     (8 * KIB)
 #define BUFFER_ROOM  (512 * KIB)
 

@@ -180,6 +180,24 @@ TEST_F(core, the_fence_can_be_switched)
 	EXPECT_EQ(NEURON_TPB_FENCE_OFF, info.fence);
 }
 
+TEST_F(core, the_driver_tells_the_fence_and_the_fixed_windows)
+{
+	struct neuron_tpb_range ranges[NEURON_TPB_FENCE_ENTRIES];
+	struct neuron_tpb_window window;
+
+	ASSERT_OK(ntpb_fence_get(self->core, ranges));
+	EXPECT_EQ(self->info->sbuf_addr, ranges[0].addr);
+	EXPECT_EQ(0, ranges[NEURON_TPB_FENCE_ENTRIES - 1].size);
+	if (self->info->features & NEURON_TPB_FEATURE_FREE_WINDOWS) {
+		EXPECT_REFUSAL(ntpb_window_place(self->core, 9, &window), EOPNOTSUPP, "place");
+		return;
+	}
+	ASSERT_OK(ntpb_window_place(self->core, 9, &window));
+	EXPECT_EQ(0x84000000, window.at);
+	EXPECT_EQ(64, window.size_mib);
+	EXPECT_REFUSAL(ntpb_window_place(self->core, 256, &window), EINVAL, "no such window");
+}
+
 TEST_F(core, settings_land_in_their_registers)
 {
 	static const struct {

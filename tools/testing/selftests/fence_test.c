@@ -42,6 +42,17 @@ static bool can_reach(const struct core *core, u64 address)
 	return false;
 }
 
+static bool is_listed(const struct core *core, u64 address)
+{
+	struct neuron_tpb_fence_get fence = {};
+
+	DO(CALL(core, FENCE_GET, &fence));
+	for (size_t i = 0; i < ARRAY_SIZE(fence.ranges); i++)
+		if (address - fence.ranges[i].addr < fence.ranges[i].size)
+			return true;
+	return false;
+}
+
 /* The deny records add up to this many reads and as many writes. */
 static void expect_denies(struct ring *ring, u64 total)
 {
@@ -103,6 +114,7 @@ TEST_F(fence, keeps_the_firmware_of_an_unprivileged_owner_from_the_engines_memor
 
 	start_prober(core);
 	EXPECT_EQ(is_sunda(self->chip), can_reach(core, iram));
+	EXPECT_EQ(is_sunda(self->chip), is_listed(core, iram));
 	core_close(core);
 
 	/* The prober is no named set, so the claim becomes privileged once it has begun. */
@@ -114,6 +126,8 @@ TEST_F(fence, keeps_the_firmware_of_an_unprivileged_owner_from_the_engines_memor
 	start_prober(core);
 	EXPECT_FALSE(can_reach(core, iram));
 	EXPECT_TRUE(can_reach(core, core->info.sbuf_addr));
+	EXPECT_FALSE(is_listed(core, iram));
+	EXPECT_TRUE(is_listed(core, core->info.sbuf_addr));
 }
 
 TEST_F(fence, is_switched_off_for_one_claim_and_a_buffer_leaves_the_reach_with_it)

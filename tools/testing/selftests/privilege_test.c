@@ -156,6 +156,7 @@ TEST_F(privilege, an_observer_needs_it_or_the_owners_uid)
 	EXPECT_EQ(0, get_info(stranger).hbm_buffers);
 	EXPECT_EQ(UNPRIVILEGED, TRY(stranger, STATUS, status));
 	EXPECT_EQ(UNPRIVILEGED, TRY(stranger, HBM_QUERY, hbm));
+	EXPECT_EQ(UNPRIVILEGED, TRY(stranger, FENCE_GET, fence_get));
 	EXPECT_EQ(UNPRIVILEGED,
 		  TRY(stranger, MEM_READ, mem, .length = 4, .data = address_of(&word)));
 	EXPECT_EQ(UNPRIVILEGED,

@@ -70,11 +70,22 @@ static const struct reg *table_of(const struct tpb *tpb)
 	return tpb->soc.arch == SOC_CAYMAN ? cayman_regs : mariana_regs;
 }
 
+static struct soc_fixed_window sunda_window(const struct engine *engine, unsigned int i)
+{
+	const uint32_t small = 0x1000000, large = 0x4000000;
+	uint64_t target = regs_pair(engine->reg, SUNDA_WINDOW(i), 4);
+
+	if (i < SOC_SUNDA_TPB_WINDOW)
+		return (struct soc_fixed_window){ 0x04000000 + i * small, small, target };
+	i -= SOC_SUNDA_TPB_WINDOW;
+	return (struct soc_fixed_window){ 0x80000000 + i * large, large, target };
+}
+
 static void copy_windows(struct engine *engine)
 {
 	memcpy(engine->windows.window, &AT(engine->reg, WINDOW(0)), sizeof(engine->windows.window));
 	for (unsigned int i = 0; i < SOC_SUNDA_WINDOWS; i++)
-		engine->windows.sunda_window[i] = regs_pair(engine->reg, SUNDA_WINDOW(i), 4);
+		engine->windows.sunda_window[i] = sunda_window(engine, i);
 }
 
 void localreg_reset(struct tpb *tpb, enum engine_index index)
@@ -84,6 +95,7 @@ void localreg_reset(struct tpb *tpb, enum engine_index index)
 	memset(engine, 0, sizeof(*engine));
 	regs_reset(is_sunda(tpb) ? sunda_regs : cayman_regs, engine->reg);
 	engine->windows.arch = tpb->soc.arch;
+	copy_windows(engine);
 	tpb->routes_version++;
 }
 

@@ -11,7 +11,9 @@ static struct soc_path path;
 
 static void begin(enum soc_arch arch, unsigned int tpb)
 {
-	core = (struct soc_core){ .arch = arch, .tpb = tpb };
+	core = (struct soc_core){ .arch = arch, .tpb = tpb, .stock_firmware = true };
+	core.sunda_window[8] = (struct soc_fixed_window){ 0x80000000, 0x4000000 };
+	core.sunda_window[9] = (struct soc_fixed_window){ 0x84000000, 0x4000000 };
 	soc_guard_open(&core.guard);
 }
 
@@ -86,6 +88,18 @@ TEST(the_mpu_and_the_dram_banks)
 	EXPECT_EQ(SOC_WALL_MPU, pointer_wall(7, 0xc0000, SOC_WRITE));
 }
 
+TEST(without_the_mpu_only_the_memories_themselves_refuse)
+{
+	begin(SOC_SUNDA, 0);
+	core.stock_firmware = false;
+	EXPECT_EQ(SOC_LANDS, pointer_wall(0, 0xfffc, SOC_READ));
+	EXPECT_EQ(SOC_WALL_NO_BUS_PATH, pointer_wall(0, 0, SOC_WRITE));
+	EXPECT_EQ(SOC_WALL_NO_BUS_PATH, pointer_wall(0, 0x80000, SOC_EXECUTE));
+	EXPECT_EQ(SOC_WALL_NO_WINDOW, pointer_wall(0, 0x10000, SOC_READ));
+	EXPECT_EQ(SOC_WALL_NO_WINDOW, pointer_wall(0, 0x90000, SOC_READ));
+	EXPECT_EQ(SOC_LANDS, pointer_wall(0, 0x80000000, SOC_EXECUTE));
+}
+
 TEST(a_64_mib_window_has_32_of_sbuf_and_no_psum)
 {
 	begin(SOC_CAYMAN, 5);
@@ -96,7 +110,7 @@ TEST(a_64_mib_window_has_32_of_sbuf_and_no_psum)
 	EXPECT_EQ(SOC_WALL_NO_WINDOW, pointer_wall(0, 0x84000000, SOC_READ));
 	EXPECT_EQ(SOC_WALL_NO_BUS_PATH, wall_at(SBUF_5 + 0x802000000, SOC_READ));
 	begin(SOC_SUNDA, 1);
-	core.sunda_window[8] = 0xfffc4000000;
+	core.sunda_window[8].target = 0xfffc4000000;
 	EXPECT_EQ(SOC_WALL_NO_BUS_PATH, pointer_wall(0, 0x82000000, SOC_READ));
 }
 

@@ -64,6 +64,9 @@ static void add_reach(struct tour *tour, const struct core *core)
 	ADD(tour, HBM_ALLOC, hbm, .size = MIB);
 	ADD(tour, HBM_QUERY, hbm);
 	ADD(tour, FENCE_SET, fence_set, .state = NEURON_TPB_FENCE_ON);
+	ADD(tour, FENCE_GET, fence_get);
+	if (!(core->info.features & NEURON_TPB_FEATURE_FREE_WINDOWS))
+		ADD(tour, WINDOW_PLACE, window_place, .index = BIG_WINDOW);
 }
 
 static void add_semaphores(struct tour *tour)
