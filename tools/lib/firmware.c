@@ -76,7 +76,7 @@ static int prepare_engine(const struct ntpb_core *core, const struct ntpb_firmwa
 	return err;
 }
 
-/* Other Q7 firmware may need more of its NX than that it leaves its stall. */
+/* Only a kernel of neuron-tpb-cc is known to be content with an NX that does nothing. */
 static bool needs_only_idle_nx(const struct engine_images *images)
 {
 	return ntpb_images_control(&images->q7) && !images->nx.blobs[IRAM].size &&

@@ -106,13 +106,13 @@ struct ntpb_fw_control *ntpb_images_control(const struct ntpb_images *images)
 	return &((struct dram_start *)images->copies[DRAM])->control;
 }
 
-/* Before the sizes, which would be those of the wrong processor */
+/* Comes before the check of sizes, whose message would mislead for the wrong processor. */
 static int check_role(const struct ntpb_images *images, const struct ntpb_fw_control *control)
 {
 	if (control->mark != NTPB_FW_MARK)
 		return 0;
 	if (control->version != NTPB_FW_VERSION)
-		return ntpb_fail(ENOEXEC, "%s is from another release of neuron-tpb-cc; rebuild it",
+		return ntpb_fail(ENOEXEC, "%s is from another version of neuron-tpb-cc; rebuild it",
 				 images->name);
 	if (control->role == ntpb_role(images->first))
 		return 0;

@@ -188,7 +188,7 @@ static int stage(const struct job *job, struct folder *folder, int old)
 	return err;
 }
 
-/* Where the new file does not fit, an older one goes, lest it run in its place. */
+/* Where the new file does not fit, remove the old one, or that would run instead. */
 static int prepare_folder(const struct job *job, struct folder *folder)
 {
 	char path[2 * PATH_MAX];

@@ -73,7 +73,7 @@ static int start_from_memory(struct ntpb_core *core, const struct ntpb_firmware 
 	return err < 0 ? err : release(core, q7_mask, 0);
 }
 
-/* A Q7 rings no doorbell for this, and cannot be stopped half way, so signals do not end it. */
+/* Polls, since a Q7 does not report its fetch. It cannot be stopped, so signals are ignored. */
 static int await_fetch(struct ntpb_core *core, uint32_t q7_mask)
 {
 	unsigned int looks = 0;
@@ -126,7 +126,7 @@ static int start_from_set(struct ntpb_core *core, const struct ntpb_firmware *fi
 {
 	uint32_t flags = NEURON_TPB_LOAD_Q7 | (ntpb_q7s_lack_nx(core) ? NEURON_TPB_LOAD_NX : 0);
 	uint32_t skip = releases_by_mask(core) ? 0 : ALL_Q7S & ~q7_mask;
-	/* The set has its own name as the first. */
+	/* argv[0] does not count: the set's images already hold its name. */
 	bool has_arguments = argv && argv[0] && argv[1];
 	struct ntpb_fw_control control;
 	int result = ntpb_load(core, POOL, firmware, flags);

@@ -31,7 +31,7 @@ static int refuse_path(const char *path)
 	return ntpb_fail(errno, "cannot open %.512s: %s", path, strerror(errno));
 }
 
-/* The path may be the kernel's own invention, and opening a device or a FIFO has effects. */
+/* The path comes from the Q7's memory and is untrusted; opening a device or a FIFO has effects. */
 static int open_checked(const char *path, uint32_t checksum)
 {
 	struct stat file;

@@ -40,7 +40,7 @@ static uint32_t load_tail(const struct ntpb_ring *ring)
 
 static uint32_t load_head(const struct ntpb_ring *ring)
 {
-	/* Pairs with the driver's release of the head, which follows its writes to the slots. */
+	/* Pairs with the driver's smp_store_release() of the head, after it fills the slots. */
 	return __atomic_load_n(&ring->shared->head, __ATOMIC_ACQUIRE);
 }
 

@@ -10,7 +10,7 @@ static void interrupt(int signal_number)
 {
 	if (!interrupted)
 		interrupted = signal_number;
-	/* In case the signal came just before a wait began */
+	/* If this signal came just before a wait began, the alarm ends that wait. */
 	alarm(1);
 }
 

@@ -55,7 +55,7 @@ static unsigned int choose_slot(const struct args *args, struct ntpb_core *core,
 	    names[first], names[first + 1]);
 }
 
-/* The driver takes any address, but an offset that lacks its sbuf+ would never be reached. */
+/* The driver takes any address, but an offset typed without sbuf+ would never be hit. */
 static uint64_t parse_stop(struct ntpb_core *core, const char *text)
 {
 	uint64_t address = parse_address(core, text);

@@ -54,7 +54,7 @@ static int run_and_wait(char *const *command)
 	if (child)
 		return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_SIGNAL + WTERMSIG(status);
 
-	/* Whoever kills us wants the core back. */
+	/* If we are killed, the command must end too, or it would keep the core. */
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
 	become(command);
 }

@@ -80,7 +80,7 @@ static void print_section(const struct experiment *experiment, enum neuron_tpb_v
 
 		if (finding.verdict != verdict)
 			continue;
-		printf("  %-15s %s\n", assumption->name, assumption->claim);
+		printf("  %-15s %s\n", assumption->name, assumption->statement);
 		if (*finding.evidence)
 			printf("  %-15s (%s)\n", "", finding.evidence);
 		count++;
@@ -93,7 +93,7 @@ static void print_stage(const struct probe_report *probe, unsigned int stage)
 {
 	printf("  %-10s %-12s %-12s %s\n", stages[stage].name,
 	       verdict_names[probe->results[ON_NX][stage].verdict],
-	       verdict_names[probe->results[ON_Q7S][stage].verdict], stages[stage].claim);
+	       verdict_names[probe->results[ON_Q7S][stage].verdict], stages[stage].statement);
 	for (unsigned int kind = 0; kind < PROBE_KINDS; kind++)
 		if (probe->results[kind][stage].evidence)
 			printf("  %-36s (%s: %s)\n", "", kind_names[kind],
@@ -130,7 +130,7 @@ static void put_findings(struct json_object *list, const struct experiment *expe
 
 		put_string(entry, "name", assumption->name);
 		put_string(entry, "verdict", ntpb_name(NTPB_NAMES_VERDICT, finding.verdict));
-		put_string(entry, "assumption", assumption->claim);
+		put_string(entry, "assumption", assumption->statement);
 		put_string(entry, "evidence", *finding.evidence ? finding.evidence : NULL);
 	}
 }
@@ -145,7 +145,7 @@ static void put_probe(struct json_object *object, const struct probe_report *pro
 		struct json_object *entry = put_object(list, NULL);
 
 		put_string(entry, "name", stages[stage].name);
-		put_string(entry, "assumption", stages[stage].claim);
+		put_string(entry, "assumption", stages[stage].statement);
 		for (unsigned int kind = 0; kind < PROBE_KINDS; kind++) {
 			const struct stage_result *result = &probe->results[kind][stage];
 			struct json_object *side = put_object(entry, kind_names[kind]);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * cam extract: the CAM blobs in the user's own copy of AWS's runtime library. Public analysis of
- * its release 2.31 shows them as arrays in .rodata, named in .symtab. It gives the CAMs' names;
- * those of the tables are a guess, since we have had no copy to try.
+ * its version 2.31 shows them as arrays in .rodata, named in .symtab. It gives the CAMs' names;
+ * those of the tables are a guess, untested against a real copy.
  */
 #include <inttypes.h>
 

@@ -43,7 +43,7 @@ static int run_list(struct args *args)
 	struct ntpb_buffer buffer;
 	int result;
 
-	/* Asking past the end, not for the count, refuses those who may not inspect. */
+	/* Query until the end: the count in the core's info is just 0 if we may not inspect. */
 	for (unsigned int index = 0; (result = ntpb_hbm_query(core, index, &buffer)) != -EINVAL;
 	     index++) {
 		check(result);

@@ -23,7 +23,7 @@ struct request {
 	struct kept_windows windows; /* in a claim */
 };
 
-/* The claim that outlives us, once its Q7s wait for us to read */
+/* Set while the Q7s of a claim that outlives us wait for us to read their output */
 static struct ntpb_core *listened_core;
 
 static void stop_listening(void)
@@ -82,7 +82,7 @@ static struct ntpb_core *start_in_claim(struct request *request, const struct ar
 	return core;
 }
 
-/* Why no core would do, told of the one that came nearest */
+/* Why no core could run the kernel: the error of the one that came closest */
 struct obstacle {
 	int error;
 	char *text;
@@ -135,7 +135,7 @@ static bool is_candidate(struct request *request, const char *name, bool must_be
 	return false;
 }
 
-/* First among the cores that need no reset */
+/* Tries the cores that need no reset first. */
 static struct ntpb_core *start_on_free_core(struct request *request)
 {
 	struct obstacle obstacle = {};

@@ -131,7 +131,7 @@ static const char *find_fault(struct place place, struct bytes blob)
 	}
 }
 
-/* CAMs have no flavour, and only the Q7s have dynamic firmware, so the rest proves nothing. */
+/* Whether the library has the choice. CAMs have no flavours, and only Q7s dynamic firmware. */
 static bool offers(const struct wanted *wanted, unsigned int arch, const struct choice *choice)
 {
 	for (size_t i = 0; i < wanted->count; i++) {

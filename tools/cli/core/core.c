@@ -11,7 +11,7 @@
 #include "machine/pci.h"
 #include "machine/processes.h"
 
-/* Longer than the driver's wait for a busy core, which each interruption starts anew */
+/* Must exceed the driver's wait for a busy core: each progress report restarts that wait. */
 #define FIRST_PROGRESS_SECONDS 3
 #define PROGRESS_SECONDS       10
 

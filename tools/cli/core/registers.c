@@ -37,6 +37,6 @@ uint32_t named_field(const struct csr *csr, const char *field, uint32_t value)
 		if (!strcmp(csr->fields[i].name, field))
 			return field_value(csr->fields[i].mask, value);
 	die(EXIT_UNSUPPORTED,
-	    "the driver's %s/%s has no field %s; are tool and driver of one release?",
+	    "the driver's %s/%s has no field %s; are tool and driver of one version?",
 	    csr->about.bundle, csr->about.name, field);
 }

@@ -71,7 +71,7 @@ static void test_modes(const struct experiment *experiment, struct finding *find
 		 modes[1], modes[2], modes[3], modes[4]);
 }
 
-/* Each update fell between two host times, so a slow host widens the bounds and misleads nobody. */
+/* Each update lies between two readings of the host's clock. A slow host only widens the bounds. */
 static void test_clock(const struct experiment *experiment, struct finding *finding)
 {
 	const unsigned int last = UPDATES - 1;
@@ -180,137 +180,137 @@ static void test_deny(const struct experiment *experiment, struct finding *findi
 const struct assumption assumptions[] = {
 	{
 		.name = "routing",
-		.claim = "The core's notification routes are at the expected address",
+		.statement = "The core's notification routes are at the expected address",
 		.proof = NEURON_TPB_PROOF_ROUTING,
 	},
 	{
 		.name = "queue",
-		.claim = "Notification records reach host memory",
+		.statement = "Notification records reach host memory",
 		.proof = NEURON_TPB_PROOF_QUEUE,
 	},
 	{
 		.name = "leaf",
-		.claim = "The core's interrupt controller is at the expected address",
+		.statement = "The core's interrupt controller is at the expected address",
 		.proof = NEURON_TPB_PROOF_LEAF,
 	},
 	{
 		.name = "root",
-		.claim = "The die's interrupt controller is at the expected address",
+		.statement = "The die's interrupt controller is at the expected address",
 		.proof = NEURON_TPB_PROOF_ROOT,
 	},
 	{
 		.name = "vector",
-		.claim = "An interrupt travels through both controllers to the host",
+		.statement = "An interrupt travels through both controllers to the host",
 		.proof = NEURON_TPB_PROOF_VECTOR,
 	},
 	{
 		.name = "remapper",
-		.claim = "The core's user remappers are at the expected addresses",
+		.statement = "The core's user remappers are at the expected addresses",
 		.proof = NEURON_TPB_PROOF_REMAPPER,
 	},
 	{
 		.name = "fence",
-		.claim = "Closed remappers do not block notifications",
+		.statement = "Closed remappers do not block notifications",
 		.proof = NEURON_TPB_PROOF_FENCE,
 	},
 	{
 		.name = "msix_layout",
-		.claim = "The function has 8 MSI-X vectors, with their table in BAR2",
+		.statement = "The function has 8 MSI-X vectors, with their table in BAR2",
 		.test = test_msix,
 	},
 	{
 		.name = "wrap_around",
-		.claim = "Semaphores wrap around at 2^32",
+		.statement = "Semaphores wrap around at 2^32",
 		.test = test_wrap,
 	},
 	{
 		.name = "every_update",
-		.claim = "At the reset thresholds, each update gives a record",
+		.statement = "At the reset thresholds, each update gives a record",
 		.test = test_updates,
 	},
 	{
 		.name = "first_phase",
-		.claim = "Records of a queue's first lap have phase 1",
+		.statement = "Records of a queue's first lap have phase 1",
 		.test = test_phase,
 	},
 	{
 		.name = "update_modes",
-		.claim = "Bits 23:16 of a record give the kind of update",
+		.statement = "Bits 23:16 of a record give the kind of update",
 		.test = test_modes,
 	},
 	{
 		.name = "timestamp",
-		.claim = "Timestamps count picoseconds",
+		.statement = "Timestamps count picoseconds",
 		.test = test_clock,
 	},
 	{
 		.name = "threshold",
-		.claim = "One record interrupts, and reading it re-arms the queue",
+		.statement = "One record interrupts, and reading it re-arms the queue",
 		.test = test_threshold,
 	},
 	{
 		.name = "unused_words",
-		.claim = "Semaphores reset to 0, and their write-only words read as 0",
+		.statement = "Semaphores reset to 0, and their write-only words read as 0",
 		.obstacle = "the driver zeroes them, and reads no such word",
 	},
 	{
 		.name = "input_buffer",
-		.claim = "Semaphores and events use input buffer 11",
+		.statement = "Semaphores and events use input buffer 11",
 		.obstacle = "the driver enables all buffers",
 	},
 	{
 		.name = "back_pressure",
-		.claim = "A full queue set both to stall and to overwrite stalls",
+		.statement = "A full queue set both to stall and to overwrite stalls",
 		.obstacle = "the driver sets neither",
 	},
 	{
 		.name = "reset_scope",
-		.claim = "A core's reset keeps its memories, controllers and remappers",
+		.statement = "A core's reset keeps its memories, controllers and remappers",
 		.obstacle = "the driver rewrites them after each reset",
 	},
 	{
 		.name = "q7_guard",
-		.claim = "The Q7s' accesses pass one of the core's remappers",
+		.statement = "The Q7s' accesses pass one of the core's remappers",
 		.test = test_guard,
 	},
 	{
 		.name = "deny_counters",
-		.claim = "A remapper's read counters come before its write counters",
+		.statement = "A remapper's read counters come before its write counters",
 		.test = test_counters,
 	},
 	{
 		.name = "deny_trigger",
-		.claim = "A user remapper's deny fires the trigger expected on this chip",
+		.statement = "A user remapper's deny fires the trigger expected on this chip",
 		.test = test_deny,
 	},
 	{
 		.name = "entry_match",
-		.claim = "A 1 in an entry's mask ignores that bit; the first hit wins",
+		.statement = "A 1 in an entry's mask ignores that bit; the first hit wins",
 		.obstacle = NEEDS_ENTRIES,
 	},
 	{
 		.name = "entry_count",
-		.claim = "A remapper holds 16 entries",
+		.statement = "A remapper holds 16 entries",
 		.obstacle = "the probe needs no more than two",
 	},
 	{
 		.name = "entry_readback",
-		.claim = "Entries read back through an index register at 0x120",
+		.statement = "Entries read back through an index register at 0x120",
 		.obstacle = "the driver never reads one",
 	},
 	{
 		.name = "q7_ids",
-		.claim = "Q7 n has the bus id 0x10 + n",
+		.statement = "Q7 n has the bus id 0x10 + n",
 		.obstacle = NEEDS_ENTRIES,
 	},
 	{
 		.name = "remapping",
-		.claim = "A remap replaces only the address bits that it compared",
+		.statement = "A remap replaces only the address bits that it compared",
 		.obstacle = NEEDS_ENTRIES,
 	},
 	{
 		.name = "chip_firewall",
-		.claim = "The chip's own remapper denies only the management plane",
+		.statement = "The chip's own remapper denies only the management plane",
 		.obstacle = "no host can read its rules",
 	},
 	{},

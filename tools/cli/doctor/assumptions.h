@@ -12,7 +12,7 @@ struct finding {
 
 struct assumption {
 	const char *name;
-	const char *claim;
+	const char *statement;
 	/* One of these: a test of ours, the reason why there is none, or a proof of the driver's */
 	void (*test)(const struct experiment *experiment, struct finding *finding);
 	const char *obstacle;

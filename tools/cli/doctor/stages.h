@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What each stage of the probe claims, and whether a processor's results bear it out */
+/* What each stage of the probe sets out to show, and whether a processor's results bear it out */
 #ifndef CLI_STAGES_H
 #define CLI_STAGES_H
 
@@ -27,7 +27,7 @@ struct probe_sample {
 
 struct stage {
 	const char *name;
-	const char *claim;
+	const char *statement;
 	/* A test of the results, or else the two words that they must be */
 	bool (*holds)(const struct probe_sample *sample, char **evidence);
 	uint32_t expected[2];

@@ -15,7 +15,7 @@
 /* The others may be waiting for a Q7 that has failed. They get this long, if they keep printing. */
 #define QUIET_GRACE_NS (3 * NTPB_SECOND)
 #define GRACE_NS       (30 * NTPB_SECOND)
-/* A Q7 that cannot reach the semaphores ends without ringing. */
+/* A Q7 with no access to the semaphores ends without signalling it. */
 #define LOOK_NS	      (250 * NTPB_MILLISECOND)
 #define PULSE_SECONDS 1
 #define SLOW_START_NS (10 * NTPB_SECOND)

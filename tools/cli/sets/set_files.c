@@ -55,7 +55,7 @@ static bool would_replace(const struct set_file *file)
 	return differs;
 }
 
-/* "install" keeps one beside its images, and takes it as leave to replace them. */
+/* An ELF file beside the images would let "install" replace them as its own. */
 static void remove_outdated_elf(const struct set_file *file)
 {
 	size_t stem = strlen(file->path) - strlen("_iram.bin");

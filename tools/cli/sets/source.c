@@ -78,7 +78,7 @@ void add_directory(struct source *source, const char *directory, unsigned int en
 	}
 }
 
-/* Only where one file is all that the pair has */
+/* If only one of the IRAM and DRAM images is given and is an ELF file, it supplies both. */
 static void unpack_pair(struct source *source, struct ntpb_core *core, unsigned int engine,
 			unsigned int first)
 {
