@@ -31,6 +31,8 @@ static const struct {
 	{ NTPB_FW_CAUSE_NO_CHIP, "use of a chip whose generation or core it was not told" },
 	{ NTPB_FW_CAUSE_ARGUMENT, "bad argument to a call of <neuron-tpb/device.h>" },
 	{ NTPB_FW_CAUSE_NULL, "call through a null pointer" },
+	{ NTPB_FW_CAUSE_WINDOW,
+	  "SoC addresses need the window with this Q7's number; clear it, and use window 9" },
 };
 
 const char *ntpb_q7_cause(uint32_t cause)

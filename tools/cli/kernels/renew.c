@@ -4,7 +4,6 @@
 #include "../../firmware/include/neuron-tpb/abi.h"
 #include "base/parse.h"
 #include "base/report.h"
-#include "core/address.h"
 #include "core/core.h"
 #include "core/windows.h"
 #include "kernels/renew.h"
@@ -143,22 +142,10 @@ void keep_windows(struct ntpb_core *core, struct kept_windows *kept)
 
 void restore_borrowed_windows(struct ntpb_core *core, const struct kept_windows *kept)
 {
-	struct neuron_tpb_window present[NEURON_TPB_MAX_WINDOWS];
-
 	if (has_feature(core, NEURON_TPB_FEATURE_FREE_WINDOWS))
 		return;
-	read_windows(core, NEURON_TPB_ENGINE_POOL, present);
-	for (unsigned int q7 = 0; q7 < NEURON_TPB_Q7S; q7++) {
-		const struct neuron_tpb_window *window = &kept->windows[q7];
-
-		if (present[q7].target == window->target)
-			continue;
-		/* A window that the owner has not set shows the start of SBUF. */
-		if (window->target != ntpb_info(core)->sbuf_addr)
-			note("q7:%u took window %u, so 0x%jx did not reach %s; use window 9", q7,
-			     q7, (uintmax_t)window->at, address_label(core, window->target).text);
-		restore_window(core, NEURON_TPB_ENGINE_POOL, window);
-	}
+	for (unsigned int q7 = 0; q7 < NEURON_TPB_Q7S; q7++)
+		restore_window(core, NEURON_TPB_ENGINE_POOL, &kept->windows[q7]);
 }
 
 void renew_core(struct ntpb_core *core)

@@ -16,7 +16,7 @@ struct kept_windows {
 
 /* Ends the program if one of them is in the way of the kernels' run-time. */
 void keep_windows(struct ntpb_core *core, struct kept_windows *kept);
-/* Once the Q7s have ended, puts back those of Sunda's windows that they moved, and says so. */
+/* Once the Q7s have ended, undoes their loans of Sunda's windows. */
 void restore_borrowed_windows(struct ntpb_core *core, const struct kept_windows *kept);
 
 #endif

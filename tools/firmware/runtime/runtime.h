@@ -69,7 +69,7 @@ unsigned int __ntpb_processor(void);
 
 /* window.c */
 volatile uint32_t *__ntpb_evt_sem(void);
-struct view __ntpb_view(uint64_t address);
+struct view __ntpb_view(uint64_t address, struct call caller);
 bool __ntpb_in_view(const void *pointer);
 
 /* fflush.c, and the linker's name for the C library's own */

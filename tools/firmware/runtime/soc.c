@@ -14,7 +14,7 @@ static struct view reach(uint64_t address, size_t size, struct call caller)
 	if (address >> ADDRESS_BITS)
 		__ntpb_fail(NTPB_FW_CAUSE_ARGUMENT, caller, address >> 32);
 	__ntpb_need_chip(caller);
-	view = __ntpb_view(address);
+	view = __ntpb_view(address, caller);
 	if (view.size > size)
 		view.size = size;
 	return view;

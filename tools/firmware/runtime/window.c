@@ -109,7 +109,18 @@ static struct {
 	uint64_t target;
 } own;
 
-static void take_own_window(void)
+/* All of Sunda's processors see this window, so moving one that the host set would misdirect them. */
+static void take_sunda_window(uint32_t at, uint32_t size, unsigned int offset, struct call caller)
+{
+	volatile uint32_t *pair = __ntpb_chip.registers + offset;
+
+	if (((uint64_t)pair[1] << 32 | pair[0]) != __ntpb_chip.core)
+		__ntpb_fail(NTPB_FW_CAUSE_WINDOW, caller, at);
+	own.view = (struct view){ (char *)at, size };
+	own.target_register = pair;
+}
+
+static void take_own_window(struct call caller)
 {
 	bool nx = __ntpb_control.role == NTPB_FW_ROLE_NX;
 	unsigned int q7 = nx ? 0 : ntpb_q7();
@@ -121,22 +132,20 @@ static void take_own_window(void)
 		open_window(index, OWN_AT, OWN_SIZE, __ntpb_chip.core,
 			    nx ? WINDOW_FOR_NX : WINDOW_FOR_Q7(q7));
 	} else if (nx) {
-		own.view = (struct view){ (char *)SUNDA_TPB_AT(1), 64 * MIB };
-		own.target_register = __ntpb_chip.registers + SUNDA_TPB_WINDOW(1);
+		take_sunda_window(SUNDA_TPB_AT(1), 64 * MIB, SUNDA_TPB_WINDOW(1), caller);
 	} else {
-		own.view = (struct view){ (char *)SUNDA_MEM_AT(q7), 16 * MIB };
-		own.target_register = __ntpb_chip.registers + SUNDA_MEM_WINDOW(q7);
+		take_sunda_window(SUNDA_MEM_AT(q7), 16 * MIB, SUNDA_MEM_WINDOW(q7), caller);
 	}
 	own.target = UINT64_MAX;
 }
 
 /* Points that window at @address. Returns where it is seen, and how much follows. */
-struct view __ntpb_view(uint64_t address)
+struct view __ntpb_view(uint64_t address, struct call caller)
 {
 	uint32_t offset;
 
 	if (!own.target_register)
-		take_own_window();
+		take_own_window(caller);
 
 	offset = address & (own.view.size - 1);
 	if (own.target != address - offset) {

@@ -45,7 +45,7 @@ static void keep_count(void)
 	sbuf[0]++;
 	printf("%lu %lu %lu %d\n", (long)WINDOW[0], (long)sbuf[0], (long)ntpb_sem_read(5),
 	       ntpb_event_read(6));
-	/* On Sunda, Q7 1 borrows window 1 for this. */
+	/* On Sunda, a Q7 borrows the window with its own number for this. */
 	ntpb_load32(ntpb_core_address());
 }
 

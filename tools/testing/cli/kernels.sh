@@ -43,16 +43,15 @@ another_run_keeps_what_the_owner_set_up()
 	printf 'set 5 55\nevent set 6\n' | tpb sem batch || exit
 	tpb mem write hbm:0 10
 	tpb mem write sbuf 20
-	prints 'q7:1: 11 21 55 1' run --q7 2 kernel.elf count 2>warning
-	if [ "$arch" = sunda ]; then
-		contains 'q7:1 took window 1*0x5000000 did not reach hbm:0' "$(cat warning)"
-	else
-		same '' "$(cat warning)"
-	fi
+	prints 'q7:2: 11 21 55 1' run --q7 4 kernel.elf count
 	refuses 3 "neuron_tpb/$arch/nosuch/pool_" run --set nosuch
-	shows 'q7:0 *not started*q7:1  released*exited with 0*q7:2 *not started' status pool
+	shows 'q7:1 *not started*q7:2  released*exited with 0*q7:3 *not started' status pool
 	# Its arguments pass through the word of SBUF that it counts in.
-	prints 'q7:1: 12 22 55 1' run --q7 2 --set kernel count
+	prints 'q7:2: 12 22 55 1' run --q7 4 --set kernel count
+	[ "$arch" = sunda ] || return 0
+	neuron-tpb run --q7 2 kernel.elf count 2>stderr
+	same 1 $?
+	contains 'q7:1 faulted in *kernel.c:*clear it, and use window 9' "$(cat stderr)"
 }
 
 explain_knows_that_a_kernel_sets_up_no_mpu()

@@ -53,6 +53,7 @@
 #define NTPB_FW_CAUSE_NO_CHIP  0x1003 /* see NTPB_FW_UNKNOWN */
 #define NTPB_FW_CAUSE_ARGUMENT 0x1004 /* <neuron-tpb/device.h> refused the value in address */
 #define NTPB_FW_CAUSE_NULL     0x1005 /* a call through a null pointer */
+#define NTPB_FW_CAUSE_WINDOW   0x1006 /* on Sunda, the host uses the window that starts at address */
 
 /*
  * Semaphores from 224 up are reserved. Processor p is Q7 p, or NTPB_FW_NX(engine), with the engines
@@ -104,7 +105,7 @@
  * Windows, which the run-time sets at their first use. After Sunda they are numbers 29 to 39, and
  * lie in 0xc0000000 to 0xd3ffffff. On Sunda, tpb_window 0 shows the core itself, as the driver
  * leaves it; a processor that reaches for an SoC address takes mem_window p if it is Q7 p, and
- * tpb_window 1 if it is an NX.
+ * tpb_window 1 if it is an NX, provided that this too still shows the core.
  */
 #define NTPB_FW_WINDOW_FIRST 29
 #define NTPB_FW_WINDOW_START 0xc0000000

@@ -13,6 +13,19 @@
 
 #define SLICE_BYTES 0x2000
 
+/* On Sunda the sets leave all windows to the host but mem_window 3. */
+static inline uint32_t read_neighbour(void)
+{
+	volatile uint32_t *window = ntpb_registers() + (0x200 + 8 * 3) / 4;
+
+	if (ntpb_generation() != NTPB_FW_SUNDA)
+		return ntpb_load32(neighbour_address());
+	window[1] = neighbour_address() >> 32;
+	window[0] = neighbour_address();
+	ntpb_barrier();
+	return *(volatile uint32_t *)0x07000000;
+}
+
 /*
  * Each Q7 posts its own semaphore. When all have, Q7 0 reads another core's SBUF, which the
  * fence denies; a read is harmless where the fence is down.
@@ -24,7 +37,7 @@ static inline uint32_t post_and_trespass(void)
 		return 0;
 	for (unsigned int q7 = 0; q7 < NTPB_Q7S; q7++)
 		ntpb_sem_wait(q7, 1);
-	return ntpb_load32(neighbour_address());
+	return read_neighbour();
 }
 
 /* Like stock firmware, a set never exits, and acknowledges each start. */
