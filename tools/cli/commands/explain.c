@@ -56,7 +56,7 @@ static void read_fence(struct ntpb_core *core, struct soc_guard *guard)
 	}
 }
 
-/* The host cannot read the MPU. All that neuron-tpb-cc has not built is taken for stock firmware. */
+/* The host cannot read the MPU. What neuron-tpb-cc has not built counts as stock firmware. */
 static bool has_stock_firmware(struct ntpb_core *core, unsigned int q7)
 {
 	struct ntpb_q7_status status;
@@ -90,7 +90,7 @@ static void follow(const struct soc_core *model, const struct question *question
 		soc_follow_address(model, question->q7, question->address, question->access, path);
 }
 
-/* Whether the pointer lies in one of the windows that stock firmware's neuron_translate() takes in turn */
+/* Whether the pointer lies in a window that stock firmware's neuron_translate() moves */
 static bool is_movable(const struct soc_core *model, uint32_t pointer)
 {
 	struct soc_tlb tlb;
@@ -126,9 +126,8 @@ static void print_answer(struct ntpb_core *core, const struct soc_core *model,
 		printf("That is %s.\n", address_label(core, path->soc).text);
 	if (!find_pointer(model, path, &pointer)) {
 		if (path->wall == SOC_LANDS)
-			puts(model->stock_firmware ?
-				     "No window leads there now; neuron_translate() would move one." :
-				     "No window leads there now.");
+			printf("No window leads there now%s.\n",
+			       model->stock_firmware ? "; neuron_translate() would move one" : "");
 		return;
 	}
 	if (!path->from_pointer)

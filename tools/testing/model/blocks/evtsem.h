@@ -7,7 +7,7 @@
 
 uint32_t evtsem_read(struct tpb *tpb, uint32_t offset);
 void evtsem_write(struct tpb *tpb, uint32_t offset, uint32_t value);
-/* @source is an engine or BUS_MASTER; @mode is one of the stand-in's INSN_EVENT_* and INSN_SEM_*. */
+/* @source is an engine or BUS_MASTER; @mode is an INSN_EVENT_* or INSN_SEM_* of standin.h. */
 bool evtsem_update(struct tpb *tpb, unsigned int source, uint8_t mode, uint8_t index,
 		   uint32_t value);
 
