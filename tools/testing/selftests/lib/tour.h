@@ -7,9 +7,9 @@
 
 union any_arg {
 	struct neuron_tpb_hdr hdr;
-	u8 bytes[256];
-	u32 words[64];
-	u64 quads[32];
+	u8 bytes[320];
+	u32 words[80];
+	u64 quads[40];
 };
 
 struct step {
@@ -25,7 +25,7 @@ struct step {
 /* It ends with a reset, so it can be made again. */
 struct tour {
 	size_t count;
-	struct step steps[32];
+	struct step steps[40];
 };
 
 #define for_each_step(at, tour) \
