@@ -56,11 +56,11 @@ static void each_core_has_its_blocks_in_bar0(struct kunit *test)
 		KUNIT_EXPECT_EQ(test, core->evt_sem.offset, at->evt_sem);
 		KUNIT_EXPECT_EQ(test, core->notific.offset, at->notific);
 		KUNIT_EXPECT_EQ(test, core->routes.offset, at->routes);
-		KUNIT_EXPECT_EQ(test, core->leaf.offset, at->leaf);
-		KUNIT_EXPECT_EQ(test, core->root.offset, at->root);
+		KUNIT_EXPECT_EQ(test, core->intc.leaf.offset, at->leaf);
+		KUNIT_EXPECT_EQ(test, core->intc.root.offset, at->root);
 		KUNIT_EXPECT_EQ(test, core->hbm.bar_offset, at->hbm_in_bar4);
 	}
-	KUNIT_EXPECT_EQ(test, f->tdev->mailbox.offset, f->gen->mailbox);
+	KUNIT_EXPECT_EQ(test, f->tdev->mailbox.regs.offset, f->gen->mailbox);
 }
 
 static void each_engine_of_each_core_is_loaded_at_its_own_place(struct kunit *test)

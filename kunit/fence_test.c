@@ -77,7 +77,7 @@ static void unproved_guards_are_never_written(struct kunit *test)
 
 	close_core(f);
 	forget_writes();
-	f->core->proofs[NEURON_TPB_PROOF_REMAPPER] = NEURON_TPB_REFUTED;
+	f->core->proofs.verdicts[NEURON_TPB_PROOF_REMAPPER] = NEURON_TPB_REFUTED;
 	EXPECT_DONE(f, open_core(f, f->gen->usual_core, true));
 	EXPECT_REFUSED(f, set_fence(f, NEURON_TPB_FENCE_ON), EOPNOTSUPP, UNPROVED);
 	close_core(f);

@@ -83,9 +83,9 @@ static struct pci_dev *create_function(struct fixture *f)
 static void make_ready(struct tpb_core *core)
 {
 	core->state = NEURON_TPB_STATE_READY;
-	core->proved = true;
-	memset(core->proofs, NEURON_TPB_CONFIRMED, sizeof(core->proofs));
-	core->proofs[NEURON_TPB_PROOF_VECTOR] = NEURON_TPB_UNTESTED;
+	core->proofs.done = true;
+	memset(core->proofs.verdicts, NEURON_TPB_CONFIRMED, sizeof(core->proofs.verdicts));
+	core->proofs.verdicts[NEURON_TPB_PROOF_VECTOR] = NEURON_TPB_UNTESTED;
 	/* Tests call poll_events(), so that no timer decides the order of writes. */
 	disable_work(&core->events.work);
 }
@@ -99,7 +99,7 @@ static void create_device(struct fixture *f, struct pci_dev *pdev)
 	for (unsigned int i = 0; i < f->gen->cores; i++)
 		recorder_add_witness(f->gen->core[i].notific + WITNESS);
 	chip_stall_cores(f, U32_MAX);
-	f->tdev = tpb_device_create(pdev, f->gen->arch, recorder_map, 0);
+	f->tdev = tpb_device_create(pdev, f->gen->arch, &tpb_claim_ops, recorder_map, 0);
 	KUNIT_ASSERT_NOT_NULL(test, f->tdev);
 	KUNIT_ASSERT_EQ(test, kunit_add_action_or_reset(test, destroy_device, f->tdev), 0);
 	f->tdev->features |= NEURON_TPB_FEATURE_HBM;
@@ -144,7 +144,7 @@ static void close_file(void *data)
 {
 	struct tpb_file *file = data;
 
-	tpb_claim_close(file);
+	tpb_file_close(file);
 	tpb_ring_destroy(file->ring);
 }
 
@@ -176,12 +176,10 @@ int open_core(struct fixture *f, unsigned int index, bool claim)
 	fake->filp.private_data = f->file;
 	f->file->core = f->core;
 	f->file->filp = &fake->filp;
-	f->file->claims = claim;
 	f->file->rawio = true;
 	init_waitqueue_head(&f->file->wait);
-	mutex_init(&f->file->hbm_lock);
 
-	err = tpb_claim_open(f->file);
+	err = tpb_file_open(f->file, claim);
 	return err ?: kunit_add_action_or_reset(f->test, close_file, f->file);
 }
 

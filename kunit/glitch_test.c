@@ -349,7 +349,7 @@ static void be_set_up(struct fixture *f)
 static void use_interrupts(struct fixture *f)
 {
 	f->tdev->vectors = 8;
-	f->core->proofs[NEURON_TPB_PROOF_VECTOR] = NEURON_TPB_CONFIRMED;
+	f->core->proofs.verdicts[NEURON_TPB_PROOF_VECTOR] = NEURON_TPB_CONFIRMED;
 }
 
 static int listen(struct fixture *f)
@@ -399,9 +399,9 @@ static void drop_queue(struct fixture *f)
 	guard(mutex)(&f->core->gate);
 	f->hooks.write = chip_write;
 	f->core->link.lost = false;
-	tpb_events_stop(f->core);
+	tpb_events_stop(&f->core->events);
 	if (f->core->events.queue.slots)
-		tpb_queue_free(f->core, &f->core->events.queue);
+		tpb_events_free_queue(&f->core->events, &f->core->events.queue);
 }
 
 /* Nothing recovers from a loss here, so that its traces can be seen. */

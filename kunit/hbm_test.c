@@ -79,8 +79,8 @@ static void a_buffer_never_runs_past_the_share(struct kunit *test)
 	/* Zeroing gigabytes would take minutes, so these only appear in the list. */
 	for (u64 addr = ALIGN(f->at->hbm, SZ_4G); addr + SZ_4G <= end; addr += SZ_4G)
 		KUNIT_ASSERT_GE(test,
-				tpb_reach_add(&f->core->reach, (struct tpb_range){ addr, SZ_4G },
-					      &emptied),
+				tpb_reach_add(&f->file->claim->reach,
+					      (struct tpb_range){ addr, SZ_4G }, &emptied),
 				0);
 	EXPECT_REFUSED(f, CALL(f, HBM_ALLOC, ARG(hbm, .size = SZ_4G)), ENOSPC, HBM_FULL);
 }

@@ -6,14 +6,14 @@
 static void arm(struct fixture *f, unsigned int vectors)
 {
 	f->tdev->vectors = vectors;
-	f->core->proofs[NEURON_TPB_PROOF_VECTOR] = NEURON_TPB_CONFIRMED;
+	f->core->proofs.verdicts[NEURON_TPB_PROOF_VECTOR] = NEURON_TPB_CONFIRMED;
 	set_up_ring(f, 0);
 }
 
 static irqreturn_t interrupt(struct fixture *f)
 {
 	guard(irq)();
-	return tpb_events_interrupt(0, f->core);
+	return tpb_events_interrupt(0, &f->core->events);
 }
 
 static void expect_route(struct fixture *f, u32 vector, u32 group, u32 bit, u32 edges)

@@ -17,7 +17,7 @@ static u32 whole_chip(struct kunit *test, u64 offset, u32 value)
 
 	if (offset == f->at->leaf + 0x88 && value == 0x8) {
 		guard(irq)();
-		tpb_events_interrupt(0, f->core);
+		tpb_events_interrupt(0, &f->core->events);
 	}
 	return chip_write(test, offset, value);
 }
@@ -48,8 +48,8 @@ static void expect_verdicts(struct fixture *f, const char *verdicts, u32 event_m
 	char found[NEURON_TPB_PROOFS + 1] = {};
 	struct neuron_tpb_info info = {};
 
-	memset(f->core->proofs, 0, sizeof(f->core->proofs));
-	f->core->proved = false;
+	memset(f->core->proofs.verdicts, 0, sizeof(f->core->proofs.verdicts));
+	f->core->proofs.done = false;
 	f->core->state = NEURON_TPB_STATE_UNSCRUBBED;
 	forget_writes();
 	EXPECT_DONE(f, open_core(f, f->gen->usual_core, true));
@@ -273,7 +273,7 @@ static void a_fence_that_stops_the_records_comes_down(struct kunit *test)
 static u32 event_mode_of_next_claim(struct fixture *f)
 {
 	reclaim_core(f);
-	return tpb_events_mode(f->core);
+	return tpb_proof_event_mode(f->core);
 }
 
 static void a_failed_proof_is_tried_again_but_not_at_every_claim(struct kunit *test)
@@ -288,7 +288,7 @@ static void a_failed_proof_is_tried_again_but_not_at_every_claim(struct kunit *t
 
 	reg_set(f->at->root + 0x30, U32_MAX);
 	KUNIT_EXPECT_EQ(test, event_mode_of_next_claim(f), NEURON_TPB_EVENTS_POLL);
-	f->core->retry.failed_at -= 61 * HZ;
+	f->core->proofs.failed_at -= 61 * HZ;
 	KUNIT_EXPECT_EQ(test, event_mode_of_next_claim(f), NEURON_TPB_EVENTS_MSIX);
 
 	reclaim_core(f);

@@ -265,7 +265,7 @@ static void a_lost_device_is_noticed_without_a_queue(struct kunit *test)
 {
 	struct fixture *f = test->priv;
 
-	f->core->proofs[NEURON_TPB_PROOF_QUEUE] = NEURON_TPB_REFUTED;
+	f->core->proofs.verdicts[NEURON_TPB_PROOF_QUEUE] = NEURON_TPB_REFUTED;
 	set_up_ring(f, 0);
 	reg_set(f->at->notific + WITNESS, U32_MAX);
 	poll_events(f);
@@ -292,10 +292,10 @@ static void a_queue_shrinks_to_a_block_that_the_host_has(struct kunit *test)
 	struct fixture *f = test->priv;
 	struct tpb_queue queue;
 
-	KUNIT_ASSERT_EQ(test, tpb_queue_alloc(f->core, &queue, SZ_1G), 0);
+	KUNIT_ASSERT_EQ(test, tpb_events_alloc_queue(&f->core->events, &queue, SZ_1G), 0);
 	KUNIT_EXPECT_LE(test, queue.size, PAGE_SIZE << MAX_PAGE_ORDER);
 	KUNIT_EXPECT_TRUE(test, is_power_of_2(queue.size));
-	tpb_queue_free(f->core, &queue);
+	tpb_events_free_queue(&f->core->events, &queue);
 }
 
 static struct kunit_case queue_cases[] = {

@@ -12,7 +12,7 @@
 static void a_new_core_reaches_its_sbuf_and_its_semaphores(struct kunit *test)
 {
 	struct fixture *f = test->priv;
-	const struct tpb_reach *reach = &f->core->reach;
+	const struct tpb_reach *reach = &f->file->claim->reach;
 	u64 sbuf = f->at->sbuf, evt_sem = f->at->evt_sem_addr;
 
 	KUNIT_EXPECT_TRUE(test, tpb_reach_covers(reach, sbuf, 0x4000000));

@@ -219,7 +219,7 @@ static void a_stranger_cannot_use_up_the_rings_of_the_owners_observers(struct ku
 		EXPECT_DONE(f, observe_with_ring(f, stranger));
 	EXPECT_REFUSED(f, observe_with_ring(f, stranger), ENOSPC, OBSERVERS);
 	EXPECT_DONE(f, observe_with_ring(f, owner));
-	KUNIT_EXPECT_EQ(test, f->core->stream.listeners, 1);
+	KUNIT_EXPECT_EQ(test, f->core->events.stream.listeners, 1);
 }
 
 static void send_batches(struct fixture *f, unsigned int batches)
@@ -249,8 +249,8 @@ static void full_rings_do_not_shorten_a_batch_and_still_count_their_losses(struc
 	KUNIT_EXPECT_EQ(test, owners->head, 10000);
 	KUNIT_EXPECT_EQ(test, f->core->counters.dropped, observers * (10000 - room));
 
-	scoped_guard(spinlock_irq, &f->core->stream.lock)
-		tpb_stream_note_overflow(f->core);
+	scoped_guard(spinlock_irq, &f->core->events.stream.lock)
+		tpb_stream_note_overflow(&f->core->events.stream);
 	f->records_read = room;
 	EXPECT_DONE(f, CALL(f, RING_ADVANCE, ARG(ring_advance, .tail = room)));
 	lost = EXPECT_RECORD(f, LOST, 0);

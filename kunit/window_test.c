@@ -217,7 +217,8 @@ static void a_moving_window_of_sunda_shows_only_its_own_core(struct kunit *test)
 		f->hooks.write = chip_write;
 		close_core(f);
 		EXPECT_DONE(f, open_core(f, core, true));
-		f->core->reach.ranges[f->core->reach.count++] = (struct tpb_range){ stack, SZ_16G };
+		f->file->claim->reach.ranges[f->file->claim->reach.count++] =
+			(struct tpb_range){ stack, SZ_16G };
 		EXPECT_DONE(f, SET(f, .target = at->sbuf));
 
 		f->hooks.write = watch_window;
@@ -235,8 +236,10 @@ static void a_buffer_that_is_too_small_for_a_fixed_window_is_named(struct kunit 
 	struct fixture *f = test->priv;
 	const u64 aligned = f->at->hbm - SZ_16M + SZ_64M;
 
-	f->core->reach.ranges[f->core->reach.count++] = (struct tpb_range){ f->at->hbm, SZ_16M };
-	f->core->reach.ranges[f->core->reach.count++] = (struct tpb_range){ aligned, SZ_32M };
+	f->file->claim->reach.ranges[f->file->claim->reach.count++] =
+		(struct tpb_range){ f->at->hbm, SZ_16M };
+	f->file->claim->reach.ranges[f->file->claim->reach.count++] = (struct tpb_range){ aligned,
+											  SZ_32M };
 	EXPECT_REFUSED(f, SET(f, .index = 9, .target = f->at->hbm), EACCES, TARGET_SIZE);
 	EXPECT_REFUSED(f, SET(f, .index = 9, .target = aligned), EACCES, TARGET_SIZE);
 	EXPECT_DONE(f, SET(f, .index = 7, .target = aligned));
@@ -282,7 +285,7 @@ static void any_window_translates_its_range_and_nothing_else(struct kunit *test)
 {
 	struct fixture *f = test->priv;
 
-	f->core->reach.ranges[0] = (struct tpb_range){ 0, BIT_ULL(58) };
+	f->file->claim->reach.ranges[0] = (struct tpb_range){ 0, BIT_ULL(58) };
 	for (unsigned int round = 0; round < 1000; round++) {
 		unsigned int order = 20 + random_below(f, 20), index = random_below(f, WINDOWS);
 		u64 at = random_u64(f) & GENMASK_ULL(39, order);

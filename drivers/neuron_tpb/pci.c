@@ -7,8 +7,6 @@
 
 #include "abi/node.h"
 #include "compat.h"
-#include "core/core.h"
-#include "core/reset.h"
 
 /* No MODULE_DEVICE_TABLE: loading by itself, this module would race AWS's for the devices. */
 static const struct pci_device_id tpb_pci_ids[] = {
@@ -39,9 +37,9 @@ static void tpb_pci_destroy(void *tdev)
 /* Without a BAR that covers all stacks, the device works and has no HBM buffers. */
 static int tpb_pci_request_hbm(struct tpb_device *tdev)
 {
-	const struct tpb_hbm *last = &tdev->cores[tdev->arch->cores - 1]->hbm;
+	const struct tpb_core *last = tdev->cores[tdev->arch->cores - 1];
 	resource_size_t start = pci_resource_start(tdev->pdev, TPB_HBM_BAR);
-	resource_size_t size = last->bar_offset + last->size;
+	resource_size_t size = last->hbm.bar_offset + last->hbm.size;
 	struct device *dev = &tdev->pdev->dev;
 
 	if (!start || pci_resource_len(tdev->pdev, TPB_HBM_BAR) < size)
@@ -68,7 +66,7 @@ static int tpb_pci_request_vectors(struct tpb_device *tdev)
 	for (unsigned int i = 0; i < tdev->arch->cores && !err; i++)
 		err = devm_request_irq(&pdev->dev, pci_irq_vector(pdev, i % vectors),
 				       tpb_events_interrupt, IRQF_SHARED, KBUILD_MODNAME,
-				       tdev->cores[i]);
+				       &tdev->cores[i]->events);
 	return err;
 }
 
@@ -124,7 +122,7 @@ static int tpb_pci_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 	if (number < 0)
 		return dev_err_probe(dev, number, "cannot number the device\n");
 
-	tdev = tpb_device_create(pdev, arch, tpb_pci_map, number);
+	tdev = tpb_device_create(pdev, arch, &tpb_claim_ops, tpb_pci_map, number);
 	if (!tdev)
 		return -ENOMEM;
 	err = devm_add_action_or_reset(dev, tpb_pci_destroy, tdev);
@@ -143,7 +141,7 @@ static int tpb_pci_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 	if (err)
 		return err;
 
-	tpb_mailbox_read_serial(tdev);
+	tdev->serial = tpb_mailbox_read_serial(&tdev->mailbox);
 	err = tpb_nodes_add(tdev);
 	if (err) {
 		tpb_pci_remove(pdev);

@@ -5,19 +5,15 @@
 #include <linux/elf.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
-#include <linux/vmalloc.h>
 
 #include "abi/blob.h"
-#include "abi/fwfile.h"
 #include "abi/refusal.h"
-#include "compat.h"
-#include "core/core.h"
 
 #define SET_NAME_CHARS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._+-"
 #define PATH_SIZE      (sizeof("neuron_tpb/mariana//pool_nx_iram.bin") + NEURON_TPB_SET_NAME_SIZE)
 
-int tpb_blob_check_size(enum neuron_tpb_part part, u64 size, u32 capacity,
-			struct neuron_tpb_why *why)
+static int tpb_blob_check_size(enum neuron_tpb_part part, u64 size, u32 capacity,
+			       struct neuron_tpb_why *why)
 {
 	u32 unit = 1;
 
@@ -35,61 +31,16 @@ int tpb_blob_check_size(enum neuron_tpb_part part, u64 size, u32 capacity,
 	return 0;
 }
 
-/* Pinning costs less than a copy, and like one it takes all faults before the first write. */
-int tpb_blob_pin(struct tpb_blob *blob, u64 addr, u32 size)
+/* Copies at least one byte. Whether this succeeds or not, the caller frees the blob's data. */
+int tpb_blob_copy(struct tpb_blob *blob, u64 addr, u32 size)
 {
-	int count = DIV_ROUND_UP(offset_in_page(addr) + size, PAGE_SIZE);
-	struct page **pages __free(kfree) = kmalloc_array(count, sizeof(*pages), GFP_KERNEL);
-	void *mapping = NULL;
-	int pinned;
-
-	if (!pages)
+	blob->data = kvmalloc(ALIGN(size, sizeof(u32)), GFP_KERNEL_ACCOUNT);
+	if (!blob->data)
 		return -ENOMEM;
 
-	pinned = pin_user_pages_fast(addr & PAGE_MASK, count, 0, pages);
-	if (pinned == count)
-		mapping = vm_map_ram(pages, count, NUMA_NO_NODE);
-	if (!mapping) {
-		unpin_user_pages(pages, max(pinned, 0));
-		return pinned == count || pinned == -ENOMEM ? -ENOMEM : -EFAULT;
-	}
-
-	blob->data = mapping + offset_in_page(addr);
+	blob->data[(size - 1) / sizeof(u32)] = 0;
 	blob->size = size;
-	blob->pages = no_free_ptr(pages);
-	blob->page_count = count;
-	return 0;
-}
-
-/* The bytes that complete its last word are not the caller's to offer, so this one is copied. */
-static int tpb_blob_copy_padded(struct tpb_blob *blob, u64 addr, u32 size)
-{
-	void *buffer = kvzalloc(ALIGN(size, sizeof(u32)), GFP_KERNEL_ACCOUNT);
-
-	if (!buffer)
-		return -ENOMEM;
-	blob->data = buffer;
-	blob->size = size;
-	return copy_from_user(buffer, u64_to_user_ptr(addr), size) ? -EFAULT : 0;
-}
-
-static int tpb_blob_from_user(struct tpb_blob *blob, const struct neuron_tpb_blob *user)
-{
-	if (IS_ALIGNED(user->size, sizeof(u32)))
-		return tpb_blob_pin(blob, user->data, user->size);
-	return tpb_blob_copy_padded(blob, user->data, user->size);
-}
-
-void tpb_blob_put(struct tpb_blob *blob)
-{
-	if (blob->pages) {
-		vm_unmap_ram(blob->data - offset_in_page(blob->data), blob->page_count);
-		unpin_user_pages(blob->pages, blob->page_count);
-		kfree(blob->pages);
-	} else {
-		kvfree(blob->data);
-	}
-	*blob = (struct tpb_blob){};
+	return copy_from_user(blob->data, u64_to_user_ptr(addr), size) ? -EFAULT : 0;
 }
 
 static int tpb_blob_file_error(int err, struct neuron_tpb_why *why)
@@ -109,11 +60,11 @@ static int tpb_blob_file_error(int err, struct neuron_tpb_why *why)
 	}
 }
 
-static int tpb_blob_request(struct tpb_blob *blob, const struct tpb_engine *engine, const char *set,
-			    enum neuron_tpb_part part, struct neuron_tpb_why *why)
+static int tpb_blob_request(struct tpb_blob *blob, const struct tpb_engine *engine,
+			    const struct tpb_source *source, enum neuron_tpb_part part,
+			    struct neuron_tpb_why *why)
 {
-	struct tpb_core *core = engine->core;
-	u32 capacity = core->arch->part_size[part];
+	u32 capacity = engine->arch->part_size[part];
 	void *buffer = kvmalloc(capacity, GFP_KERNEL_ACCOUNT);
 	char path[PATH_SIZE];
 	ssize_t size;
@@ -122,12 +73,13 @@ static int tpb_blob_request(struct tpb_blob *blob, const struct tpb_engine *engi
 		return -ENOMEM;
 	blob->data = buffer;
 
-	snprintf(path, sizeof(path), "neuron_tpb/%s/%s/%s_%s.bin", core->arch->name, set,
+	snprintf(path, sizeof(path), "neuron_tpb/%s/%s/%s_%s.bin", engine->arch->name, source->set,
 		 tpb_engine_names[engine->id], tpb_part_names[part]);
-	size = tpb_fwfile_read(&core->dev, path, buffer, capacity);
+	size = tpb_fwfile_read(source->dev, path, buffer, capacity);
 	if (size < 0)
 		return tpb_blob_file_error(size, why);
 
+	blob->set = source->set;
 	blob->size = size;
 	memset(buffer + blob->size, 0, ALIGN(blob->size, sizeof(u32)) - blob->size);
 	blob->crc = ~crc32_le(~0, buffer, blob->size);
@@ -152,27 +104,27 @@ static int tpb_source_fetch_part(struct tpb_source *source, const struct tpb_eng
 				 enum neuron_tpb_part part, struct neuron_tpb_why *why)
 {
 	const struct neuron_tpb_blob *user = &source->user[part];
-	u32 capacity = engine->core->arch->part_size[part];
+	u32 capacity = engine->arch->part_size[part];
 	struct tpb_blob *blob = &source->blobs[part];
 	u32 used;
 	int err;
 
 	if (source->set)
-		err = tpb_blob_request(blob, engine, source->set, part, why);
+		err = tpb_blob_request(blob, engine, source, part, why);
 	else
 		err = tpb_blob_check_size(part, user->size, capacity, why) ?:
-			      tpb_blob_from_user(blob, user);
+			      tpb_blob_copy(blob, user->data, user->size);
 	if (!err && !memcmp(blob->data, ELFMAG, SELFMAG))
 		err = tpb_refuse(why, NEURON_TPB_WHY_BLOB_ELF);
 	if (err) {
-		tpb_blob_put(blob);
+		kvfree(blob->data);
 		why->engine = engine->id;
 		why->part = part;
 		return err;
 	}
 
 	used = ALIGN(blob->size, sizeof(u32));
-	while (used && !get_unaligned_le32(blob->data + used - 4))
+	while (used && !blob->data[used / 4 - 1])
 		used -= 4;
 	blob->used = used;
 	source->parts |= BIT(part);
@@ -213,5 +165,5 @@ int tpb_source_fetch_optional(struct tpb_source *source, const struct tpb_engine
 void tpb_source_put(struct tpb_source *source)
 {
 	for (; source->parts; source->parts &= source->parts - 1)
-		tpb_blob_put(&source->blobs[__ffs(source->parts)]);
+		kvfree(source->blobs[__ffs(source->parts)].data);
 }

@@ -6,7 +6,6 @@
 #include "abi/ioctl.h"
 #include "compat.h"
 #include "hw/regs.h"
-#include "hw/run.h"
 
 #define CAM_SEARCH_FIELDS                                                           \
 	(TPB_CAM_SEARCH_BYTE(0) | TPB_CAM_SEARCH_BYTE(1) | TPB_CAM_SEARCH_BYTE(2) | \
@@ -75,7 +74,7 @@ static int tpb_config_check(struct tpb_call *call, const struct neuron_tpb_confi
 	}
 
 	if (config->hdr.flags & NEURON_TPB_CONFIG_CAM_SEARCH)
-		return tpb_run_check_stopped(call->engine, &call->why);
+		return tpb_call_needs_stopped(call);
 	return 0;
 }
 
@@ -95,7 +94,7 @@ int tpb_ioctl_config(struct tpb_call *call, void *arg)
 		tpb_engine_write(engine, TPB_Q7_INTR_CTRL, config->q7_interrupts);
 	if (flags & NEURON_TPB_CONFIG_Q7_NOTIFY) {
 		call->core->events.q7_muted = TPB_ALL_Q7S & ~config->q7_notify;
-		tpb_queue_route_q7s(call->core);
+		tpb_watch_route_q7s(call->core);
 	}
 	if (flags & NEURON_TPB_CONFIG_TIMESTAMP_STEP)
 		tpb_engine_write(engine, TPB_TIMESTAMP_STEP, config->timestamp_step);
@@ -115,7 +114,7 @@ int tpb_ioctl_atomic(struct tpb_call *call, void *arg)
 		return tpb_refuse(&call->why, NEURON_TPB_WHY_INDEX);
 
 	/* Nobody knows what an access does, so it is not repeated, and only a reset undoes it. */
-	call->core->exposed = true;
+	call->core->dirt.exposed = true;
 	if (atomic->hdr.flags & NEURON_TPB_ATOMIC_WRITE) {
 		tpb_write_once(&call->engine->regs, reg, atomic->value);
 		return 0;

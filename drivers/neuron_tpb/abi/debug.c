@@ -7,7 +7,6 @@
 #include "abi/blob.h"
 #include "abi/ioctl.h"
 #include "hw/regs.h"
-#include "hw/run.h"
 
 #define BREAK_UNITS    2
 #define BREAK_ADDR(n)  (NEURON_TPB_BREAK_ADDR0 << (n))
@@ -53,7 +52,7 @@ int tpb_ioctl_break_set(struct tpb_call *call, void *arg)
 	struct tpb_engine *engine = call->engine;
 	int err;
 
-	err = reason ? tpb_refuse(&call->why, reason) : tpb_run_check_stopped(engine, &call->why);
+	err = reason ? tpb_refuse(&call->why, reason) : tpb_call_needs_stopped(call);
 	if (err)
 		return err;
 
@@ -157,17 +156,15 @@ int tpb_ioctl_mem_write(struct tpb_call *call, void *arg)
 	const struct neuron_tpb_mem *mem = arg;
 	struct tpb_part *part = &call->engine->parts[tpb_mem_part(mem)];
 	struct tpb_blob blob = {};
-	int err = tpb_mem_check(call, mem) ?: tpb_blob_pin(&blob, mem->data, mem->length);
+	int err = tpb_mem_check(call, mem) ?: tpb_blob_copy(&blob, mem->data, mem->length);
 
-	if (err)
-		return err;
-
-	err = tpb_call_enter(call);
+	if (!err)
+		err = tpb_call_enter(call);
 	if (!err) {
 		part->dirty = max(part->dirty, mem->offset + mem->length);
 		tpb_mem_post(call, tpb_mem_offset(call, mem), &blob);
 		err = tpb_call_leave(call, 0);
 	}
-	tpb_blob_put(&blob);
+	kvfree(blob.data);
 	return err;
 }

@@ -6,10 +6,8 @@
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 
-#include "abi/deadline.h"
-#include "abi/mmap.h"
+#include "abi/ioctl.h"
 #include "abi/node.h"
-#include "events/ring.h"
 
 static void tpb_file_free(struct tpb_file *file)
 {
@@ -20,7 +18,7 @@ static void tpb_file_free(struct tpb_file *file)
 	kfree(file);
 }
 
-static int tpb_file_open(struct inode *inode, struct file *filp)
+static int tpb_node_open(struct inode *inode, struct file *filp)
 {
 	struct tpb_core *core = tpb_node_get(iminor(inode));
 	struct tpb_file *file;
@@ -36,15 +34,13 @@ static int tpb_file_open(struct inode *inode, struct file *filp)
 
 	file->core = core;
 	file->filp = filp;
-	file->claims = filp->f_mode & FMODE_WRITE;
 	/* Most openers do not need it, so lacking it is nothing to audit. */
 	file->rawio = ns_capable_noaudit(&init_user_ns, CAP_SYS_RAWIO);
 	file->uid = current_euid();
 	file->pid = get_task_pid(current, PIDTYPE_TGID);
 	init_waitqueue_head(&file->wait);
-	mutex_init(&file->hbm_lock);
 
-	err = tpb_claim_open(file);
+	err = tpb_file_open(file, filp->f_mode & FMODE_WRITE);
 	if (err) {
 		tpb_file_free(file);
 		return err;
@@ -53,9 +49,9 @@ static int tpb_file_open(struct inode *inode, struct file *filp)
 	return nonseekable_open(inode, filp);
 }
 
-static int tpb_file_release(struct inode *inode, struct file *filp)
+static int tpb_node_close(struct inode *inode, struct file *filp)
 {
-	tpb_claim_close(filp->private_data);
+	tpb_file_close(filp->private_data);
 	tpb_file_free(filp->private_data);
 	return 0;
 }
@@ -73,7 +69,7 @@ static __poll_t tpb_file_poll(struct file *filp, poll_table *table)
 
 	if (tpb_file_hung_up(file))
 		events |= EPOLLHUP;
-	else if (tpb_gate_ready(file))
+	else if (READ_ONCE(file->core->owner) == file->claim && tpb_gate_ready(file->core))
 		events |= EPOLLOUT | EPOLLWRNORM;
 	ring = tpb_file_ring(file);
 	if (ring && tpb_ring_readable(ring))
@@ -85,7 +81,7 @@ static __poll_t tpb_file_poll(struct file *filp, poll_table *table)
 static void tpb_file_show_fdinfo(struct seq_file *seq, struct file *filp)
 {
 	const struct tpb_file *file = filp->private_data;
-	const char *role = file->claims ? "owner" : "observer";
+	const char *role = file->claim ? "owner" : "observer";
 
 	seq_printf(seq, "neuron_tpb-core:\t%s\n", dev_name(&file->core->dev));
 	seq_printf(seq, "neuron_tpb-role:\t%s\n", tpb_file_hung_up(file) ? "ended" : role);
@@ -93,8 +89,8 @@ static void tpb_file_show_fdinfo(struct seq_file *seq, struct file *filp)
 
 const struct file_operations tpb_file_operations = {
 	.owner = THIS_MODULE,
-	.open = tpb_file_open,
-	.release = tpb_file_release,
+	.open = tpb_node_open,
+	.release = tpb_node_close,
 	.unlocked_ioctl = tpb_ioctl,
 	.compat_ioctl = compat_ptr_ioctl,
 	.mmap = tpb_mmap,

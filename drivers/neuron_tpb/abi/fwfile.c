@@ -1,16 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Users choose which files are asked for, and the loader logs each failure; Debian's does even if
- * told not to warn. So only a few requests that are bound to fail reach it.
+ * told not to warn. So only a few requests that are bound to fail get that far.
  */
 
+#include <linux/cred.h>
 #include <linux/firmware.h>
 #include <linux/kernel_read_file.h>
 #include <linux/ratelimit.h>
+#include <linux/sched/task.h>
 #include <linux/slab.h>
 #include <linux/utsname.h>
 
-#include "abi/fwfile.h"
+#include "abi/blob.h"
 
 static struct ratelimit_state tpb_failures = RATELIMIT_STATE_INIT_FLAGS(tpb_failures, 600 * HZ, 4,
 									RATELIMIT_MSG_ON_RELEASE);
@@ -45,11 +47,21 @@ static int tpb_fwfile_look(const char *name, const char *suffix, void *buffer, s
 /* Gives the error that the loader would give, or 0. It may or may not unpack a file that exists. */
 static int tpb_fwfile_foresee(const char *name, void *buffer, size_t capacity)
 {
-	int err = tpb_fwfile_look(name, "", buffer, capacity);
+	/* The loader too looks with the kernel's rights, and not with the caller's. */
+	struct cred *kernel = prepare_kernel_cred(&init_task);
+	const struct cred *callers;
+	int err;
 
+	if (!kernel)
+		return 0;
+
+	callers = override_creds(kernel);
+	err = tpb_fwfile_look(name, "", buffer, capacity);
 	if (err == -ENOENT && (tpb_fwfile_look(name, ".zst", buffer, capacity) != -ENOENT ||
 			       tpb_fwfile_look(name, ".xz", buffer, capacity) != -ENOENT))
-		return 0;
+		err = 0;
+	revert_creds(callers);
+	put_cred(kernel);
 	return err;
 }
 

@@ -26,24 +26,16 @@ union tpb_arg {
 #define GATED	   BIT(3) /* runs the handler inside the gate */
 #define REPLIES	   BIT(4) /* copies the argument back on success */
 
-/**
- * struct tpb_op - one call
- * @handler: what is particular to it
- * @size: of its argument
- * @first_size: of that argument's first version, which is the least that a caller may bring
- * @reserved: offset of a word that must be zero, or 0
- * @checks: what the dispatcher does for it
- * @flags: the flags that it knows
- * @features: what it needs of the generation
- */
+/* One call */
 struct tpb_op {
-	tpb_handler *handler;
-	u16 size;
+	tpb_handler *handler; /* what is particular to it */
+	u16 size; /* of its argument */
+	/* Of that argument's first version, which is the least that a caller may bring */
 	u16 first_size;
-	u8 reserved;
-	u8 checks;
-	u16 flags;
-	u16 features;
+	u8 reserved; /* offset of a word that must be zero, or 0 */
+	u8 checks; /* what the dispatcher does for it */
+	u8 flags; /* the flags that it knows */
+	u8 features; /* what it needs of the generation */
 };
 
 #define NR(cmd)	       _IOC_NR(NEURON_TPB_##cmd)
@@ -118,35 +110,6 @@ static_assert(LENGTH(fence_get, ranges) == NEURON_TPB_FENCE_ENTRIES);
 static_assert(LENGTH(csr_describe, name) == NEURON_TPB_CSR_NAME_SIZE);
 static_assert(LENGTH(load, set) == NEURON_TPB_SET_NAME_SIZE);
 
-int tpb_call_await(struct tpb_call *call)
-{
-	int err = tpb_gate_await(call->core, call->file, tpb_gate_wait_of(call->file),
-				 call->deadline);
-
-	if (err == -EPERM)
-		return tpb_refuse(&call->why, NEURON_TPB_WHY_PRIVILEGE);
-	if (err == -EIO)
-		return tpb_refuse(&call->why, NEURON_TPB_WHY_RESET_FAILED);
-	return err;
-}
-
-int tpb_call_needs(struct tpb_call *call, u32 features)
-{
-	if (!tpb_core_has(call->core, features))
-		return tpb_refuse(&call->why, NEURON_TPB_WHY_GENERATION);
-	return 0;
-}
-
-/* Code on a core can reach whatever the device can, so choosing it is as good as raw I/O. */
-int tpb_call_needs_privilege(struct tpb_call *call)
-{
-	if (!tpb_file_privileged(call->file))
-		return tpb_refuse(&call->why, NEURON_TPB_WHY_PRIVILEGE);
-	if (security_locked_down(LOCKDOWN_PCI_ACCESS))
-		return tpb_refuse(&call->why, NEURON_TPB_WHY_LOCKDOWN);
-	return 0;
-}
-
 /* Sets @known to the size of the part that both the caller and the driver know. */
 static int tpb_copy_arg(struct tpb_call *call, const struct tpb_op *op, union tpb_arg *arg,
 			u32 *known)
@@ -172,7 +135,7 @@ static int tpb_check_arg(struct tpb_call *call, const struct tpb_op *op, const u
 		return tpb_refuse(&call->why, NEURON_TPB_WHY_FLAGS);
 	if (op->reserved && arg->words[op->reserved / 4])
 		return tpb_refuse(&call->why, NEURON_TPB_WHY_RESERVED);
-	if (op->checks & OWNER && !call->file->claims)
+	if (op->checks & OWNER && !call->file->claim)
 		return tpb_refuse(&call->why, NEURON_TPB_WHY_NOT_OWNER);
 	if (op->checks & ENGINE) {
 		if (arg->engine >= NEURON_TPB_ENGINES)

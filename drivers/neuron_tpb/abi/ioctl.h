@@ -4,24 +4,19 @@
 #define NEURON_TPB_IOCTL_H
 
 #include "abi/refusal.h"
-#include "core/gate.h"
+#include "claim/claim.h"
 
-/**
- * struct tpb_call - one ioctl
- * @file: who calls
- * @core: on which core
- * @engine: the engine that the argument names, if it names one
- * @user: the argument in the caller's memory
- * @deadline: when its waits end, in ktime_get_ns(), or 0 if the caller has set no limit
- * @why: reported if the call fails
- */
+/* An HBM buffer's offset for mmap() is this plus its offset in the core's share */
+#define TPB_MMAP_HBM BIT_ULL(32)
+
+/* One ioctl */
 struct tpb_call {
-	struct tpb_file *file;
-	struct tpb_core *core;
-	struct tpb_engine *engine;
-	void __user *user;
-	u64 deadline;
-	struct neuron_tpb_why why;
+	struct tpb_file *file; /* who calls */
+	struct tpb_core *core; /* on which core */
+	struct tpb_engine *engine; /* the engine that the argument names, if it names one */
+	void __user *user; /* the argument in the caller's memory */
+	u64 deadline; /* when its waits end, in ktime_get_ns(), or 0 for never */
+	struct neuron_tpb_why why; /* reported if the call fails */
 };
 
 /* @arg is a kernel copy of the argument, already checked as the table in ioctl.c says. */
@@ -29,15 +24,19 @@ typedef int tpb_handler(struct tpb_call *call, void *arg);
 
 int tpb_call_await(struct tpb_call *call);
 
-/* tpb_gate_enter() for a call, with a reason for each refusal */
+/* tpb_file_enter() for a call, with a reason for each refusal */
 static inline int tpb_call_enter(struct tpb_call *call)
 {
-	mutex_lock(&call->core->gate);
-	return likely(tpb_gate_open_for(call->core, call->file)) ? 0 : tpb_call_await(call);
+	struct tpb_core *core = call->core;
+
+	mutex_lock(&core->gate);
+	if (likely(core->owner == call->file->claim && core->state == NEURON_TPB_STATE_CLAIMED))
+		return 0;
+	return tpb_call_await(call);
 }
 
 /* Leaves the gate. Returns @err, or -ENODEV if an access of the call may have failed. */
-static __always_inline int tpb_call_leave(struct tpb_call *call, int err)
+static inline int tpb_call_leave(struct tpb_call *call, int err)
 {
 	if (tpb_link_error(&call->core->link)) {
 		call->why.reason = NEURON_TPB_WHY_NONE;
@@ -48,7 +47,7 @@ static __always_inline int tpb_call_leave(struct tpb_call *call, int err)
 }
 
 /* Runs @handler inside the gate. */
-static __always_inline int tpb_call_gated(struct tpb_call *call, tpb_handler *handler, void *arg)
+static inline int tpb_call_gated(struct tpb_call *call, tpb_handler *handler, void *arg)
 {
 	int err = tpb_call_enter(call);
 
@@ -59,6 +58,15 @@ static __always_inline int tpb_call_gated(struct tpb_call *call, tpb_handler *ha
 
 int tpb_call_needs(struct tpb_call *call, u32 features);
 int tpb_call_needs_privilege(struct tpb_call *call);
+int tpb_call_needs_stopped(struct tpb_call *call);
+
+/* A check returns this to be asked again */
+#define TPB_PENDING 1
+
+int tpb_call_poll(struct tpb_call *call, tpb_handler *check, void *arg, u64 deadline,
+		  unsigned int sleep_state);
+int tpb_call_timed(struct tpb_call *call, tpb_handler *handler, void *arg, u64 timeout_ns);
+void tpb_deadlines_free(struct tpb_file *file);
 
 long tpb_ioctl(struct file *filp, unsigned int cmd, unsigned long arg);
 

@@ -6,7 +6,6 @@
 
 #include "abi/blob.h"
 #include "abi/ioctl.h"
-#include "compat.h"
 #include "hw/regs.h"
 
 #define ALL_ENGINES GENMASK(NEURON_TPB_ENGINES - 1, 0)
@@ -26,6 +25,7 @@ static int tpb_choose_source(struct tpb_call *call, struct tpb_source *source, u
 				tpb_call_needs_privilege(call);
 	if (memchr_inv(source->user, 0, sizeof(source->user)))
 		return tpb_refuse(&call->why, NEURON_TPB_WHY_RESERVED);
+	source->dev = &call->core->dev;
 	return tpb_source_name(source, set, &call->why);
 }
 
@@ -38,6 +38,49 @@ static int tpb_check_cache_block_size(struct tpb_call *call, u32 size)
 	return tpb_call_needs(call, NEURON_TPB_FEATURE_REGISTERS) ?: tpb_call_needs_privilege(call);
 }
 
+/* The NX goes first, so a released Q7 closes all memories; a released NX leaves the Q7s' open. */
+static int tpb_check_stalled(const struct tpb_engine *engine, u32 parts, struct neuron_tpb_why *why)
+{
+	if (engine->run == NEURON_TPB_RUN_STALLED || parts == TPB_Q7_PARTS)
+		if (!engine->q7_released)
+			return 0;
+
+	why->engine = engine->id;
+	return tpb_refuse(why, NEURON_TPB_WHY_RELEASED);
+}
+
+/* Whether firmware may have written to the engine's memories: its own, or another engine's */
+static bool tpb_open_to_firmware(const struct tpb_core *core, const struct tpb_engine *engine)
+{
+	if (core->fence.sealed && !tpb_reach_covers(&core->owner->reach, engine->addr, 1))
+		return tpb_engine_released(engine);
+
+	for (unsigned int i = 0; i < NEURON_TPB_ENGINES; i++)
+		if (tpb_engine_released(&core->engines[i]))
+			return true;
+	return false;
+}
+
+/* Writes all that @source holds to an engine that tpb_check_stalled() has passed. */
+static void tpb_load_engine(struct tpb_core *core, struct tpb_engine *engine,
+			    const struct tpb_source *source, u32 cache_block_size, bool hw_decode)
+{
+	if (tpb_open_to_firmware(core, engine))
+		tpb_engine_assume_dirty(engine, source->parts);
+
+	if (source->parts & TPB_NX_PARTS)
+		tpb_engine_load_nx(engine, source->blobs, cache_block_size);
+	if (source->parts & TPB_Q7_PARTS) {
+		/* That address is the only way for a Q7 to tell which core it is in. */
+		if (!(engine->loaded & TPB_NX_PARTS))
+			tpb_engine_write_address(engine);
+		tpb_watch_route_q7s(core);
+		tpb_engine_load_q7s(engine, source->blobs);
+	}
+	if (source->parts & TPB_CAM_PARTS)
+		tpb_engine_load_cam(engine, source->blobs, hw_decode);
+}
+
 static int tpb_load_one(struct tpb_call *call, const struct tpb_source *source,
 			u32 cache_block_size, bool hw_decode)
 {
@@ -45,9 +88,9 @@ static int tpb_load_one(struct tpb_call *call, const struct tpb_source *source,
 
 	if (err)
 		return err;
-	err = tpb_engine_check_stalled(call->engine, source->parts, &call->why);
+	err = tpb_check_stalled(call->engine, source->parts, &call->why);
 	if (!err)
-		tpb_engine_load(call->engine, source, cache_block_size, hw_decode);
+		tpb_load_engine(call->core, call->engine, source, cache_block_size, hw_decode);
 	return tpb_call_leave(call, err);
 }
 
@@ -169,10 +212,11 @@ int tpb_ioctl_release(struct tpb_call *call, void *arg)
 	if (!nx && !q7s && !start)
 		return tpb_refuse(&call->why, NEURON_TPB_WHY_RELEASED);
 
-	err = tpb_engine_release(engine, nx, q7s, false, &call->why);
-	if (!err && start)
+	call->core->dirt.exposed = true;
+	tpb_engine_release(engine, nx, q7s);
+	if (start)
 		tpb_write_once(&engine->regs, TPB_Q7_START_CTRL, TPB_START);
-	return err;
+	return 0;
 }
 
 static int tpb_check_bring_up(struct tpb_call *call, const struct neuron_tpb_bring_up *up)
@@ -201,7 +245,7 @@ static int tpb_check_sentinel(struct tpb_call *call, const struct tpb_source *so
 			      enum neuron_tpb_engine id, enum neuron_tpb_part dram)
 {
 	if (!(source->parts & BIT(dram)) ||
-	    get_unaligned_le32(source->blobs[dram].data) == NEURON_TPB_SENTINEL_BOOT)
+	    le32_to_cpu(source->blobs[dram].data[0]) == NEURON_TPB_SENTINEL_BOOT)
 		return 0;
 
 	call->why.engine = id;
@@ -248,19 +292,25 @@ static int tpb_bring_up_write(struct tpb_call *call, const struct neuron_tpb_bri
 
 	for (unsigned int i = 0; i < NEURON_TPB_ENGINES && !err; i++)
 		if (sources[i].parts)
-			err = tpb_engine_check_stalled(&engines[bring_up_order[i]],
-						       sources[i].parts, &call->why);
+			err = tpb_check_stalled(&engines[bring_up_order[i]], sources[i].parts,
+						&call->why);
 
 	for (unsigned int i = 0; i < NEURON_TPB_ENGINES && !err; i++) {
 		struct tpb_engine *engine = &engines[bring_up_order[i]];
+		u32 missing;
 
 		if (!sources[i].parts)
 			continue;
-		tpb_engine_load(engine, &sources[i], up->cache_block_size,
+		tpb_load_engine(call->core, engine, &sources[i], up->cache_block_size,
 				up->hw_decode & BIT(engine->id));
-		err = tpb_engine_release(engine, true,
-					 sources[i].parts & TPB_Q7_PARTS ? TPB_ALL_Q7S : 0,
-					 need_sentinel, &call->why);
+		call->core->dirt.exposed = true;
+		missing = tpb_engine_release(engine, true,
+					     sources[i].parts & TPB_Q7_PARTS ? TPB_ALL_Q7S : 0);
+		if (missing && need_sentinel) {
+			call->why.engine = engine->id;
+			call->why.part = __ffs(missing);
+			err = tpb_refuse(&call->why, NEURON_TPB_WHY_SENTINEL_LOST);
+		}
 	}
 
 	return tpb_call_leave(call, err);

@@ -4,10 +4,9 @@
 #include <linux/file.h>
 #include <linux/vmalloc.h>
 
-#include "abi/mmap.h"
+#include "abi/ioctl.h"
+#include "abi/node.h"
 #include "compat.h"
-#include "core/gate.h"
-#include "events/ring.h"
 
 /* A fault maps this many pages around its own, which saves most faults of a sweep */
 #define FAULT_AROUND_PAGES 32
@@ -18,13 +17,13 @@ static bool tpb_within(u64 offset, u64 size, u64 start, u64 length)
 	return offset - start < length && size <= length - (offset - start);
 }
 
-static bool tpb_mmap_allowed(const struct tpb_core *core, u64 offset, u64 size)
+static bool tpb_mmap_allowed(const struct tpb_claim *claim, u64 offset, u64 size)
 {
-	const struct tpb_hbm *hbm = &core->hbm;
+	u64 share = claim->core->hbm.addr;
 
-	for (unsigned int i = 0; i < hbm->count; i++)
-		if (tpb_within(offset, size, TPB_MMAP_HBM + (hbm->buffers[i].addr - hbm->addr),
-			       hbm->buffers[i].size))
+	for (unsigned int i = 0; i < claim->buffer_count; i++)
+		if (tpb_within(offset, size, TPB_MMAP_HBM + (claim->buffers[i].addr - share),
+			       claim->buffers[i].size))
 			return true;
 
 	return tpb_within(offset, size, NEURON_TPB_MMAP_SBUF, TPB_SBUF_SIZE) ||
@@ -65,7 +64,7 @@ static u64 tpb_mmap_offset(const struct vm_area_struct *vma, unsigned long addr)
 static void tpb_mmap_note_write(struct tpb_core *core, u64 offset)
 {
 	if (offset < TPB_MMAP_HBM)
-		core->exposed = true;
+		core->dirt.exposed = true;
 }
 
 static pgprot_t tpb_mmap_protection(const struct tpb_core *core, const struct vm_area_struct *vma)
@@ -73,8 +72,8 @@ static pgprot_t tpb_mmap_protection(const struct tpb_core *core, const struct vm
 	if (tpb_mmap_offset(vma, vma->vm_start) >= TPB_MMAP_HBM)
 		return pgprot_writecombine(vm_get_page_prot(vma->vm_flags));
 	/* Reading leaves the core clean, so its pages are read-only until the first write. */
-	return pgprot_noncached(vm_get_page_prot(core->exposed ? vma->vm_flags :
-								 vma->vm_flags & ~VM_WRITE));
+	return pgprot_noncached(vm_get_page_prot(core->dirt.exposed ? vma->vm_flags :
+								      vma->vm_flags & ~VM_WRITE));
 }
 
 static vm_fault_t tpb_mmap_insert_around(const struct tpb_core *core, struct vm_fault *vmf)
@@ -113,8 +112,7 @@ static vm_fault_t tpb_mmap_await_reset(struct vm_fault *vmf)
 	/* Without the lock, the mapping may go, and its reference to the file with it. */
 	get_file(filp);
 	release_fault_lock(vmf);
-	if (!tpb_gate_enter(file->core, file,
-			    interruptible ? TPB_GATE_INTERRUPTIBLE : TPB_GATE_KILLABLE))
+	if (!tpb_file_enter(file, interruptible ? TPB_GATE_INTERRUPTIBLE : TPB_GATE_KILLABLE))
 		tpb_gate_leave(file->core);
 	fput(filp);
 	return VM_FAULT_RETRY;
@@ -130,7 +128,7 @@ static vm_fault_t tpb_mmap_fault(struct vm_fault *vmf)
 
 	if (tpb_mmap_in_gap(core, offset))
 		return VM_FAULT_SIGBUS;
-	err = tpb_gate_enter(core, file, TPB_GATE_NO_WAIT);
+	err = tpb_file_enter(file, TPB_GATE_NO_WAIT);
 	if (err)
 		return err == -EAGAIN ? tpb_mmap_await_reset(vmf) : VM_FAULT_SIGBUS;
 
@@ -147,7 +145,7 @@ static vm_fault_t tpb_mmap_mkwrite(struct vm_fault *vmf)
 	const struct tpb_file *file = vmf->vma->vm_file->private_data;
 
 	/* Whoever shut the gate has taken the page away, and the write will fault again. */
-	if (tpb_gate_enter(file->core, file, TPB_GATE_NO_WAIT))
+	if (tpb_file_enter(file, TPB_GATE_NO_WAIT))
 		return VM_FAULT_NOPAGE;
 	tpb_mmap_note_write(file->core, tpb_mmap_offset(vmf->vma, vmf->address));
 	tpb_gate_leave(file->core);
@@ -203,7 +201,7 @@ static int tpb_mmap_access(struct vm_area_struct *vma, unsigned long addr, void 
 	if (write && !(vma->vm_flags & VM_WRITE))
 		return -EACCES;
 
-	result = tpb_gate_enter(core, file, TPB_GATE_NO_WAIT);
+	result = tpb_file_enter(file, TPB_GATE_NO_WAIT);
 	if (result)
 		return result;
 	result = tpb_mmap_copy(core, offset, data, size, write);
@@ -217,12 +215,6 @@ static const struct vm_operations_struct tpb_chip_vm_ops = {
 	.access = tpb_mmap_access,
 };
 
-/* With the gate held. Only the owner's file can map the chip, so one address space has it all. */
-void tpb_mmap_revoke(const struct tpb_file *owner)
-{
-	unmap_mapping_range(owner->filp->f_mapping, NEURON_TPB_MMAP_EVT_SEM, 0, true);
-}
-
 static int tpb_mmap_chip(const struct tpb_file *file, struct vm_area_struct *vma)
 {
 	u64 offset = (u64)vma->vm_pgoff << PAGE_SHIFT;
@@ -231,9 +223,9 @@ static int tpb_mmap_chip(const struct tpb_file *file, struct vm_area_struct *vma
 	guard(mutex)(&core->gate);
 	if (file->ended)
 		return -ENODEV;
-	if (!file->claims)
+	if (!file->claim)
 		return -EACCES;
-	if (!tpb_mmap_allowed(core, offset, vma->vm_end - vma->vm_start))
+	if (!tpb_mmap_allowed(file->claim, offset, vma->vm_end - vma->vm_start))
 		return -EINVAL;
 
 	vma->vm_ops = &tpb_chip_vm_ops;

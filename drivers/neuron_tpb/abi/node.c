@@ -7,8 +7,6 @@
 #include <linux/xarray.h>
 
 #include "abi/node.h"
-#include "abi/sysfs.h"
-#include "core/core.h"
 
 #define MAX_DEVICES 256
 #define MINORS	    (MAX_DEVICES * TPB_MAX_CORES)
@@ -40,6 +38,7 @@ static int tpb_number_of(unsigned long address)
 	unsigned long number;
 	void *entry;
 
+	lockdep_assert_held(&tpb_nodes_lock);
 	xa_for_each(&tpb_addresses, number, entry)
 		if (xa_to_value(entry) == address)
 			return number;

@@ -4,7 +4,7 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
-#include "abi/deadline.h"
+#include "abi/ioctl.h"
 #include "compat.h"
 
 /* A batch up to this size needs no allocation */
@@ -25,7 +25,7 @@ static const struct {
 	[NEURON_TPB_EVENT_SET] = { NEURON_TPB_EVT_SEM_EVENT, WRITES },
 };
 
-static __always_inline enum neuron_tpb_reason tpb_sem_check(const struct neuron_tpb_sem_op *op)
+static enum neuron_tpb_reason tpb_sem_check(const struct neuron_tpb_sem_op *op)
 {
 	if (op->index >= NEURON_TPB_SEMAPHORES)
 		return NEURON_TPB_WHY_INDEX;
@@ -52,21 +52,11 @@ static __always_inline void tpb_sem_apply(const struct tpb_block *regs,
 		tpb_post(regs, reg, op->value);
 }
 
-static __always_inline int tpb_sem_enter(struct tpb_call *call, u8 access)
-{
-	int err = tpb_call_enter(call);
-
-	if (!err && access & WRITES)
-		call->core->sems_written = true;
-	return err;
-}
-
 /* Each write notifies and may wake firmware, so none can be repeated; see tpb_write_once(). */
-static __always_inline int tpb_sem_leave(struct tpb_call *call, u8 access)
+static inline void tpb_sem_note_writes(struct tpb_core *core)
 {
-	if (access & WRITES)
-		tpb_link_check(&call->core->link);
-	return tpb_call_leave(call, 0);
+	core->dirt.sems = true;
+	tpb_link_check(&core->link);
 }
 
 int tpb_ioctl_sem(struct tpb_call *call, void *arg)
@@ -80,15 +70,14 @@ int tpb_ioctl_sem(struct tpb_call *call, void *arg)
 	if (reason)
 		return tpb_refuse(&call->why, reason);
 
-	err = tpb_sem_enter(call, tpb_sem_access(op));
+	err = tpb_call_enter(call);
 	if (err)
 		return err;
 	tpb_sem_apply(&core->evt_sem, op);
-	err = tpb_sem_leave(call, tpb_sem_access(op));
-
-	if (!err && tpb_sem_access(op) == READS)
-		return put_user(op->value, &user->op.value);
-	return err;
+	if (tpb_sem_access(op) == READS)
+		return tpb_call_leave(call, 0) ?: put_user(op->value, &user->op.value);
+	tpb_sem_note_writes(core);
+	return tpb_call_leave(call, 0);
 }
 
 /* Writes a byte of each page back, to learn whether all of them can be written. */
@@ -115,7 +104,6 @@ static int tpb_sem_run_batch(struct tpb_call *call, struct neuron_tpb_sem_op *op
 	if (copy_from_user(ops, user, size))
 		return -EFAULT;
 
-#pragma GCC unroll 4
 	for (op = ops; op < end; op++) {
 		enum neuron_tpb_reason reason = tpb_sem_check(op);
 
@@ -129,13 +117,14 @@ static int tpb_sem_run_batch(struct tpb_call *call, struct neuron_tpb_sem_op *op
 	if (access & READS && tpb_sem_probe_results(user, (u8 *)ops, size))
 		return -EFAULT;
 
-	err = tpb_sem_enter(call, access);
+	err = tpb_call_enter(call);
 	if (err)
 		return err;
-#pragma GCC unroll 4
 	for (op = ops; op < end; op++)
 		tpb_sem_apply(&regs, op);
-	err = tpb_sem_leave(call, access);
+	if (access & WRITES)
+		tpb_sem_note_writes(core);
+	err = tpb_call_leave(call, 0);
 
 	if (!err && access & READS && copy_to_user(user, ops, size))
 		return -EFAULT;
@@ -176,7 +165,7 @@ static int tpb_sem_reached(struct tpb_call *call, void *arg)
 
 static int tpb_sem_await(struct tpb_call *call, void *arg)
 {
-	return tpb_gate_poll(call, tpb_sem_reached, arg, call->deadline, TASK_INTERRUPTIBLE);
+	return tpb_call_poll(call, tpb_sem_reached, arg, call->deadline, TASK_INTERRUPTIBLE);
 }
 
 int tpb_ioctl_sem_wait(struct tpb_call *call, void *arg)

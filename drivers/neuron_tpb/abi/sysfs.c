@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The attributes of a core. None of them touches a register. */
 
-#include "abi/sysfs.h"
-#include "claim/claim.h"
-#include "core/proof.h"
+#include "abi/node.h"
 
 static struct tpb_core *to_core(struct device *dev)
 {
@@ -46,7 +44,7 @@ static ssize_t event_mode_show(struct device *dev, struct device_attribute *attr
 {
 	static const char *const names[] = { "unavailable", "poll", "msix" };
 
-	return sysfs_emit(buf, "%s\n", names[tpb_events_mode(to_core(dev))]);
+	return sysfs_emit(buf, "%s\n", names[tpb_proof_event_mode(to_core(dev))]);
 }
 static DEVICE_ATTR_RO(event_mode);
 
@@ -70,13 +68,20 @@ static ssize_t fence_show(struct device *dev, struct device_attribute *attr, cha
 {
 	static const char *const names[] = { "unavailable", "off", "on" };
 
-	return sysfs_emit(buf, "%s\n", names[tpb_fence_state(to_core(dev))]);
+	guard(mutex)(&to_core(dev)->gate);
+	return sysfs_emit(buf, "%s\n", names[tpb_claim_fence_state(to_core(dev))]);
 }
 static DEVICE_ATTR_RO(fence);
 
 static ssize_t fence_reason_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	return sysfs_emit(buf, "%s\n", tpb_proof_fence_reason(to_core(dev)));
+	struct tpb_core *core = to_core(dev);
+	const char *reason = tpb_proof_fence_reason(core);
+
+	guard(mutex)(&core->gate);
+	if (!*reason && core->owner && core->owner->fence_off)
+		reason = "the owner has switched it off";
+	return sysfs_emit(buf, "%s\n", reason);
 }
 static DEVICE_ATTR_RO(fence_reason);
 
@@ -87,7 +92,7 @@ static ssize_t owner_show(struct device *dev, struct device_attribute *attr, cha
 	guard(mutex)(&core->gate);
 	if (!core->owner)
 		return sysfs_emit(buf, "none\n");
-	return sysfs_emit(buf, "%d\n", pid_vnr(core->owner->pid));
+	return sysfs_emit(buf, "%d\n", pid_vnr(core->owner->file->pid));
 }
 static DEVICE_ATTR_RO(owner);
 
@@ -98,7 +103,7 @@ static ssize_t owner_uid_show(struct device *dev, struct device_attribute *attr,
 	guard(mutex)(&core->gate);
 	if (!core->owner)
 		return sysfs_emit(buf, "none\n");
-	return sysfs_emit(buf, "%u\n", from_kuid_munged(current_user_ns(), core->owner->uid));
+	return sysfs_emit(buf, "%u\n", from_kuid_munged(current_user_ns(), core->owner->file->uid));
 }
 static DEVICE_ATTR_RO(owner_uid);
 
@@ -160,7 +165,8 @@ static ssize_t proof_show(struct device *dev, struct device_attribute *attr, cha
 {
 	static const char *const names[] = { "untested", "confirmed", "refuted" };
 
-	return sysfs_emit(buf, "%s\n", names[READ_ONCE(to_core(dev)->proofs[key_of(attr)])]);
+	return sysfs_emit(buf, "%s\n",
+			  names[READ_ONCE(to_core(dev)->proofs.verdicts[key_of(attr)])]);
 }
 
 static struct attribute *tpb_proof_attrs[] = {
@@ -177,9 +183,9 @@ static struct attribute *tpb_proof_attrs[] = {
 /* Watching them rise would tell another user the timing of the owner's work. */
 static bool tpb_counters_are_private(const struct tpb_core *core)
 {
-	const struct tpb_file *owner = core->owner;
+	const struct tpb_claim *owner = core->owner;
 
-	return owner && owner->started && !uid_eq(owner->uid, current_euid()) &&
+	return owner && owner->started && !uid_eq(owner->file->uid, current_euid()) &&
 	       !ns_capable_noaudit(&init_user_ns, CAP_SYS_RAWIO);
 }
 
@@ -189,7 +195,7 @@ static ssize_t counter_show(struct device *dev, struct device_attribute *attr, c
 	const void *counters;
 
 	guard(mutex)(&core->gate);
-	counters = tpb_counters_are_private(core) ? &core->counters_at_claim : &core->counters;
+	counters = tpb_counters_are_private(core) ? &core->owner->counters_before : &core->counters;
 	return sysfs_emit(buf, "%llu\n", READ_ONCE(*(const u64 *)(counters + key_of(attr))));
 }
 

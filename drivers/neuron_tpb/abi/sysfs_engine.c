@@ -3,20 +3,14 @@
 
 #include <linux/slab.h>
 
-#include "abi/sysfs.h"
-#include "core/gate.h"
+#include "abi/node.h"
 #include "hw/csr.h"
 
-/**
- * struct tpb_dir - an engine's directory, or one below it
- * @kobj: the directory
- * @engine: the engine; removal of the directory waits for its readers
- * @node: in the core's list
- */
+/* An engine's directory, or one below it */
 struct tpb_dir {
-	struct kobject kobj;
-	struct tpb_engine *engine;
-	struct list_head node;
+	struct kobject kobj; /* the directory */
+	struct tpb_engine *engine; /* the engine; removal of the directory waits for its readers */
+	struct list_head node; /* in the core's list */
 };
 
 static const struct attribute state_attr = { .name = "state", .mode = 0444 };
@@ -32,16 +26,21 @@ static struct tpb_engine *to_engine(struct kobject *kobj)
 	return container_of(kobj, struct tpb_dir, kobj)->engine;
 }
 
+static struct tpb_core *core_of(struct tpb_engine *engine)
+{
+	return container_of(engine - engine->id, struct tpb_core, engines[0]);
+}
+
 static ssize_t tpb_state_show(struct kobject *kobj, struct attribute *attr, char *buf)
 {
 	static const char *const names[] = {
 		"stalled", "idle", "running", "paused", "halted", "stopped", "hung",
 	};
-	const struct tpb_engine *engine = to_engine(kobj);
+	struct tpb_engine *engine = to_engine(kobj);
 
 	static_assert(ARRAY_SIZE(names) == NEURON_TPB_RUN_HUNG + 1);
-	guard(mutex)(&engine->core->gate);
-	switch (engine->core->state) {
+	guard(mutex)(&core_of(engine)->gate);
+	switch (core_of(engine)->state) {
 	case NEURON_TPB_STATE_UNKNOWN:
 	case NEURON_TPB_STATE_FAILED:
 	case NEURON_TPB_STATE_OFFLINE:
@@ -54,10 +53,10 @@ static ssize_t tpb_state_show(struct kobject *kobj, struct attribute *attr, char
 
 static ssize_t tpb_part_show(struct kobject *kobj, struct attribute *attr, char *buf)
 {
-	const struct tpb_engine *engine = to_engine(kobj);
+	struct tpb_engine *engine = to_engine(kobj);
 	const struct tpb_part *part = &engine->parts[attr - part_attrs];
 
-	guard(mutex)(&engine->core->gate);
+	guard(mutex)(&core_of(engine)->gate);
 	if (!(engine->loaded & BIT(attr - part_attrs)))
 		return sysfs_emit(buf, "none\n");
 	if (!part->set[0])
@@ -68,38 +67,40 @@ static ssize_t tpb_part_show(struct kobject *kobj, struct attribute *attr, char 
 static ssize_t tpb_csr_show(struct kobject *kobj, struct attribute *attr, char *buf)
 {
 	const struct tpb_csr *csr = container_of(attr, struct tpb_csr, attr);
-	const struct tpb_engine *engine = to_engine(kobj);
+	struct tpb_engine *engine = to_engine(kobj);
 	u32 values[TPB_CSR_MAX_COUNT];
 	int err, length = 0;
 
-	err = tpb_gate_enter(engine->core, NULL, TPB_GATE_INTERRUPTIBLE);
+	mutex_lock(&core_of(engine)->gate);
+	err = tpb_gate_await(core_of(engine),
+			     &(struct tpb_visit){ .wait = TPB_GATE_INTERRUPTIBLE });
 	if (err)
 		return err;
-	err = tpb_csr_read(engine, csr, 0, csr->bundle->count, values);
-	tpb_gate_leave(engine->core);
+	err = tpb_csr_read(&engine->regs, csr, 0, csr->bundle->count, values);
+	tpb_gate_leave(core_of(engine));
 
 	for (u32 i = 0; i < csr->bundle->count; i++)
 		length += sysfs_emit_at(buf, length, "0x%08x\n", values[i]);
 	return err ?: length;
 }
 
-static void tpb_dir_release(struct kobject *kobj)
+static void tpb_dir_free(struct kobject *kobj)
 {
 	kfree(container_of(kobj, struct tpb_dir, kobj));
 }
 
 static const struct kobj_type tpb_engine_type = {
-	.release = tpb_dir_release,
+	.release = tpb_dir_free,
 	.sysfs_ops = &(const struct sysfs_ops){ .show = tpb_state_show },
 };
 
 static const struct kobj_type tpb_firmware_type = {
-	.release = tpb_dir_release,
+	.release = tpb_dir_free,
 	.sysfs_ops = &(const struct sysfs_ops){ .show = tpb_part_show },
 };
 
 static const struct kobj_type tpb_csr_type = {
-	.release = tpb_dir_release,
+	.release = tpb_dir_free,
 	.sysfs_ops = &(const struct sysfs_ops){ .show = tpb_csr_show },
 };
 
@@ -113,7 +114,7 @@ static int tpb_dir_add(struct kobject **kobj, struct tpb_engine *engine, struct 
 		return -ENOMEM;
 
 	dir->engine = engine;
-	list_add(&dir->node, &engine->core->sysfs_dirs);
+	list_add(&dir->node, &core_of(engine)->sysfs_dirs);
 	*kobj = &dir->kobj;
 	return kobject_init_and_add(&dir->kobj, type, parent, "%s", name);
 }
@@ -132,7 +133,7 @@ static int tpb_sysfs_add_firmware(struct tpb_engine *engine, struct kobject *par
 /* A register of an array is one file with a line for each instance, which keeps the count low. */
 static int tpb_sysfs_add_csrs(struct tpb_engine *engine, struct kobject *parent)
 {
-	const struct tpb_csr_table *table = engine->core->arch->csrs;
+	const struct tpb_csr_table *table = engine->arch->csrs;
 	const struct tpb_csr_bundle *bundle = NULL;
 	struct kobject *top, *dir = NULL;
 	int err = tpb_dir_add(&top, engine, parent, &tpb_csr_type, "csr");

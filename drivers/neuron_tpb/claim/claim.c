@@ -1,22 +1,76 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Ownership: it lives in the open file, and never in a process. */
 
-#include "abi/ioctl.h"
-#include "abi/mmap.h"
+#include <linux/mm.h>
+#include <linux/slab.h>
+
 #include "claim/claim.h"
-#include "core/gate.h"
 #include "core/scrub.h"
-#include "events/ring.h"
 
 /* The last fput() of an owner that has just exited may still be on its way. */
 #define BUSY_WAIT_JIFFIES HZ
 
+static struct tpb_claim *tpb_claim_create(struct tpb_file *file)
+{
+	struct tpb_claim *claim = kzalloc(sizeof(*claim), GFP_KERNEL_ACCOUNT);
+
+	if (!claim)
+		return NULL;
+
+	kref_init(&claim->ref);
+	claim->core = file->core;
+	claim->file = file;
+	claim->patient = !tpb_file_nonblocking(file);
+	mutex_init(&claim->alloc_lock);
+	tpb_fence_own_ranges(file->core, claim->reach.ranges);
+	claim->reach.count = TPB_OWN_RANGES;
+	return claim;
+}
+
+/* Runs after the wipe, or when a device that could not be wiped has left the bus for good. */
+static void tpb_claim_destroy(struct kref *ref)
+{
+	struct tpb_claim *claim = container_of(ref, struct tpb_claim, ref);
+
+	mutex_destroy(&claim->alloc_lock);
+	kfree(claim);
+}
+
+static void tpb_claim_put(struct tpb_claim *claim)
+{
+	kref_put(&claim->ref, tpb_claim_destroy);
+}
+
 bool tpb_file_may_inspect(const struct tpb_file *file)
 {
-	const struct tpb_file *owner = file->core->owner;
+	const struct tpb_claim *owner = file->core->owner;
 
 	lockdep_assert_held(&file->core->gate);
-	return tpb_file_privileged(file) || (owner && uid_eq(owner->uid, file->uid));
+	return tpb_file_privileged(file) || (owner && uid_eq(owner->file->uid, file->uid));
+}
+
+static int tpb_file_admit(const void *who)
+{
+	const struct tpb_file *file = who;
+
+	if (file->ended)
+		return -ENODEV;
+	return tpb_file_may_inspect(file) ? 0 : -EPERM;
+}
+
+/* tpb_gate_await() for a file: -ENODEV once it has ended, and -EPERM if it may not inspect. */
+int tpb_file_await(const struct tpb_file *file, enum tpb_gate_wait wait, u64 deadline)
+{
+	bool owner = file->claim && file->claim == file->core->owner;
+
+	return tpb_gate_await(file->core,
+			      &(struct tpb_visit){ wait, owner, deadline, tpb_file_admit, file });
+}
+
+int tpb_file_enter(const struct tpb_file *file, enum tpb_gate_wait wait)
+{
+	mutex_lock(&file->core->gate);
+	return tpb_file_await(file, wait, 0);
 }
 
 /* Decides which rings get the present claim's records, and collects records only if one does. */
@@ -25,42 +79,21 @@ void tpb_claim_choose_listeners(struct tpb_core *core)
 	bool claimed = core->owner && core->owner->started;
 	struct tpb_file *file;
 
+	lockdep_assert_held(&core->gate);
 	list_for_each_entry(file, &core->files, node) {
 		/* The files with rings come first. */
 		if (!file->ring)
 			break;
-		tpb_stream_listen(core, file->ring,
+		tpb_stream_listen(&core->events.stream, file->ring,
 				  claimed && !file->ended && tpb_file_may_inspect(file));
 	}
-
-	if (core->stream.listeners && core->state == NEURON_TPB_STATE_CLAIMED)
-		tpb_events_start(core);
-	else
-		tpb_events_stop(core);
+	tpb_watch_update(core);
 }
 
-/*
- * Counts the rings of the observers that @file's user has on the core: all, or only the free ones.
- * For each user, so that nobody can use up the rings of another.
- */
-unsigned int tpb_file_count_observer_rings(const struct tpb_file *file, bool only_free)
-{
-	const struct tpb_file *other;
-	unsigned int rings = 0;
-
-	list_for_each_entry(other, &file->core->files, node) {
-		if (!other->ring)
-			break;
-		rings += !other->claims && uid_eq(other->uid, file->uid) &&
-			 !(only_free && other->ring->charge.user);
-	}
-	return rings;
-}
-
-int tpb_claim_attach_ring(struct tpb_file *file, struct tpb_ring *ring)
+int tpb_file_attach_ring(struct tpb_file *file, struct tpb_ring *ring)
 {
 	struct tpb_core *core = file->core;
-	int err = tpb_events_get(core);
+	int err = tpb_events_get(&core->events);
 
 	if (err)
 		return err;
@@ -71,39 +104,63 @@ int tpb_claim_attach_ring(struct tpb_file *file, struct tpb_ring *ring)
 	return tpb_link_error(&core->link);
 }
 
-static void tpb_claim_detach_ring(struct tpb_file *file)
+enum neuron_tpb_fence_state tpb_claim_fence_state(struct tpb_core *core)
 {
-	struct tpb_core *core = file->core;
-
-	tpb_stream_listen(core, file->ring, false);
-	tpb_claim_choose_listeners(core);
-	tpb_events_put(core);
+	lockdep_assert_held(&core->gate);
+	if (!tpb_core_proved(core, NEURON_TPB_PROOF_REMAPPER))
+		return NEURON_TPB_FENCE_UNAVAILABLE;
+	if ((core->owner && core->owner->fence_off) ||
+	    READ_ONCE(core->proofs.verdicts[NEURON_TPB_PROOF_FENCE]) == NEURON_TPB_REFUTED)
+		return NEURON_TPB_FENCE_OFF;
+	return NEURON_TPB_FENCE_ON;
 }
 
-/* The core is clean: for a new owner, or again for one that has reset it. */
-void tpb_claim_begin(struct tpb_core *core)
+/* What the fence lets pass */
+struct tpb_reach tpb_claim_fenced_reach(const struct tpb_claim *claim)
 {
-	if (!core->owner->started) {
+	struct tpb_reach reach = claim->reach;
+
+	if (claim->narrow)
+		reach.ranges[TPB_RANGE_SBUF].size = TPB_SBUF_SIZE;
+	return reach;
+}
+
+static void tpb_claim_begin(struct tpb_claim *claim)
+{
+	struct tpb_core *core = claim->core;
+
+	if (!claim->started) {
 		core->counters.claims++;
-		core->counters_at_claim = core->counters;
+		claim->counters_before = core->counters;
 	}
-	core->owner->started = true;
+	claim->started = true;
 	/* On Sunda the engines' memories follow SBUF, and a copy to them would change code. */
-	core->fence.narrow = !tpb_file_privileged(core->owner);
-	tpb_fence_install(core, tpb_fence_state(core) == NEURON_TPB_FENCE_ON);
+	claim->narrow = !tpb_file_privileged(claim->file);
+
+	if (tpb_core_proved(core, NEURON_TPB_PROOF_REMAPPER)) {
+		struct tpb_reach reach = tpb_claim_fenced_reach(claim);
+
+		tpb_fence_install(core, reach.ranges, reach.count);
+		tpb_fence_set_closed(core, tpb_claim_fence_state(core) == NEURON_TPB_FENCE_ON);
+	}
 	tpb_claim_choose_listeners(core);
 }
 
-/* Takes the chip out of the owner's hands, and tells readers the last that it has to say. */
-static void tpb_claim_withdraw(struct tpb_core *core)
+static void tpb_claim_denied(struct tpb_claim *claim, struct neuron_tpb_record *record)
 {
-	tpb_mmap_revoke(core->owner);
-	tpb_events_stop(core);
-	if (core->exposed)
-		tpb_fence_report_denies(core);
-	for (unsigned int i = 0; i < NEURON_TPB_ENGINES; i++)
-		tpb_engine_forget(&core->engines[i]);
-	core->events.q7_muted = 0;
+	struct tpb_denies *total = &claim->denies[record->index];
+
+	total->reads += record->deny.reads;
+	total->writes += record->deny.writes;
+	record->deny.total_reads = total->reads;
+	record->deny.total_writes = total->writes;
+}
+
+/* Takes the chip out of the owner's hands. Only its file can have mapped the chip. */
+static void tpb_claim_withdraw(struct tpb_claim *claim)
+{
+	unmap_mapping_range(claim->file->filp->f_mapping, NEURON_TPB_MMAP_EVT_SEM, 0, true);
+	tpb_core_withdraw(claim->core);
 }
 
 static void tpb_file_hang_up(struct tpb_file *file, int err)
@@ -114,58 +171,75 @@ static void tpb_file_hang_up(struct tpb_file *file, int err)
 }
 
 /* The caller moves the core on to its next state. */
-void tpb_claim_end(struct tpb_core *core, enum neuron_tpb_end cause, int err)
+static void tpb_claim_end(struct tpb_claim *claim, enum neuron_tpb_end cause, int err)
 {
-	struct tpb_file *file = core->owner;
 	struct neuron_tpb_record end = TPB_RECORD(NEURON_TPB_RECORD_END, cause);
+	struct tpb_core *core = claim->core;
+	struct tpb_file *file = claim->file;
 
+	lockdep_assert_held(&core->gate);
 	if (core->state == NEURON_TPB_STATE_CLAIMED)
-		tpb_claim_withdraw(core);
-	if (file->started) {
-		/* After a removal, tpb_claim_dismiss_observers() tells the observers. */
-		if (cause != NEURON_TPB_END_REMOVED)
-			tpb_stream_post(core, &end);
-		else if (file->ring)
-			tpb_stream_post_removal(core, file->ring);
-		tpb_fence_forget_claim(&core->fence);
-		WRITE_ONCE(core->hbm.abandoned, core->hbm.count > 0);
+		tpb_claim_withdraw(claim);
+	/* After a removal, tpb_claim_stop() tells the observers. */
+	if (claim->started && cause != NEURON_TPB_END_REMOVED)
+		tpb_stream_post(&core->events.stream, &end);
+	else if (claim->started && file->ring)
+		tpb_stream_post_removal(&core->events.stream, file->ring);
+
+	claim->file = NULL;
+	WRITE_ONCE(core->owner, NULL);
+	if (claim->started && (claim->buffer_count || tpb_core_has_remains(core))) {
+		kref_get(&claim->ref);
+		smp_store_release(&core->former, claim); /* pairs with tpb_scrub_former() */
 	}
 
-	WRITE_ONCE(core->owner, NULL);
 	tpb_claim_choose_listeners(core);
 	tpb_file_hang_up(file, err);
 	tpb_core_notify(core);
 }
 
-/* The device is gone. Each ring ends with a record that says so. */
-void tpb_claim_dismiss_observers(struct tpb_core *core)
+/* A claim that has not started goes on waiting, unless the device is gone. Then all files end. */
+static void tpb_claim_stop(struct tpb_core *core, enum neuron_tpb_end cause)
 {
+	bool gone = cause == NEURON_TPB_END_REMOVED;
 	struct tpb_file *file;
 
+	if (core->owner && (gone || core->owner->started))
+		tpb_claim_end(core->owner, cause, -ENODEV);
+
 	list_for_each_entry(file, &core->files, node) {
-		if (file->ended)
+		if (!gone || file->ended)
 			continue;
 		if (file->ring)
-			tpb_stream_post_removal(core, file->ring);
+			tpb_stream_post_removal(&core->events.stream, file->ring);
 		tpb_file_hang_up(file, -ENODEV);
 	}
 }
 
-static int tpb_claim_try_open(struct tpb_file *file)
+const struct tpb_claim_ops tpb_claim_ops = {
+	.begin = tpb_claim_begin,
+	.end = tpb_claim_end,
+	.stop = tpb_claim_stop,
+	.denied = tpb_claim_denied,
+	.wipe = tpb_hbm_wipe,
+	.put = tpb_claim_put,
+};
+
+static int tpb_file_try_open(struct tpb_file *file)
 {
 	struct tpb_core *core = file->core;
 
 	guard(mutex)(&core->gate);
 	if (core->state == NEURON_TPB_STATE_GONE)
 		return -ENODEV;
-	if (file->claims && core->owner)
+	if (file->claim && core->owner)
 		return -EBUSY;
 
 	list_add_tail(&file->node, &core->files);
-	if (file->claims) {
-		WRITE_ONCE(core->owner, file);
+	if (file->claim) {
+		WRITE_ONCE(core->owner, file->claim);
 		tpb_cleaner_note_claim(&core->cleaner, file->rawio);
-		tpb_core_prepare(core);
+		tpb_core_prepare(core, file->claim->patient);
 	}
 	return 0;
 }
@@ -173,75 +247,89 @@ static int tpb_claim_try_open(struct tpb_file *file)
 /* Waits until the owner's core is ready; if the claim ends instead, returns why. */
 static int tpb_claim_wait(struct tpb_file *file)
 {
-	int err = tpb_gate_enter(file->core, file, tpb_gate_wait_of(file));
+	int err = tpb_file_enter(file, tpb_gate_wait_of(file));
 
 	if (!err)
 		tpb_gate_leave(file->core);
 	return err == -ENODEV ? READ_ONCE(file->ended) : err;
 }
 
-int tpb_claim_open(struct tpb_file *file)
+/* Adds @file to its core, as an observer or with a claim. */
+int tpb_file_open(struct tpb_file *file, bool claims)
 {
 	long patience = tpb_file_nonblocking(file) ? 0 : BUSY_WAIT_JIFFIES;
 	struct tpb_core *core = file->core;
 	int err;
 
-	while ((err = tpb_claim_try_open(file)) == -EBUSY && patience) {
+	file->claim = claims ? tpb_claim_create(file) : NULL;
+	if (claims && !file->claim)
+		return -ENOMEM;
+
+	while ((err = tpb_file_try_open(file)) == -EBUSY && patience) {
 		/* Only a fatal signal ends this short wait, which a restart would begin again. */
 		patience = wait_event_killable_timeout(core->wait, !READ_ONCE(core->owner),
 						       patience);
 		if (patience < 0)
-			return -ERESTARTSYS;
+			break;
 	}
-	if (err || !file->claims)
-		return err;
+	if (err && claims)
+		tpb_claim_put(file->claim);
+	if (err || !claims)
+		return patience < 0 ? -ERESTARTSYS : err;
 
 	err = tpb_claim_wait(file);
 	if (err)
-		tpb_claim_close(file);
+		tpb_file_close(file);
 	return err;
 }
 
-void tpb_claim_close(struct tpb_file *file)
+void tpb_file_close(struct tpb_file *file)
 {
+	struct tpb_claim *claim = file->claim;
 	struct tpb_core *core = file->core;
 
 	guard(mutex)(&core->gate);
-	if (core->owner == file) {
-		tpb_claim_end(core, NEURON_TPB_END_CLOSED, -ENODEV);
+	if (claim && claim == core->owner) {
+		tpb_claim_end(claim, NEURON_TPB_END_CLOSED, -ENODEV);
+		/* A claim that would not wait for failed proofs to run again has them run now. */
 		if (core->state == NEURON_TPB_STATE_CLAIMED)
-			tpb_core_recycle(core);
+			tpb_core_recycle(core, !claim->patient);
 	}
+	if (claim)
+		tpb_claim_put(claim);
+
 	list_del(&file->node);
-	if (file->ring)
-		tpb_claim_detach_ring(file);
+	if (file->ring) {
+		tpb_stream_listen(&core->events.stream, file->ring, false);
+		tpb_claim_choose_listeners(core);
+		tpb_events_put(&core->events, core->state == NEURON_TPB_STATE_GONE);
+	}
 }
 
-int tpb_ioctl_reset(struct tpb_call *call, void *arg)
+/* Resets and scrubs the core for the owner of @file, and waits for that. */
+int tpb_claim_reset(struct tpb_file *file)
 {
 	struct neuron_tpb_record record = TPB_RECORD(NEURON_TPB_RECORD_RESET, 0);
-	struct tpb_file *file = call->file;
-	struct tpb_core *core = call->core;
+	struct tpb_claim *claim = file->claim;
+	struct tpb_core *core = file->core;
 	int err;
 
 	scoped_guard(mutex, &core->gate) {
 		/* A repeated call waits for the reset of the first, if nothing was done since. */
-		if (core->owner == file && core->state == NEURON_TPB_STATE_CLAIMED &&
-		    (!file->resetting || core->exposed || tpb_scrub_needed(core))) {
-			tpb_claim_withdraw(core);
-			tpb_stream_post(core, &record);
+		if (core->owner == claim && core->state == NEURON_TPB_STATE_CLAIMED &&
+		    (!claim->resetting || tpb_core_has_remains(core))) {
+			tpb_claim_withdraw(claim);
+			tpb_stream_post(&core->events.stream, &record);
 			tpb_core_request_reset(core);
-			file->resetting = true;
+			claim->resetting = true;
 		}
 	}
 
 	err = tpb_claim_wait(file);
-	if (err == -EIO)
-		return tpb_refuse(&call->why, NEURON_TPB_WHY_RESET_FAILED);
 	if (err)
 		return err;
 
 	guard(mutex)(&core->gate);
-	file->resetting = false;
+	claim->resetting = false;
 	return 0;
 }

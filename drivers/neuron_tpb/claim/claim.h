@@ -1,44 +1,55 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Open files, and which of them owns a core. */
+/* Claims, and the open files that make or watch them. */
 #ifndef NEURON_TPB_CLAIM_H
 #define NEURON_TPB_CLAIM_H
 
 #include <linux/fs.h>
 
-#include "core/core.h"
+#include "claim/reach.h"
+#include "core/gate.h"
 
 /**
- * struct tpb_file - an open node
- * @core: the core, referenced
- * @filp: the file itself
- * @node: in the core's list, under its gate
- * @claims: it was opened for writing
- * @rawio: its opener had CAP_SYS_RAWIO
- * @uid: its opener's effective uid
- * @pid: its opener's process; only ever shown
- * @started: its claim has had the core; under the gate, like the next two
- * @resetting: it asked for a reset and has not seen it finish
- * @ended: 0, or the error that ended its claim or, for an observer, the device
- * @restarts: deadlines of its calls that the kernel is to restart; under the gate
- * @ring: its ring; set once, under the gate
- * @wait: woken by a record in @ring, and when @ended is set
- * @hbm_lock: serialises its HBM allocations, which leave the gate while they zero
+ * DOC: Claims
+ *
+ * All that an owner holds is in one &struct tpb_claim, and one destructor frees it. The file that
+ * made the claim has a reference until it is closed. A claim that ends with buffers, or with a core
+ * that is not clean, becomes the core's *former* claim. The core drops that reference once its
+ * processors are seen stalled and the buffers are wiped, and only then can the next claim begin.
+ * So whatever the chip may still use can be hung on the claim, and freed in the destructor.
  */
-struct tpb_file {
+
+/* One owner's hold on a core. Under the core's gate; once ended, the scrub's */
+struct tpb_claim {
+	struct kref ref; /* held by its file, and by the core while it is the former claim */
 	struct tpb_core *core;
+	struct tpb_file *file; /* the file that made it, or NULL once it has ended */
+	bool patient; /* that file was opened without O_NONBLOCK */
+	bool started; /* it has had the core */
+	bool resetting; /* it has asked for a reset and has not seen it finish */
+	bool fence_off; /* it has asked that addresses outside its reach pass too */
+	bool narrow; /* its fence leaves out what follows SBUF in the reach */
+	struct tpb_reach reach; /* the addresses that it may use */
+	struct tpb_denies denies[TPB_MAX_GUARDS]; /* what each guard has denied it */
+	struct tpb_counters counters_before; /* at its start; what other users see */
+	struct mutex alloc_lock; /* serialises allocations, which leave the gate while they zero */
+	u64 wiped; /* how many bytes of its last buffer the scrub has zeroed */
+	unsigned int buffer_count; /* its HBM buffers */
+	struct tpb_range buffers[NEURON_TPB_MAX_HBM_BUFFERS]; /* where they are */
+};
+
+/* An open node */
+struct tpb_file {
+	struct tpb_core *core; /* the core, referenced */
 	struct file *filp;
-	struct list_head node;
-	bool claims;
-	bool rawio;
-	kuid_t uid;
-	struct pid *pid;
-	bool started;
-	bool resetting;
-	int ended;
-	struct hlist_head restarts;
-	struct tpb_ring *ring;
-	wait_queue_head_t wait;
-	struct mutex hbm_lock; /* see above */
+	struct list_head node; /* in the core's list, under its gate */
+	struct tpb_claim *claim; /* its claim, referenced, or NULL for an observer */
+	bool rawio; /* its opener had CAP_SYS_RAWIO */
+	kuid_t uid; /* its opener's effective uid */
+	struct pid *pid; /* its opener's process; only ever shown */
+	int ended; /* 0, or the error that ended its claim or the device; under the gate */
+	struct hlist_head restarts; /* deadlines of its interrupted calls; under the gate */
+	struct tpb_ring *ring; /* its ring; set once, under the gate */
+	wait_queue_head_t wait; /* woken by a record in @ring, and when @ended is set */
 };
 
 static inline bool tpb_file_privileged(const struct tpb_file *file)
@@ -58,19 +69,33 @@ static inline bool tpb_file_hung_up(const struct tpb_file *file)
 
 static inline struct tpb_ring *tpb_file_ring(const struct tpb_file *file)
 {
-	return smp_load_acquire(&file->ring); /* pairs with tpb_claim_attach_ring() */
+	return smp_load_acquire(&file->ring); /* pairs with tpb_file_attach_ring() */
 }
 
-int tpb_claim_open(struct tpb_file *file);
-void tpb_claim_close(struct tpb_file *file);
+static inline enum tpb_gate_wait tpb_gate_wait_of(const struct tpb_file *file)
+{
+	return tpb_file_nonblocking(file) ? TPB_GATE_NONBLOCK : TPB_GATE_INTERRUPTIBLE;
+}
 
-/* With the gate held */
+extern const struct tpb_claim_ops tpb_claim_ops;
+
 bool tpb_file_may_inspect(const struct tpb_file *file);
-unsigned int tpb_file_count_observer_rings(const struct tpb_file *file, bool only_free);
-int tpb_claim_attach_ring(struct tpb_file *file, struct tpb_ring *ring);
+int tpb_file_await(const struct tpb_file *file, enum tpb_gate_wait wait, u64 deadline);
+int tpb_file_enter(const struct tpb_file *file, enum tpb_gate_wait wait);
 void tpb_claim_choose_listeners(struct tpb_core *core);
-void tpb_claim_begin(struct tpb_core *core);
-void tpb_claim_end(struct tpb_core *core, enum neuron_tpb_end cause, int err);
-void tpb_claim_dismiss_observers(struct tpb_core *core);
+int tpb_file_attach_ring(struct tpb_file *file, struct tpb_ring *ring);
+enum neuron_tpb_fence_state tpb_claim_fence_state(struct tpb_core *core);
+struct tpb_reach tpb_claim_fenced_reach(const struct tpb_claim *claim);
+int tpb_file_open(struct tpb_file *file, bool claims);
+void tpb_file_close(struct tpb_file *file);
+int tpb_claim_reset(struct tpb_file *file);
+
+/* hbm.c */
+#define TPB_HBM_STEP SZ_2M /* what is zeroed in one go */
+phys_addr_t tpb_hbm_phys(const struct tpb_core *core, u64 addr);
+int tpb_hbm_zero_step(struct tpb_core *core, const struct tpb_range *buffer, u64 offset);
+int tpb_hbm_wipe(struct tpb_claim *claim);
+enum neuron_tpb_reason tpb_hbm_place(const struct tpb_claim *claim, struct tpb_range *buffer);
+unsigned int tpb_hbm_add(struct tpb_claim *claim, struct tpb_range buffer);
 
 #endif

@@ -1,22 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Keeping the reach list short enough for the fence. */
 
-#include "core/core.h"
+#include <linux/errno.h>
+#include <linux/kernel.h>
 
-/* SBUF and the padding behind it. On Sunda it is the whole slot, which a window has to take in. */
-#define SBUF_REACH    SZ_64M
-#define EVT_SEM_REACH SZ_1M
-
-/* What a core may use before its owner has allocated anything */
-void tpb_reach_init(struct tpb_core *core)
-{
-	core->reach = (struct tpb_reach){
-		.ranges[TPB_REACH_SBUF] = { core->soc, SBUF_REACH },
-		.ranges[TPB_REACH_EVT_SEM] = { tpb_core_control_addr(core, TPB_EVT_SEM),
-					       EVT_SEM_REACH },
-		.count = 2,
-	};
-}
+#include "claim/reach.h"
 
 /* Returns the lowest address from @from on where an aligned range of @size would touch no other. */
 u64 tpb_reach_find_gap(const struct tpb_reach *reach, u64 from, u64 size)

@@ -1,36 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The one list of addresses that a core may use. Windows and the fence both follow it. */
+/* The one list of addresses that a claim may use. Windows and the fence both follow it. */
 #ifndef NEURON_TPB_REACH_H
 #define NEURON_TPB_REACH_H
 
-#include <linux/types.h>
+#include "hw/arch.h"
 
-struct tpb_core;
+/* Each range takes one entry of the fence */
+#define TPB_REACH_RANGES NEURON_TPB_FENCE_ENTRIES
 
-/* A guard is assumed to have this many entries, and each range takes one */
-#define TPB_REACH_RANGES 16
-/* The two that every core has */
-#define TPB_REACH_SBUF	  0
-#define TPB_REACH_EVT_SEM 1
-
-/**
- * struct tpb_range - SoC addresses
- * @addr: the first, aligned to @size
- * @size: a power of two, or 0 for none
- */
-struct tpb_range {
-	u64 addr;
-	u64 size;
-};
-
-/**
- * struct tpb_reach - the list
- * @ranges: ranges, with gaps between them in the array. Only Sunda's first two overlap
- * @count: the array is unused from here on
- */
+/* The list */
 struct tpb_reach {
-	struct tpb_range ranges[TPB_REACH_RANGES];
-	unsigned int count;
+	struct tpb_range ranges[TPB_REACH_RANGES]; /* with gaps; only Sunda's first two overlap */
+	unsigned int count; /* the array is unused from here on */
 };
 
 /* Whether one range holds all @size bytes, at least one, from @addr */
@@ -46,7 +27,6 @@ static inline bool tpb_reach_covers(const struct tpb_reach *reach, u64 addr, u64
 	return false;
 }
 
-void tpb_reach_init(struct tpb_core *core);
 u64 tpb_reach_find_gap(const struct tpb_reach *reach, u64 from, u64 size);
 int tpb_reach_add(struct tpb_reach *reach, struct tpb_range range, u32 *emptied);
 

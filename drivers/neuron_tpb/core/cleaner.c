@@ -29,12 +29,12 @@ void tpb_cleaner_note_claim(struct tpb_cleaner *cleaner, bool rawio)
 
 static int tpb_cleaner_check_caller(struct tpb_cleaner *cleaner)
 {
-	/* Each call gets on by a step, however many signals there are. */
+	/* Each call takes at least one step, however many signals there are. */
 	if (!cleaner->steps++)
 		return 0;
 	if (cleaner->deadline && ktime_get_ns() >= cleaner->deadline)
 		return -ETIMEDOUT;
-	return signal_pending(current) ? -ERESTARTSYS : 0;
+	return signal_pending_state(cleaner->sleep_state, current) ? -ERESTARTSYS : 0;
 }
 
 static int tpb_cleaner_check_background(struct tpb_cleaner *cleaner, u32 bytes)
@@ -64,7 +64,7 @@ static int tpb_cleaner_check_background(struct tpb_cleaner *cleaner, u32 bytes)
  */
 int tpb_cleaner_step(struct tpb_cleaner *cleaner, u32 rationed_bytes)
 {
-	if (cleaner->background)
+	if (!cleaner->sleep_state)
 		cleaner->paused = tpb_cleaner_check_background(cleaner, rationed_bytes);
 	else
 		cleaner->paused = tpb_cleaner_check_caller(cleaner);

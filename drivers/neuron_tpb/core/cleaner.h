@@ -21,30 +21,18 @@
 /* How long the work item rests when it has used up its ration */
 #define TPB_CLEANER_REST_JIFFIES HZ
 
-/**
- * struct tpb_cleaner - under the core's gate; from @background on, it belongs to who is @running
- * @work: scrubs what nobody waits for
- * @volunteers: threads of the owner that wait for the core, and will scrub it
- * @rationed: the ration applies to the last who claimed the core
- * @put_off: @work has used up its ration on the present scrub
- * @running: someone is scrubbing, outside the gate
- * @background: that is @work
- * @deadline: or else, when the caller's time is over, or 0
- * @steps: how many that caller has asked to take
- * @paused: why tpb_cleaner_step() has stopped the scrub, or 0
- * @ration_full_ns: when the ration will be whole again
- */
+/* Under the core's gate; from @sleep_state on, it belongs to who is @running */
 struct tpb_cleaner {
-	struct delayed_work work;
-	unsigned int volunteers;
-	bool rationed;
-	bool put_off;
-	bool running;
-	bool background;
-	u64 deadline;
-	unsigned int steps;
-	int paused;
-	u64 ration_full_ns;
+	struct delayed_work work; /* scrubs what nobody waits for */
+	unsigned int volunteers; /* the owner's threads that wait for the core, and will scrub it */
+	bool rationed; /* the ration applies to the last who claimed the core */
+	bool put_off; /* @work has used up its ration on the present scrub */
+	bool running; /* someone is scrubbing, outside the gate */
+	unsigned int sleep_state; /* says which signals stop that caller; 0 if it is @work */
+	u64 deadline; /* when the caller's time is over, or 0 */
+	unsigned int steps; /* how many that caller has asked to take */
+	int paused; /* why tpb_cleaner_step() has stopped the scrub, or 0 */
+	u64 ration_full_ns; /* when the ration will be whole again */
 };
 
 void tpb_cleaner_note_claim(struct tpb_cleaner *cleaner, bool rawio);

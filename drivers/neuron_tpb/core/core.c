@@ -3,13 +3,13 @@
 
 #include <linux/pci.h>
 #include <linux/poll.h>
-#include <linux/slab.h>
 
-#include "claim/claim.h"
-#include "core/core.h"
 #include "core/scrub.h"
 
-#define ROUTES_BELOW_NOTIFIC 0x1000
+/* A fault that returns with each attempt must not have the device reset for ever. */
+#define MAX_SETBACKS 3
+/* The management firmware keeps the start of each stack */
+#define FIRMWARE_HBM SZ_16M
 
 /* Wakes those who wait for the core's state or owner to change. */
 void tpb_core_notify(struct tpb_core *core)
@@ -29,7 +29,7 @@ static void tpb_core_set_state(struct tpb_core *core, enum neuron_tpb_state stat
 /* Whether the core or its share of HBM may hold a claim's data or running code */
 bool tpb_core_has_remains(const struct tpb_core *core)
 {
-	return core->exposed || core->hbm.abandoned || tpb_scrub_needed(core);
+	return core->dirt.exposed || READ_ONCE(core->former) || tpb_scrub_needed(core);
 }
 
 void tpb_core_request_reset(struct tpb_core *core)
@@ -45,9 +45,13 @@ void tpb_core_resume_clean(struct tpb_core *core)
 {
 	struct tpb_cleaner *cleaner = &core->cleaner;
 
-	if (core->state == NEURON_TPB_STATE_SCRUBBING && !cleaner->volunteers && !cleaner->running)
-		mod_delayed_work(tpb_workqueue, &cleaner->work,
-				 cleaner->put_off ? TPB_CLEANER_REST_JIFFIES : 0);
+	lockdep_assert_held(&core->gate);
+	if (core->state != NEURON_TPB_STATE_SCRUBBING || cleaner->volunteers || cleaner->running)
+		return;
+	if (cleaner->put_off)
+		queue_delayed_work(tpb_workqueue, &cleaner->work, TPB_CLEANER_REST_JIFFIES);
+	else
+		mod_delayed_work(tpb_workqueue, &cleaner->work, 0);
 }
 
 static void tpb_core_request_clean(struct tpb_core *core)
@@ -61,8 +65,9 @@ static void tpb_core_fail(struct tpb_core *core, int err)
 {
 	core->wanted = false;
 	if (core->owner)
-		tpb_claim_end(core, err == -ENODEV ? NEURON_TPB_END_ERROR : NEURON_TPB_END_RESET,
-			      err);
+		core->tdev->ops->end(core->owner,
+				     err == -ENODEV ? NEURON_TPB_END_ERROR : NEURON_TPB_END_RESET,
+				     err);
 	tpb_core_set_state(core, NEURON_TPB_STATE_FAILED);
 }
 
@@ -70,19 +75,21 @@ static void tpb_core_set_ready(struct tpb_core *core)
 {
 	core->wanted = false;
 	tpb_core_set_state(core, core->owner ? NEURON_TPB_STATE_CLAIMED : NEURON_TPB_STATE_READY);
-	if (!core->owner)
-		return;
+	if (core->owner)
+		core->tdev->ops->begin(core->owner);
 
-	tpb_claim_begin(core);
-	if (tpb_link_error(&core->link))
+	if (!tpb_link_error(&core->link))
+		core->setbacks = 0;
+	else if (core->owner)
 		tpb_core_fail(core, -ENODEV);
 }
 
 /* Takes the next step towards handing the core to its new owner. */
-void tpb_core_prepare(struct tpb_core *core)
+void tpb_core_prepare(struct tpb_core *core, bool retry_proofs)
 {
 	core->wanted = true;
-	WRITE_ONCE(core->retry.due, tpb_proof_worth_retrying(core));
+	if (retry_proofs)
+		WRITE_ONCE(core->proofs.retry_due, tpb_proof_worth_retrying(core));
 	switch (core->state) {
 	case NEURON_TPB_STATE_UNKNOWN:
 	case NEURON_TPB_STATE_FAILED:
@@ -92,23 +99,35 @@ void tpb_core_prepare(struct tpb_core *core)
 		tpb_core_request_clean(core);
 		break;
 	case NEURON_TPB_STATE_READY:
-		if (core->retry.due)
+		if (core->proofs.retry_due)
 			tpb_core_request_clean(core);
 		else
 			tpb_core_set_ready(core);
 		break;
 	default:
-		/* Whatever is under way comes back here or goes on to the end. */
+		/* A reset or a scrub is under way and hands the core over, or a restart will. */
 		break;
 	}
 }
 
-/* Cleans up after a claim, with as little work as it has made necessary. */
-void tpb_core_recycle(struct tpb_core *core)
+/* Collects the last that the owner's programs have to say, and forgets what they had set up. */
+void tpb_core_withdraw(struct tpb_core *core)
 {
-	if (core->exposed) {
+	tpb_events_stop(&core->events);
+	if (core->dirt.exposed)
+		tpb_fence_report_denies(core);
+	for (unsigned int i = 0; i < NEURON_TPB_ENGINES; i++)
+		tpb_engine_forget(&core->engines[i]);
+	core->events.q7_muted = 0;
+}
+
+/* Cleans up after a claim, with as little work as it has made necessary. */
+void tpb_core_recycle(struct tpb_core *core, bool retry_proofs)
+{
+	WRITE_ONCE(core->proofs.retry_due, retry_proofs && tpb_proof_worth_retrying(core));
+	if (core->dirt.exposed) {
 		tpb_core_request_reset(core);
-	} else if (tpb_core_has_remains(core)) {
+	} else if (tpb_core_has_remains(core) || core->proofs.retry_due) {
 		tpb_core_request_clean(core);
 	} else {
 		tpb_fence_remove(core);
@@ -143,8 +162,8 @@ void tpb_core_end_reset(struct tpb_core *core, int err)
 	}
 
 	core->counters.resets++;
-	core->needs_scrub = true;
-	if (core->wanted || tpb_core_has_remains(core))
+	core->dirt.after_reset = true;
+	if (core->wanted || (tpb_core_has_remains(core) && core->setbacks < MAX_SETBACKS))
 		tpb_core_request_clean(core);
 	else
 		tpb_core_set_state(core, NEURON_TPB_STATE_UNSCRUBBED);
@@ -160,31 +179,31 @@ static int tpb_core_clean_ungated(struct tpb_core *core)
 	mutex_unlock(&core->gate);
 
 	err = tpb_scrub(core);
-	prove = !core->cleaner.paused && (!core->proved || READ_ONCE(core->retry.due));
+	prove = !core->cleaner.paused && (!core->proofs.done || READ_ONCE(core->proofs.retry_due));
 	if (!err && prove)
 		err = tpb_prove(core);
 
 	mutex_lock(&core->gate);
 	WRITE_ONCE(core->cleaner.running, false);
 	if (prove)
-		WRITE_ONCE(core->retry.due, false);
+		WRITE_ONCE(core->proofs.retry_due, false);
 	return err;
 }
 
 /**
  * tpb_core_clean() - go on with the scrub, on this task's CPU time
  * @core: a core in SCRUBBING on which nobody else works. Its gate is left meanwhile
- * @background: this task is the work item
- * @deadline: or else, when the caller's time is over, or 0
+ * @sleep_state: says which signals stop a caller; 0 for the work item
+ * @deadline: when the caller's time is over, or 0
  *
  * Return: 0, even if the scrub has failed, or why tpb_cleaner_step() has paused it.
  */
-int tpb_core_clean(struct tpb_core *core, bool background, u64 deadline)
+int tpb_core_clean(struct tpb_core *core, unsigned int sleep_state, u64 deadline)
 {
 	struct tpb_cleaner *cleaner = &core->cleaner;
 	int err;
 
-	cleaner->background = background;
+	cleaner->sleep_state = sleep_state;
 	cleaner->deadline = deadline;
 	cleaner->steps = 0;
 	cleaner->paused = 0;
@@ -196,7 +215,7 @@ int tpb_core_clean(struct tpb_core *core, bool background, u64 deadline)
 	if (core->state == NEURON_TPB_STATE_SCRUBBING && !cleaner->paused) {
 		if (err)
 			tpb_core_fail(core, err);
-		else if (!core->hbm.abandoned && !core->retry.due)
+		else if (!core->former && !core->proofs.retry_due)
 			tpb_core_set_ready(core);
 	}
 	tpb_core_resume_clean(core);
@@ -215,10 +234,10 @@ static void tpb_core_clean_work(struct work_struct *work)
 
 	guard(mutex)(&core->gate);
 	if (core->state == NEURON_TPB_STATE_SCRUBBING && !core->cleaner.running)
-		tpb_core_clean(core, true, 0);
+		tpb_core_clean(core, 0, 0);
 }
 
-/* Shuts the gate. A claim that has not started yet goes on waiting, unless the device is gone. */
+/* Shuts the gate, until a restart or for good. */
 void tpb_core_stop(struct tpb_core *core, enum neuron_tpb_end cause)
 {
 	bool gone = cause == NEURON_TPB_END_REMOVED;
@@ -227,10 +246,11 @@ void tpb_core_stop(struct tpb_core *core, enum neuron_tpb_end cause)
 	if (core->state == NEURON_TPB_STATE_GONE)
 		return;
 
-	if (core->owner && (gone || core->owner->started))
-		tpb_claim_end(core, cause, -ENODEV);
-	if (gone)
-		tpb_claim_dismiss_observers(core);
+	if (cause == NEURON_TPB_END_ERROR && core->setbacks < MAX_SETBACKS &&
+	    (core->wanted || core->state == NEURON_TPB_STATE_SCRUBBING ||
+	     core->state == NEURON_TPB_STATE_FAILED))
+		core->setbacks++;
+	core->tdev->ops->stop(core, cause);
 	core->wanted = false;
 	core->reset_queued = false;
 	tpb_core_set_state(core, gone ? NEURON_TPB_STATE_GONE : NEURON_TPB_STATE_OFFLINE);
@@ -241,11 +261,11 @@ void tpb_core_finish_stop(struct tpb_core *core)
 {
 	cancel_delayed_work_sync(&core->cleaner.work);
 	wait_event(core->wait, !READ_ONCE(core->cleaner.running));
-	tpb_events_finish_stop(core);
+	tpb_events_finish_stop(&core->events, READ_ONCE(core->state) == NEURON_TPB_STATE_GONE);
 
 	/* The notes of what was written may be wrong, so only a reset and a whole scrub will do. */
 	if (tpb_link_error(&core->link) && tpb_core_has_remains(core))
-		core->exposed = true;
+		core->dirt.exposed = true;
 }
 
 void tpb_core_restart(struct tpb_core *core)
@@ -254,48 +274,25 @@ void tpb_core_restart(struct tpb_core *core)
 	if (core->state != NEURON_TPB_STATE_OFFLINE)
 		return;
 
+	if (core->setbacks == MAX_SETBACKS) {
+		dev_err_ratelimited(&core->dev,
+				    "each attempt to clean the core has lost the device\n");
+		tpb_core_fail(core, -EIO);
+		return;
+	}
+
 	tpb_core_set_state(core, NEURON_TPB_STATE_UNKNOWN);
 	if (core->owner)
-		tpb_core_prepare(core);
+		tpb_core_prepare(core, true);
 }
 
-static void tpb_core_release(struct device *dev)
+/* The device has mapped the core's blocks, and has set @tdev and @index. */
+void tpb_core_init(struct tpb_core *core)
 {
-	struct tpb_core *core = container_of(dev, struct tpb_core, dev);
-
-	tpb_device_put(core->tdev);
-	kfree(core);
-}
-
-static bool tpb_core_map(struct tpb_core *core, struct tpb_device *tdev,
-			 const struct tpb_core_layout *layout)
-{
-	u32 last_guard = tdev->arch->guard_offset + (tdev->arch->guards - 1) * TPB_GUARD_STRIDE;
-
-	if (!tpb_device_map(tdev, &core->link, &core->slot, layout->slot, TPB_SLOT_SIZE) ||
-	    !tpb_device_map(tdev, &core->link, &core->routes,
-			    layout->notific - ROUTES_BELOW_NOTIFIC,
-			    ROUTES_BELOW_NOTIFIC + TPB_BLOCK_SIZE) ||
-	    !tpb_device_map(tdev, &core->link, &core->leaf, layout->leaf,
-			    last_guard + TPB_BLOCK_SIZE) ||
-	    !tpb_device_map(tdev, &core->link, &core->root, layout->root, TPB_BLOCK_SIZE))
-		return false;
-
-	core->evt_sem = tpb_block_at(&core->slot, TPB_EVT_SEM);
-	core->notific = tpb_block_at(&core->routes, ROUTES_BELOW_NOTIFIC);
-	tpb_device_init_link(tdev, &core->link, tpb_queue_witness(core));
-	return true;
-}
-
-struct tpb_core *tpb_core_create(struct tpb_device *tdev, unsigned int index)
-{
-	const struct tpb_core_layout *layout = &tdev->arch->core[index];
-	struct tpb_core *core = kzalloc(sizeof(*core), GFP_KERNEL);
-
-	if (!core || !tpb_core_map(core, tdev, layout)) {
-		kfree(core);
-		return NULL;
-	}
+	const struct tpb_arch *arch = core->tdev->arch;
+	u64 share = arch->hbm_stack_size / arch->cores_per_stack;
+	u64 start = core->index % arch->cores_per_stack * share;
+	u64 first = max_t(u64, start, FIRMWARE_HBM);
 
 	mutex_init(&core->gate);
 	init_waitqueue_head(&core->wait);
@@ -303,21 +300,22 @@ struct tpb_core *tpb_core_create(struct tpb_device *tdev, unsigned int index)
 	INIT_LIST_HEAD(&core->sysfs_dirs);
 	INIT_DELAYED_WORK(&core->cleaner.work, tpb_core_clean_work);
 
-	kref_get(&tdev->ref);
-	core->tdev = tdev;
-	core->arch = tdev->arch;
-	core->index = index;
-	core->minor = tdev->number * TPB_MAX_CORES + index;
-	core->soc = layout->soc;
-
+	core->arch = arch;
+	core->minor = core->tdev->number * TPB_MAX_CORES + core->index;
+	core->soc = arch->core[core->index].soc;
+	core->hbm.addr = arch->core[core->index].hbm_stack + first;
+	core->hbm.size = start + share - first;
+	core->hbm.bar_offset = core->index / arch->cores_per_stack * arch->hbm_bar_stride + first;
 	for (unsigned int i = 0; i < NEURON_TPB_ENGINES; i++)
-		tpb_engine_init(core, i);
-	tpb_reach_init(core);
-	tpb_hbm_init(core);
-	tpb_events_init(core);
-	tpb_stream_init(&core->stream);
+		tpb_engine_init(&core->engines[i], arch, i, &core->slot, core->soc);
 
-	device_initialize(&core->dev);
-	core->dev.release = tpb_core_release;
-	return core;
+	core->events.ops = &tpb_watch_ops;
+	core->events.gate = &core->gate;
+	core->events.dev = &core->dev;
+	core->events.dma_dev = &core->tdev->pdev->dev;
+	core->events.notific = &core->notific;
+	core->events.routes = &core->routes;
+	core->events.intc = &core->intc;
+	tpb_stream_init(&core->events.stream, &core->counters, core->minor);
+	tpb_events_init(&core->events);
 }

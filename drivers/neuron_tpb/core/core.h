@@ -7,14 +7,11 @@
 #include <linux/device.h>
 #include <linux/wait.h>
 
-#include "claim/hbm.h"
-#include "claim/reach.h"
 #include "core/cleaner.h"
 #include "core/device.h"
 #include "core/fence.h"
 #include "core/proof.h"
 #include "events/events.h"
-#include "events/stream.h"
 #include "hw/engine.h"
 
 /**
@@ -22,7 +19,7 @@
  *
  * A core is a reference-counted &struct device. The binding holds one reference and each open file
  * another, so a file never points at freed memory and removal never waits for a close. What the
- * binding alone owns (BAR0, interrupts, DMA memory) is reached only through the core's gate, which
+ * binding alone owns (BAR0, interrupts, DMA memory) is used only through the core's gate, which
  * stays shut once the core is gone.
  *
  * A core moves through these states, always under its gate::
@@ -45,124 +42,96 @@
  *
  * From the outside in:
  *
- * 1. ``tpb_device.stop_lock``, ``tpb_file.hbm_lock`` or the caller's ``mmap_lock``.
+ * 1. ``tpb_device.stop_lock``, ``tpb_claim.alloc_lock`` or the caller's ``mmap_lock``.
  * 2. ``tpb_core.gate``. No path holds two, so cores never wait for each other. It is not held
  *    across a user copy, a firmware request or a wait for a program, a reader or a reset.
  * 3. ``tpb_device.root_lock``, or ``tpb_stream.lock``, the only one that interrupts take.
  */
 
+struct tpb_claim;
+
 /**
- * struct tpb_counters - what has happened to a core since binding; each has one writer at a time
- * @claims: claims that started
- * @resets: resets that finished
- * @records: records offered to the rings
- * @dropped: records that a ring had no room for
- * @overflows: times that the hardware's queue lost records
- * @garbage: records and pointers that meant nothing
- * @interrupts: interrupts served
- * @polls: passes of the events work
- * @denied_reads: reads that the fence denied
- * @denied_writes: writes likewise
+ * struct tpb_claim_ops - what a core tells the layer of claims, which it knows by pointer only
+ * @begin: the core is clean, for a new owner or for one that has reset it
+ * @end: the core cannot serve its owner, whose calls fail with @err from now on
+ * @stop: the device is being stopped
+ * @denied: a guard has denied accesses of the owner, whose totals go into @record
+ * @wipe: zeroes what a former claim holds outside the core, in steps; the only one without the gate
+ * @put: drops the core's reference to a former claim
  */
-struct tpb_counters {
-	u64 claims;
-	u64 resets;
-	u64 records;
-	u64 dropped;
-	u64 overflows;
-	u64 garbage;
-	u64 interrupts;
-	u64 polls;
-	u64 denied_reads;
-	u64 denied_writes;
+struct tpb_claim_ops {
+	void (*begin)(struct tpb_claim *claim);
+	void (*end)(struct tpb_claim *claim, enum neuron_tpb_end cause, int err);
+	void (*stop)(struct tpb_core *core, enum neuron_tpb_end cause);
+	void (*denied)(struct tpb_claim *claim, struct neuron_tpb_record *record);
+	int (*wipe)(struct tpb_claim *claim);
+	void (*put)(struct tpb_claim *claim);
 };
 
-/**
- * struct tpb_core - a core
- * @gate: stands between register access and reset or removal, and protects all that follows
- *	unless a member says otherwise
- * @state: where the core is in its life
- * @owner: the file that has claimed it or waits for it
- * @wanted: the core is to be made ready, even if the claim that asked for it has given up
- * @reset_queued: the reset worker has yet to take up its request
- * @needs_scrub: it has been reset, and its memories hold something unknown
- * @sbuf_dirty: SBUF is all zeros from this offset on, unless the core is @exposed
- * @exposed: firmware or a mapping has had access to it, so only a reset will clean it
- * @sems_written: a call has changed a semaphore or an event
- * @trusted: root has made its openers privileged
- * @proved: the proofs have run
- * @retry: when they run again, if one has failed
- * @proofs: an &enum neuron_tpb_verdict for each &enum neuron_tpb_proof
- * @changes: counts changes of @state and @owner, for those who wait on @wait
- * @wait: woken by such a change
- * @files: all open files
- * @cleaner: who scrubs the core
- * @link: the way to its blocks
- * @tdev: its device; constant, like the members down to @root
- * @arch: its generation
- * @index: its number in the device
- * @minor: its node's minor number
- * @soc: SoC address of its SBUF
- * @slot: its memories
- * @evt_sem: its events and semaphores
- * @notific: its notification queues
- * @routes: where notifications are assigned to queues
- * @leaf: its leaf interrupt controller, and the guards behind that
- * @root: its die's root interrupt controller
- * @engines: its engines
- * @reach: the addresses that it may use
- * @hbm: its share of HBM
- * @fence: its remappers
- * @events: how its notifications are collected
- * @stream: the rings that get them
- * @counters: for sysfs
- * @counters_at_claim: what other users see of them while the core is claimed
- * @sysfs_dirs: its engines' directories, youngest first
- * @dev: its node and reference count
- */
-struct tpb_core {
-	struct mutex gate; /* see above */
-	enum neuron_tpb_state state;
-	struct tpb_file *owner;
-	bool wanted;
-	bool reset_queued;
-	bool needs_scrub;
-	u32 sbuf_dirty;
-	bool exposed;
-	bool sems_written;
-	bool trusted;
-	bool proved;
-	struct tpb_proof_retry retry;
-	u8 proofs[NEURON_TPB_PROOFS];
-	unsigned int changes;
-	wait_queue_head_t wait;
-	struct list_head files;
-	struct tpb_cleaner cleaner;
-	struct tpb_link link;
+struct tpb_hbm_share {
+	u64 addr; /* SoC address */
+	u64 size;
+	u64 bar_offset; /* in BAR4 */
+};
 
+/* How a core differs from a clean one; each engine has its own notes */
+struct tpb_dirt {
+	/* Firmware or a mapping has had access to it, so only a reset will clean it */
+	bool exposed;
+	bool after_reset; /* it has been reset, and its memories hold something unknown */
+	bool sems; /* a call has changed a semaphore or an event */
+	u32 sbuf; /* SBUF is all zeros from this offset on, unless the core is @exposed */
+};
+
+struct tpb_core {
+	struct mutex gate; /* stands between register access and reset or removal */
+
+	/* Under the gate */
+	enum neuron_tpb_state state;
+	struct tpb_claim *owner; /* has the core, or waits for it */
+	bool wanted; /* make it ready, even if the claim that asked has given up */
+	bool reset_queued; /* the reset worker has yet to take up its request */
+	u8 setbacks; /* device errors that have cut its cleaning short since it was ready */
+	bool trusted; /* root has made its openers privileged */
+	unsigned int changes; /* of @state and @owner; each wakes @wait */
+	struct list_head files; /* all open files */
+	struct tpb_cleaner cleaner;
+
+	/* Under the gate, except while a scrub has them */
+	struct tpb_claim *former; /* has ended and is not yet wiped; referenced */
+	struct tpb_dirt dirt;
+	struct tpb_proofs proofs;
+	struct tpb_fence fence;
+	struct tpb_engine engines[NEURON_TPB_ENGINES];
+
+	/* With rules of their own */
+	struct tpb_events events;
+	struct tpb_counters counters;
+	wait_queue_head_t wait;
+	struct tpb_link link;
+	struct device dev; /* its node and reference count */
+
+	/* Constant while the node exists */
 	struct tpb_device *tdev;
 	const struct tpb_arch *arch;
-	unsigned int index;
+	unsigned int index; /* in the device */
 	unsigned int minor;
-	u64 soc;
-	struct tpb_block slot;
+	u64 soc; /* SoC address of its SBUF */
+	struct tpb_hbm_share hbm;
+	struct tpb_block slot; /* its memories */
 	struct tpb_block evt_sem;
-	struct tpb_block notific;
-	struct tpb_block routes;
-	struct tpb_block leaf;
-	struct tpb_block root;
-
-	struct tpb_engine engines[NEURON_TPB_ENGINES];
-	struct tpb_reach reach;
-	struct tpb_hbm hbm;
-	struct tpb_fence fence;
-	struct tpb_events events;
-	struct tpb_stream stream;
-	struct tpb_counters counters;
-	struct tpb_counters counters_at_claim;
-	struct list_head sysfs_dirs;
-	struct device dev;
+	struct tpb_block notific; /* its notification queues */
+	struct tpb_block routes; /* where notifications are assigned to queues */
+	struct tpb_intc intc; /* the guards lie behind its leaf */
+	struct list_head sysfs_dirs; /* its engines' directories, youngest first */
 };
+
+/* The caller holds the gate, or else runs the core's scrub. */
+static inline void tpb_core_assert_held(struct tpb_core *core)
+{
+	lockdep_assert(lockdep_is_held(&core->gate) || READ_ONCE(core->cleaner.running) ||
+		       core->tdev->leaving);
+}
 
 static inline bool tpb_core_has(const struct tpb_core *core, u32 features)
 {
@@ -171,25 +140,36 @@ static inline bool tpb_core_has(const struct tpb_core *core, u32 features)
 
 static inline bool tpb_core_proved(const struct tpb_core *core, enum neuron_tpb_proof proof)
 {
-	return READ_ONCE(core->proofs[proof]) == NEURON_TPB_CONFIRMED;
+	return READ_ONCE(core->proofs.verdicts[proof]) == NEURON_TPB_CONFIRMED;
 }
 
-/* The SoC address of a block in the upper half of the core's slot */
-static inline u64 tpb_core_control_addr(const struct tpb_core *core, u32 offset)
+static inline u32 tpb_core_vector(const struct tpb_core *core)
 {
-	return core->soc + core->arch->control_gap + offset;
+	return core->index % (core->tdev->vectors ?: 1);
 }
 
-struct tpb_core *tpb_core_create(struct tpb_device *tdev, unsigned int index);
+static inline u64 tpb_core_evt_sem_addr(const struct tpb_core *core)
+{
+	return core->soc + core->arch->control_gap + TPB_EVT_SEM;
+}
+
+void tpb_core_init(struct tpb_core *core);
 
 /* With the gate held */
 bool tpb_core_has_remains(const struct tpb_core *core);
 void tpb_core_notify(struct tpb_core *core);
-void tpb_core_prepare(struct tpb_core *core);
+void tpb_core_prepare(struct tpb_core *core, bool retry_proofs);
 void tpb_core_request_reset(struct tpb_core *core);
-void tpb_core_recycle(struct tpb_core *core);
-int tpb_core_clean(struct tpb_core *core, bool background, u64 deadline);
+void tpb_core_withdraw(struct tpb_core *core);
+void tpb_core_recycle(struct tpb_core *core, bool retry_proofs);
+int tpb_core_clean(struct tpb_core *core, unsigned int sleep_state, u64 deadline);
 void tpb_core_resume_clean(struct tpb_core *core);
+
+/* watch.c; likewise */
+extern const struct tpb_events_ops tpb_watch_ops;
+int tpb_watch_engine(struct tpb_core *core, struct tpb_engine *engine);
+void tpb_watch_update(struct tpb_core *core);
+void tpb_watch_route_q7s(struct tpb_core *core);
 
 /* For the reset worker and the device */
 bool tpb_core_begin_reset(struct tpb_core *core, bool whole_device);

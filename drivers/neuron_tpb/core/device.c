@@ -5,21 +5,20 @@
 #include <linux/slab.h>
 
 #include "core/core.h"
-#include "core/reset.h"
 
 /* A stop lets a reset under way finish, if that is quick, so that the next driver finds none. */
 #define STOP_GRACE_MS 300
 /* How often a device that does not answer is asked again, while it holds data of a claim */
 #define TIDY_JIFFIES HZ
 
-struct workqueue_struct *tpb_workqueue;
+#define ROUTES_BELOW_NOTIFIC 0x1000
 
 bool tpb_device_lost(const struct tpb_device *tdev)
 {
 	for (unsigned int i = 0; i < tdev->arch->cores; i++)
 		if (tpb_link_error(&tdev->cores[i]->link))
 			return true;
-	return tpb_link_error(&tdev->link);
+	return tpb_link_error(&tdev->mailbox.link);
 }
 
 /* Only while the device is stopped. */
@@ -27,15 +26,17 @@ void tpb_device_mend_links(struct tpb_device *tdev)
 {
 	for (unsigned int i = 0; i < tdev->arch->cores; i++)
 		WRITE_ONCE(tdev->cores[i]->link.lost, false);
-	WRITE_ONCE(tdev->link.lost, false);
+	WRITE_ONCE(tdev->mailbox.link.lost, false);
 }
 
 static void tpb_device_stop_locked(struct tpb_device *tdev, enum neuron_tpb_end cause)
 {
 	unsigned int cores = tdev->arch->cores;
 
+	lockdep_assert_held(&tdev->stop_lock);
 	WRITE_ONCE(tdev->stopped, true);
-	WRITE_ONCE(tdev->reset_deadline, ktime_add_ms(ktime_get(), STOP_GRACE_MS));
+	WRITE_ONCE(tdev->mailbox.closed, true);
+	WRITE_ONCE(tdev->mailbox.deadline, ktime_add_ms(ktime_get(), STOP_GRACE_MS));
 	cancel_delayed_work_sync(&tdev->tidy_work);
 	for (unsigned int i = 0; i < cores; i++)
 		tpb_core_stop(tdev->cores[i], cause);
@@ -50,10 +51,12 @@ static void tpb_device_stop_locked(struct tpb_device *tdev, enum neuron_tpb_end 
 
 static void tpb_device_restart_locked(struct tpb_device *tdev)
 {
+	lockdep_assert_held(&tdev->stop_lock);
 	tpb_device_mend_links(tdev);
 	for (unsigned int i = 0; i < tdev->arch->cores; i++)
 		tpb_core_restart(tdev->cores[i]);
-	WRITE_ONCE(tdev->reset_deadline, KTIME_MAX);
+	WRITE_ONCE(tdev->mailbox.deadline, KTIME_MAX);
+	WRITE_ONCE(tdev->mailbox.closed, false);
 	/* Last, since a reset of the whole device must find no core offline. */
 	WRITE_ONCE(tdev->stopped, false);
 	queue_work(tpb_workqueue, &tdev->reset_work);
@@ -70,7 +73,7 @@ static void tpb_device_tidy_work(struct work_struct *work)
 		guard(mutex)(&core->gate);
 		if (core->state != NEURON_TPB_STATE_UNKNOWN || !tpb_core_has_remains(core))
 			continue;
-		if (tpb_mailbox_answers(tdev))
+		if (tpb_mailbox_answers(&tdev->mailbox))
 			tpb_core_request_reset(core);
 		else
 			queue_delayed_work(tpb_workqueue, &tdev->tidy_work, TIDY_JIFFIES);
@@ -123,7 +126,8 @@ static void tpb_device_report_lost(void *data)
 	queue_work(tpb_workqueue, &tdev->lost_work);
 }
 
-void tpb_device_init_link(struct tpb_device *tdev, struct tpb_link *link, struct tpb_block witness)
+static void tpb_device_init_link(struct tpb_device *tdev, struct tpb_link *link,
+				 struct tpb_block witness)
 {
 	*link = (struct tpb_link){
 		.device = tdev->number,
@@ -133,7 +137,7 @@ void tpb_device_init_link(struct tpb_device *tdev, struct tpb_link *link, struct
 	};
 }
 
-static void tpb_device_release(struct kref *ref)
+static void tpb_device_free(struct kref *ref)
 {
 	struct tpb_device *tdev = container_of(ref, struct tpb_device, ref);
 
@@ -141,9 +145,9 @@ static void tpb_device_release(struct kref *ref)
 	kfree(tdev);
 }
 
-void tpb_device_put(struct tpb_device *tdev)
+static void tpb_device_put(struct tpb_device *tdev)
 {
-	kref_put(&tdev->ref, tpb_device_release);
+	kref_put(&tdev->ref, tpb_device_free);
 }
 
 /* Drops the binding's references. The device must have been stopped for good, if it was used. */
@@ -157,26 +161,77 @@ void tpb_device_destroy(struct tpb_device *tdev)
 }
 
 /* BAR0 is 4 GiB of mostly holes. Mapped whole, it would cost a KASAN kernel 512 MiB of shadow. */
-bool tpb_device_map(const struct tpb_device *tdev, struct tpb_link *link, struct tpb_block *block,
-		    u32 offset, u32 size)
+static bool tpb_device_map(const struct tpb_device *tdev, struct tpb_link *link,
+			   struct tpb_block *block, u32 offset, u32 size)
 {
 	*block = (struct tpb_block){ tdev->map(tdev->pdev, offset, size), link, offset };
 	return block->base;
 }
 
+static bool tpb_core_map(struct tpb_core *core, struct tpb_device *tdev)
+{
+	const struct tpb_core_layout *layout = &tdev->arch->core[core->index];
+	u32 last_guard = tdev->arch->guard_offset + (tdev->arch->guards - 1) * TPB_GUARD_STRIDE;
+
+	if (!tpb_device_map(tdev, &core->link, &core->slot, layout->slot, TPB_SLOT_SIZE) ||
+	    !tpb_device_map(tdev, &core->link, &core->routes,
+			    layout->notific - ROUTES_BELOW_NOTIFIC,
+			    ROUTES_BELOW_NOTIFIC + TPB_BLOCK_SIZE) ||
+	    !tpb_device_map(tdev, &core->link, &core->intc.leaf, layout->leaf,
+			    last_guard + TPB_BLOCK_SIZE) ||
+	    !tpb_device_map(tdev, &core->link, &core->intc.root, layout->root, TPB_BLOCK_SIZE))
+		return false;
+
+	core->intc.root_lock = &tdev->root_lock;
+	core->intc.bit = core->index;
+	core->intc.arch = tdev->arch;
+	core->evt_sem = tpb_block_at(&core->slot, TPB_EVT_SEM);
+	core->notific = tpb_block_at(&core->routes, ROUTES_BELOW_NOTIFIC);
+	tpb_device_init_link(tdev, &core->link, tpb_queue_witness(&core->notific));
+	return true;
+}
+
+static void tpb_core_free(struct device *dev)
+{
+	struct tpb_core *core = container_of(dev, struct tpb_core, dev);
+
+	if (core->former)
+		core->tdev->ops->put(core->former);
+	tpb_device_put(core->tdev);
+	kfree(core);
+}
+
 static bool tpb_device_populate(struct tpb_device *tdev)
 {
+	struct tpb_mailbox *mailbox = &tdev->mailbox;
+
 	for (unsigned int i = 0; i < tdev->arch->cores; i++) {
-		tdev->cores[i] = tpb_core_create(tdev, i);
-		if (!tdev->cores[i])
+		struct tpb_core *core = kzalloc(sizeof(*core), GFP_KERNEL);
+
+		if (!core)
 			return false;
+		kref_get(&tdev->ref);
+		core->tdev = tdev;
+		core->index = i;
+		device_initialize(&core->dev);
+		core->dev.release = tpb_core_free;
+		tdev->cores[i] = core;
+		if (!tpb_core_map(core, tdev))
+			return false;
+		tpb_core_init(core);
 	}
-	return tpb_mailbox_init(tdev);
+
+	if (!tpb_device_map(tdev, &mailbox->link, &mailbox->regs, tdev->arch->mailbox,
+			    TPB_BLOCK_SIZE))
+		return false;
+	tpb_device_init_link(tdev, &mailbox->link, tpb_mailbox_witness(mailbox));
+	return true;
 }
 
 /* Touches no register. Returns NULL when memory is short. */
 struct tpb_device *tpb_device_create(struct pci_dev *pdev, const struct tpb_arch *arch,
-				     tpb_mapper *map, unsigned int number)
+				     const struct tpb_claim_ops *ops, tpb_mapper *map,
+				     unsigned int number)
 {
 	struct tpb_device *tdev = kzalloc(sizeof(*tdev), GFP_KERNEL);
 
@@ -189,8 +244,11 @@ struct tpb_device *tpb_device_create(struct pci_dev *pdev, const struct tpb_arch
 	tdev->number = number;
 	tdev->features = arch->features;
 	tdev->map = map;
+	tdev->ops = ops;
+	tdev->mailbox.pdev = pdev;
+	tdev->mailbox.limit_s = arch->reset_limit_s;
 	tdev->needs_reset = true;
-	tdev->reset_deadline = KTIME_MAX;
+	tdev->mailbox.deadline = KTIME_MAX;
 	mutex_init(&tdev->root_lock);
 	mutex_init(&tdev->stop_lock);
 	INIT_WORK(&tdev->reset_work, tpb_reset_work);

@@ -1,53 +1,39 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The fence: a core's user remappers, the guards, programmed from its reach. */
-#ifndef NEURON_TPB_FENCE_H
-#define NEURON_TPB_FENCE_H
+/* The fence: all of a core's guards, with the same entries. */
+#ifndef NEURON_TPB_CORE_FENCE_H
+#define NEURON_TPB_CORE_FENCE_H
 
-#include "hw/arch.h"
+#include "hw/guard.h"
 
 struct tpb_core;
 
-/**
- * struct tpb_guard - what is known of one guard's denies
- * @seen_reads: its counter of denied reads, as last read
- * @seen_writes: and of denied writes
- * @total_reads: reads denied during the claim
- * @total_writes: writes likewise
- * @echo: its cause was set again while the counters were read, perhaps by a deny that they include
- */
-struct tpb_guard {
-	u64 seen_reads;
-	u64 seen_writes;
-	u64 total_reads;
-	u64 total_writes;
-	bool echo;
+/* The fence's first entries */
+enum {
+	TPB_RANGE_SBUF,
+	TPB_RANGE_EVT_SEM,
+	TPB_OWN_RANGES
 };
 
-/**
- * struct tpb_fence - the fence; under the core's gate, or its scrub's
- * @installed: the guards hold the reach list, and their denies are watched
- * @switched_off: the owner has asked that other addresses pass too
- * @narrow: it leaves out what follows SBUF in the reach
- * @sealed: it has been closed ever since it was installed
- * @entries: a bit for each entry of the guards that may be valid
- * @guards: their denies
- */
+/* The state of the guards */
 struct tpb_fence {
-	bool installed;
-	bool switched_off;
-	bool narrow;
-	bool sealed;
-	u32 entries;
-	struct tpb_guard guards[TPB_MAX_GUARDS];
+	bool installed; /* they have been given entries, and their denies are watched */
+	bool sealed; /* they have been closed ever since */
+	u32 entries; /* a bit for each entry that may be valid */
+	struct tpb_denies seen[TPB_MAX_GUARDS]; /* each guard's counters, as last read */
+	/*
+	 * A bit for each guard that signalled again while its counters were read. That signal may
+	 * be for a deny which they already included
+	 */
+	u32 echoes;
 };
 
-bool tpb_fence_shows_signature(const struct tpb_core *core);
-enum neuron_tpb_fence_state tpb_fence_state(const struct tpb_core *core);
-void tpb_fence_install(struct tpb_core *core, bool closed);
-void tpb_fence_sync(struct tpb_core *core, unsigned long entries);
+bool tpb_fence_all(const struct tpb_core *core, bool (*test)(const struct tpb_block *regs));
+void tpb_fence_own_ranges(const struct tpb_core *core, struct tpb_range ranges[TPB_OWN_RANGES]);
+void tpb_fence_write_entry(struct tpb_core *core, unsigned int index, struct tpb_range range);
+void tpb_fence_set_closed(struct tpb_core *core, bool closed);
+void tpb_fence_install(struct tpb_core *core, const struct tpb_range *ranges, unsigned int count);
 void tpb_fence_remove(struct tpb_core *core);
 void tpb_fence_wipe(struct tpb_core *core);
-void tpb_fence_forget_claim(struct tpb_fence *fence);
 bool tpb_fence_report_denies(struct tpb_core *core);
 
 #endif

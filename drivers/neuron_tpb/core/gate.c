@@ -1,14 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Waiting at a core's gate, and waiting for the chip without holding it. */
+/* Waiting at a core's gate while it is being reset or scrubbed. */
 
-#include <linux/hrtimer.h>
-#include <linux/sched/signal.h>
-
-#include "abi/ioctl.h"
 #include "core/gate.h"
-
-#define FIRST_PAUSE_NS (10 * NSEC_PER_USEC)
-#define LAST_PAUSE_NS  (10 * NSEC_PER_MSEC)
 
 static bool tpb_state_makes_wait(enum neuron_tpb_state state)
 {
@@ -27,21 +20,20 @@ static bool tpb_gate_scrub_put_off(const struct tpb_core *core)
 	return tpb_gate_needs_cleaner(core) && READ_ONCE(core->cleaner.put_off);
 }
 
-/* Whether the owner's next call, or for an observer a new claim, is worth making. Needs no gate. */
-bool tpb_gate_ready(const struct tpb_file *file)
+/* Whether a non-blocking visitor would get an answer other than -EAGAIN. Needs no gate. */
+bool tpb_gate_ready(const struct tpb_core *core)
 {
-	const struct tpb_core *core = file->core;
-
-	return READ_ONCE(core->owner) == (file->claims ? file : NULL) &&
-	       (!tpb_state_makes_wait(READ_ONCE(core->state)) || tpb_gate_scrub_put_off(core));
+	return !tpb_state_makes_wait(READ_ONCE(core->state)) || tpb_gate_scrub_put_off(core);
 }
 
-static int tpb_gate_check(const struct tpb_core *core, const struct tpb_file *file)
+static int tpb_gate_check(const struct tpb_core *core, const struct tpb_visit *visit)
 {
-	if (core->state == NEURON_TPB_STATE_GONE || (file && file->ended))
+	int err = visit->admit ? visit->admit(visit->who) : 0;
+
+	if (core->state == NEURON_TPB_STATE_GONE)
 		return -ENODEV;
-	if (file && !tpb_file_may_inspect(file))
-		return -EPERM;
+	if (err)
+		return err;
 	if (tpb_state_makes_wait(core->state))
 		return -EAGAIN;
 	return core->state == NEURON_TPB_STATE_FAILED ? -EIO : 0;
@@ -63,34 +55,37 @@ static int tpb_gate_sleep(struct tpb_core *core, unsigned int state, u64 deadlin
 }
 
 /* Sleeps or scrubs, once. Returns 0 if the gate is worth another look. */
-static int tpb_gate_pass_time(struct tpb_core *core, enum tpb_gate_wait wait, bool volunteer,
-			      u64 deadline)
+static int tpb_gate_pass_time(struct tpb_core *core, const struct tpb_visit *visit, bool volunteer)
 {
-	if (wait == TPB_GATE_NO_WAIT)
+	unsigned int state = visit->wait == TPB_GATE_KILLABLE ? TASK_KILLABLE : TASK_INTERRUPTIBLE;
+
+	if (visit->wait == TPB_GATE_NO_WAIT)
 		return -EAGAIN;
-	if (wait == TPB_GATE_KILLABLE)
-		return tpb_gate_sleep(core, TASK_KILLABLE, 0);
 	if (volunteer ? tpb_gate_needs_cleaner(core) : tpb_gate_scrub_put_off(core))
-		return tpb_core_clean(core, false, deadline);
-	if (wait == TPB_GATE_NONBLOCK)
+		return tpb_core_clean(core, state, visit->deadline);
+	if (visit->wait == TPB_GATE_NONBLOCK)
 		return -EAGAIN;
-	return tpb_gate_sleep(core, TASK_INTERRUPTIBLE, deadline);
+	return tpb_gate_sleep(core, state, visit->deadline);
 }
 
-/*
- * The slow half of tpb_gate_enter(): called with the gate held, and keeps it only on success. A
- * @deadline other than 0 ends an interruptible wait with -ETIMEDOUT.
+/**
+ * tpb_gate_await() - get the right to touch a core's registers, until tpb_gate_leave()
+ * @core: the core. The caller has locked its gate, which stays locked only on success
+ * @visit: who asks, and how it waits for a reset
+ *
+ * Return: 0, the error of @visit's check, -ENODEV if the device is gone, -EIO after a failed reset,
+ * -EAGAIN, -ETIMEDOUT or -ERESTARTSYS.
  */
-int tpb_gate_await(struct tpb_core *core, const struct tpb_file *file, enum tpb_gate_wait wait,
-		   u64 deadline)
+int tpb_gate_await(struct tpb_core *core, const struct tpb_visit *visit)
 {
-	bool volunteer = wait == TPB_GATE_INTERRUPTIBLE && file && file == core->owner;
+	bool volunteer = visit->owner && visit->wait >= TPB_GATE_INTERRUPTIBLE;
 	struct tpb_cleaner *cleaner = &core->cleaner;
 	int err;
 
+	lockdep_assert_held(&core->gate);
 	WRITE_ONCE(cleaner->volunteers, cleaner->volunteers + volunteer);
-	while ((err = tpb_gate_check(core, file)) == -EAGAIN) {
-		err = tpb_gate_pass_time(core, wait, volunteer, deadline);
+	while ((err = tpb_gate_check(core, visit)) == -EAGAIN) {
+		err = tpb_gate_pass_time(core, visit, volunteer);
 		if (err)
 			break;
 	}
@@ -102,54 +97,4 @@ int tpb_gate_await(struct tpb_core *core, const struct tpb_file *file, enum tpb_
 	if (err)
 		mutex_unlock(&core->gate);
 	return err;
-}
-
-/* Sleeps for @pause_ns, or until the core has had a record since its count was @records. */
-static void tpb_gate_pause(struct tpb_core *core, u64 records, u64 pause_ns, unsigned int state)
-{
-	ktime_t pause = ns_to_ktime(pause_ns);
-	DEFINE_WAIT(entry);
-
-	prepare_to_wait(&core->stream.activity, &entry, state);
-	if (READ_ONCE(core->counters.records) == records)
-		schedule_hrtimeout_range(&pause, pause_ns / 4, HRTIMER_MODE_REL);
-	finish_wait(&core->stream.activity, &entry);
-}
-
-/**
- * tpb_gate_poll() - repeat a check inside the gate, less and less often, and sleep outside it
- * @call: the call that waits
- * @check: returns %TPB_PENDING, or the result
- * @arg: for @check
- * @deadline: when to give up, in ktime_get_ns(), after a last check
- * @sleep_state: %TASK_INTERRUPTIBLE or %TASK_KILLABLE
- *
- * Return: the result of @check, -ETIMEDOUT, -ERESTARTSYS, or an error of the gate.
- */
-int tpb_gate_poll(struct tpb_call *call, int (*check)(struct tpb_call *call, void *arg), void *arg,
-		  u64 deadline, unsigned int sleep_state)
-{
-	struct tpb_core *core = call->core;
-	u64 start = 0, now = 0;
-
-	for (;;) {
-		u64 records = READ_ONCE(core->counters.records);
-		int result = tpb_call_gated(call, check, arg);
-		u64 pause_ns;
-
-		if (result != TPB_PENDING)
-			return result;
-		if (!start) {
-			start = ktime_get_ns();
-			now = start;
-		}
-		if (now >= deadline)
-			return -ETIMEDOUT;
-		if (signal_pending_state(sleep_state, current))
-			return -ERESTARTSYS;
-
-		pause_ns = clamp_t(u64, (now - start) / 4, FIRST_PAUSE_NS, LAST_PAUSE_NS);
-		tpb_gate_pause(core, records, min(pause_ns, deadline - now), sleep_state);
-		now = ktime_get_ns();
-	}
 }

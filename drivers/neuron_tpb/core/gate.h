@@ -3,9 +3,7 @@
 #ifndef NEURON_TPB_GATE_H
 #define NEURON_TPB_GATE_H
 
-#include "claim/claim.h"
-
-struct tpb_call;
+#include "core/core.h"
 
 /* What to do while the core is being reset */
 enum tpb_gate_wait {
@@ -15,36 +13,17 @@ enum tpb_gate_wait {
 	TPB_GATE_KILLABLE,
 };
 
-static inline enum tpb_gate_wait tpb_gate_wait_of(const struct tpb_file *file)
-{
-	return tpb_file_nonblocking(file) ? TPB_GATE_NONBLOCK : TPB_GATE_INTERRUPTIBLE;
-}
+/* Someone at the gate */
+struct tpb_visit {
+	enum tpb_gate_wait wait; /* what to do during a reset */
+	bool owner; /* it comes for the core's owner, and so runs the scrub that it waits for */
+	u64 deadline; /* when an interruptible wait ends, in ktime_get_ns(), or 0 */
+	int (*admit)(const void *who); /* if set, is asked before each look, and may refuse */
+	const void *who; /* for @admit */
+};
 
-/* The usual case: the caller owns the core, and it is in service. Needs the gate. */
-static inline bool tpb_gate_open_for(const struct tpb_core *core, const struct tpb_file *file)
-{
-	return core->owner == file && core->state == NEURON_TPB_STATE_CLAIMED;
-}
-
-bool tpb_gate_ready(const struct tpb_file *file);
-int tpb_gate_await(struct tpb_core *core, const struct tpb_file *file, enum tpb_gate_wait wait,
-		   u64 deadline);
-
-/**
- * tpb_gate_enter() - get the right to touch a core's registers, until tpb_gate_leave()
- * @core: the core
- * @file: its owner, an observer, or NULL for root through sysfs
- * @wait: what to do during a reset
- *
- * Return: 0, -ENODEV if the claim or the device has ended, -EPERM for an observer that may not
- * inspect, -EIO after a failed reset, -EAGAIN or -ERESTARTSYS.
- */
-static inline int tpb_gate_enter(struct tpb_core *core, const struct tpb_file *file,
-				 enum tpb_gate_wait wait)
-{
-	mutex_lock(&core->gate);
-	return likely(tpb_gate_open_for(core, file)) ? 0 : tpb_gate_await(core, file, wait, 0);
-}
+bool tpb_gate_ready(const struct tpb_core *core);
+int tpb_gate_await(struct tpb_core *core, const struct tpb_visit *visit);
 
 static inline void tpb_gate_leave(struct tpb_core *core)
 {
@@ -58,11 +37,5 @@ static inline void tpb_gate_leave(struct tpb_core *core)
 		int __err = wait_event_interruptible_hrtimeout(queue, condition, __left); \
 		__err == -ETIME ? -ETIMEDOUT : __err;                                     \
 	})
-
-/* A check returns this to be asked again */
-#define TPB_PENDING 1
-
-int tpb_gate_poll(struct tpb_call *call, int (*check)(struct tpb_call *call, void *arg), void *arg,
-		  u64 deadline, unsigned int sleep_state);
 
 #endif

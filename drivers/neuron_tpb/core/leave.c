@@ -4,8 +4,6 @@
 #include <linux/pci.h>
 
 #include "core/core.h"
-#include "core/reset.h"
-#include "hw/intc.h"
 
 /* Time for firmware to lose a request twice. Zeroing comes on top, and depends on the buffers. */
 #define RESET_LIMIT_MS 25000
@@ -22,14 +20,14 @@ static bool tpb_leave_any_core(const struct tpb_device *tdev, bool (*test)(const
 
 static bool tpb_leave_needs_reset(const struct tpb_core *core)
 {
-	return core->exposed || (core->tdev->in_reset && tpb_core_has_remains(core));
+	return core->dirt.exposed || (core->tdev->mailbox.in_reset && tpb_core_has_remains(core));
 }
 
-/* The leaf and the guards are outside a core, but not outside a reset that never ended. */
+/* The leaf and the guards have to be restored too, unless an unfinished reset covers them. */
 static bool tpb_leave_has_work(const struct tpb_core *core)
 {
 	return tpb_core_has_remains(core) ||
-	       (!core->tdev->in_reset && tpb_core_proved(core, NEURON_TPB_PROOF_LEAF));
+	       (!core->tdev->mailbox.in_reset && tpb_core_proved(core, NEURON_TPB_PROOF_LEAF));
 }
 
 /* The cores are cleaned side by side. */
@@ -40,7 +38,7 @@ static void tpb_leave_scrub(struct tpb_device *tdev)
 
 		if (!tpb_core_has_remains(core))
 			continue;
-		core->needs_scrub |= core->exposed;
+		core->dirt.after_reset |= core->dirt.exposed;
 		queue_delayed_work(tpb_workqueue, &core->cleaner.work, 0);
 	}
 	for (unsigned int i = 0; i < tdev->arch->cores; i++)
@@ -50,15 +48,15 @@ static void tpb_leave_scrub(struct tpb_device *tdev)
 /* The next driver needs the guards and the leaf as they reset. Running firmware stays fenced. */
 static void tpb_leave_restore(struct tpb_core *core)
 {
-	if (core->exposed || !tpb_core_proved(core, NEURON_TPB_PROOF_LEAF))
+	if (core->dirt.exposed || !tpb_core_proved(core, NEURON_TPB_PROOF_LEAF))
 		return;
 	tpb_fence_remove(core);
-	tpb_intc_clear_all(core);
+	tpb_intc_clear_all(&core->intc);
 }
 
 static int tpb_leave_try(struct tpb_device *tdev)
 {
-	int err = tpb_mailbox_await_answer(tdev);
+	int err = tpb_mailbox_await_answer(&tdev->mailbox);
 
 	tpb_device_mend_links(tdev);
 	if (!err && tpb_leave_any_core(tdev, tpb_leave_needs_reset))
@@ -83,16 +81,19 @@ void tpb_device_leave(struct tpb_device *tdev)
 	tpb_device_stop(tdev, NEURON_TPB_END_REMOVED);
 
 	guard(mutex)(&tdev->stop_lock);
-	if (!tpb_leave_any_core(tdev, tpb_leave_has_work) || !pci_device_is_present(tdev->pdev))
+	if (!tpb_leave_any_core(tdev, tpb_leave_has_work))
 		return;
 
 	tdev->leaving = true;
-	WRITE_ONCE(tdev->reset_deadline, ktime_add_ms(ktime_get(), RESET_LIMIT_MS));
-	for (unsigned int attempt = 0; attempt < ATTEMPTS; attempt++) {
+	WRITE_ONCE(tdev->mailbox.closed, false);
+	WRITE_ONCE(tdev->mailbox.deadline, ktime_add_ms(ktime_get(), RESET_LIMIT_MS));
+	for (unsigned int attempt = 0; attempt < ATTEMPTS && !pci_channel_offline(tdev->pdev);
+	     attempt++) {
 		tpb_leave_try(tdev);
 		if (!tpb_device_lost(tdev))
 			break;
 	}
+	WRITE_ONCE(tdev->mailbox.closed, true);
 	tdev->leaving = false;
 
 	if (tpb_leave_any_core(tdev, tpb_core_has_remains))

@@ -3,10 +3,8 @@
 
 #include <linux/iopoll.h>
 
-#include "core/core.h"
-#include "core/proof.h"
 #include "core/scrub.h"
-#include "hw/intc.h"
+#include "hw/sem.h"
 
 /**
  * DOC: Prove, then write
@@ -40,20 +38,9 @@
 
 static bool tpb_judge(struct tpb_core *core, enum neuron_tpb_proof proof, bool confirmed)
 {
-	WRITE_ONCE(core->proofs[proof], confirmed ? NEURON_TPB_CONFIRMED : NEURON_TPB_REFUTED);
+	WRITE_ONCE(core->proofs.verdicts[proof],
+		   confirmed ? NEURON_TPB_CONFIRMED : NEURON_TPB_REFUTED);
 	return confirmed;
-}
-
-/* Sends at least two records for each toggle, and leaves the event clear. */
-static void tpb_toggle_event(struct tpb_core *core, unsigned int toggles)
-{
-	tpb_twice(&core->link) {
-		for (unsigned int i = 0; i < toggles; i++) {
-			tpb_post(&core->evt_sem, NEURON_TPB_EVT_SEM_EVENT, 1);
-			tpb_post(&core->evt_sem, NEURON_TPB_EVT_SEM_EVENT, 0);
-		}
-	}
-	tpb_scrub_event(core, 0);
 }
 
 static bool tpb_record_landed(const struct tpb_queue *queue)
@@ -68,8 +55,8 @@ static bool tpb_collect_record(struct tpb_core *core, struct tpb_queue *queue)
 
 	read_poll_timeout(tpb_record_landed, met, met || tpb_link_error(&core->link), POLL_US,
 			  ARRIVAL_LIMIT_US, false, queue);
-	tpb_queue_route_semaphores(core, false);
-	tpb_queue_stop(core);
+	tpb_queue_route_semaphores(&core->routes, false);
+	tpb_queue_stop(&core->notific);
 	fsleep(TPB_QUEUE_SETTLE_US);
 	return tpb_record_landed(queue);
 }
@@ -77,13 +64,13 @@ static bool tpb_collect_record(struct tpb_core *core, struct tpb_queue *queue)
 /* Only a change from 0 to 1 counts, and the cause of an unproved block cannot be cleared. */
 static int tpb_choose_leaf_trigger(struct tpb_core *core)
 {
-	if (!tpb_intc_leaf_shows_signature(core)) {
+	if (!tpb_intc_leaf_shows_signature(&core->intc)) {
 		tpb_judge(core, NEURON_TPB_PROOF_LEAF, false);
 		return -ENODEV;
 	}
-	if (!tpb_intc_latched(core, TPB_TRIGGER_QUEUE_FULL))
+	if (!tpb_intc_latched(&core->intc, TPB_TRIGGER_QUEUE_FULL))
 		return TPB_TRIGGER_QUEUE_FULL;
-	if (!tpb_intc_latched(core, TPB_TRIGGER_QUEUE_DISABLED))
+	if (!tpb_intc_latched(&core->intc, TPB_TRIGGER_QUEUE_DISABLED))
 		return TPB_TRIGGER_QUEUE_DISABLED;
 	return -EBUSY;
 }
@@ -93,18 +80,19 @@ static void tpb_prove_routing_and_leaf(struct tpb_core *core, struct tpb_queue *
 	int trigger = tpb_choose_leaf_trigger(core);
 	bool met;
 
-	tpb_queue_start(core, queue, false);
-	tpb_queue_route_semaphores(core, true);
-	tpb_toggle_event(core, PROOF_TOGGLES);
+	tpb_queue_start(&core->notific, queue, core->arch->host_bit, false);
+	tpb_queue_route_semaphores(&core->routes, true);
+	tpb_toggle_event(&core->evt_sem, PROOF_TOGGLES);
 	if (tpb_judge(core, NEURON_TPB_PROOF_ROUTING,
-		      COMES_TRUE(met, LATCH_LIMIT_US, tpb_queue_is_full, core))) {
+		      COMES_TRUE(met, LATCH_LIMIT_US, tpb_queue_is_full, &core->notific))) {
 		if (trigger == TPB_TRIGGER_QUEUE_DISABLED) {
-			tpb_queue_stop(core);
-			tpb_toggle_event(core, PROOF_TOGGLES);
+			tpb_queue_stop(&core->notific);
+			tpb_toggle_event(&core->evt_sem, PROOF_TOGGLES);
 		}
 		if (trigger >= 0)
 			tpb_judge(core, NEURON_TPB_PROOF_LEAF,
-				  COMES_TRUE(met, LATCH_LIMIT_US, tpb_intc_latched, core, trigger));
+				  COMES_TRUE(met, LATCH_LIMIT_US, tpb_intc_latched, &core->intc,
+					     trigger));
 	}
 
 	met = tpb_collect_record(core, queue);
@@ -114,40 +102,46 @@ static void tpb_prove_routing_and_leaf(struct tpb_core *core, struct tpb_queue *
 
 static bool tpb_record_arrives(struct tpb_core *core, struct tpb_queue *queue)
 {
-	tpb_queue_start(core, queue, false);
-	tpb_queue_route_semaphores(core, true);
-	tpb_toggle_event(core, 1);
+	tpb_queue_start(&core->notific, queue, core->arch->host_bit, false);
+	tpb_queue_route_semaphores(&core->routes, true);
+	tpb_toggle_event(&core->evt_sem, 1);
 	return tpb_collect_record(core, queue);
 }
 
-/* The queue's writes may cross a guard too. One lost record is too little to do without a fence. */
+/* The queue's writes may cross a guard too. It takes two lost records to refute the fence. */
 static void tpb_prove_fence(struct tpb_core *core, struct tpb_queue *queue)
 {
+	struct tpb_range ranges[TPB_OWN_RANGES];
 	bool arrived = false;
 
-	tpb_fence_install(core, true);
-	for (unsigned int attempt = 0; attempt < 2 && !arrived; attempt++)
-		arrived = tpb_record_arrives(core, queue);
-	tpb_judge(core, NEURON_TPB_PROOF_FENCE, arrived);
+	tpb_fence_own_ranges(core, ranges);
+	tpb_fence_install(core, ranges, ARRAY_SIZE(ranges));
+	if (!tpb_fence_all(core, tpb_guard_try_to_close)) {
+		tpb_judge(core, NEURON_TPB_PROOF_REMAPPER, false);
+	} else if (tpb_core_proved(core, NEURON_TPB_PROOF_QUEUE)) {
+		for (unsigned int attempt = 0; attempt < 2 && !arrived; attempt++)
+			arrived = tpb_record_arrives(core, queue);
+		tpb_judge(core, NEURON_TPB_PROOF_FENCE, arrived);
+	}
 	tpb_fence_remove(core);
 }
 
 static void tpb_set_proving(struct tpb_core *core, bool proving)
 {
-	spin_lock_irq(&core->stream.lock);
+	spin_lock_irq(&core->events.stream.lock);
 	core->events.proving = proving;
-	spin_unlock_irq(&core->stream.lock);
+	spin_unlock_irq(&core->events.stream.lock);
 }
 
-static bool tpb_trigger_reaches_root(struct tpb_core *core)
+static bool tpb_trigger_latches_in_root(struct tpb_core *core)
 {
 	bool met;
 
-	tpb_intc_arm(core);
-	tpb_intc_hold_at_root(core);
-	tpb_intc_raise(core, TPB_TRIGGER_THRESHOLD);
-	met = COMES_TRUE(met, LATCH_LIMIT_US, tpb_intc_root_latched, core);
-	tpb_intc_disarm(core);
+	tpb_intc_arm(&core->intc, tpb_core_vector(core), false);
+	tpb_intc_hold_at_root(&core->intc);
+	tpb_intc_raise(&core->intc, TPB_TRIGGER_THRESHOLD);
+	met = COMES_TRUE(met, LATCH_LIMIT_US, tpb_intc_root_latched, &core->intc);
+	tpb_intc_disarm(&core->intc);
 	return met;
 }
 
@@ -156,12 +150,12 @@ static bool tpb_trigger_interrupts(struct tpb_core *core)
 	bool fired;
 
 	reinit_completion(&core->events.fired);
-	tpb_intc_arm(core);
+	tpb_intc_arm(&core->intc, tpb_core_vector(core), false);
 	tpb_set_proving(core, true);
-	tpb_intc_raise(core, TPB_TRIGGER_THRESHOLD);
+	tpb_intc_raise(&core->intc, TPB_TRIGGER_THRESHOLD);
 	fired = wait_for_completion_timeout(&core->events.fired,
 					    usecs_to_jiffies(ARRIVAL_LIMIT_US));
-	tpb_intc_disarm(core);
+	tpb_intc_disarm(&core->intc);
 	tpb_set_proving(core, false);
 	return fired;
 }
@@ -172,38 +166,38 @@ static void tpb_prove_vector(struct tpb_core *core)
 	bool shared = core->tdev->vectors < core->arch->cores;
 
 	tpb_judge(core, NEURON_TPB_PROOF_VECTOR,
-		  (!shared || tpb_trigger_reaches_root(core)) && tpb_trigger_interrupts(core));
+		  (!shared || tpb_trigger_latches_in_root(core)) && tpb_trigger_interrupts(core));
 }
 
 static void tpb_prove_behind_leaf(struct tpb_core *core, struct tpb_queue *queue)
 {
-	tpb_intc_clear_all(core);
+	tpb_intc_clear_all(&core->intc);
 
-	if (tpb_judge(core, NEURON_TPB_PROOF_ROOT, tpb_intc_root_shows_signature(core)) &&
+	if (tpb_judge(core, NEURON_TPB_PROOF_ROOT, tpb_intc_root_shows_signature(&core->intc)) &&
 	    core->tdev->vectors)
 		tpb_prove_vector(core);
 
-	if (tpb_judge(core, NEURON_TPB_PROOF_REMAPPER, tpb_fence_shows_signature(core))) {
+	if (tpb_judge(core, NEURON_TPB_PROOF_REMAPPER,
+		      tpb_fence_all(core, tpb_guard_shows_signature))) {
 		tpb_fence_wipe(core);
-		if (tpb_core_proved(core, NEURON_TPB_PROOF_QUEUE))
-			tpb_prove_fence(core, queue);
+		tpb_prove_fence(core, queue);
 	}
 
-	tpb_intc_clear_all(core);
+	tpb_intc_clear_all(&core->intc);
 }
 
 static void tpb_proof_note_outcome(struct tpb_core *core)
 {
-	struct tpb_proof_retry *retry = &core->retry;
+	struct tpb_proofs *proofs = &core->proofs;
 
-	if (!memchr(core->proofs, NEURON_TPB_REFUTED, sizeof(core->proofs))) {
-		retry->failures = 0;
+	if (!memchr(core->proofs.verdicts, NEURON_TPB_REFUTED, sizeof(core->proofs.verdicts))) {
+		proofs->failures = 0;
 		return;
 	}
 
-	retry->failures++;
-	retry->failed_at = jiffies;
-	if (retry->failures <= QUICK_RETRIES)
+	proofs->failures++;
+	proofs->failed_at = jiffies;
+	if (proofs->failures <= QUICK_RETRIES)
 		dev_warn(&core->dev, "a proof failed and will be repeated; events: %s; fence: %s\n",
 			 *tpb_proof_events_reason(core) ? tpb_proof_events_reason(core) : "working",
 			 *tpb_proof_fence_reason(core) ? tpb_proof_fence_reason(core) : "working");
@@ -211,35 +205,35 @@ static void tpb_proof_note_outcome(struct tpb_core *core)
 
 bool tpb_proof_worth_retrying(const struct tpb_core *core)
 {
-	const struct tpb_proof_retry *retry = &core->retry;
+	const struct tpb_proofs *proofs = &core->proofs;
 
-	return retry->failures && (retry->failures <= QUICK_RETRIES ||
-				   time_is_before_jiffies(retry->failed_at + RETRY_JIFFIES));
+	return proofs->failures && (proofs->failures <= QUICK_RETRIES ||
+				    time_is_before_jiffies(proofs->failed_at + RETRY_JIFFIES));
 }
 
 /* Runs in the core's scrub. The verdicts last until it runs again or the driver is unbound. */
 int tpb_prove(struct tpb_core *core)
 {
 	struct tpb_queue queue = {};
-	int err = tpb_queue_alloc(core, &queue, PROOF_QUEUE_BYTES);
+	int err = tpb_events_alloc_queue(&core->events, &queue, PROOF_QUEUE_BYTES);
 
 	if (err)
 		return err;
 
-	memset(core->proofs, NEURON_TPB_UNTESTED, sizeof(core->proofs));
-	if (tpb_queue_routes_show_signature(core))
+	memset(core->proofs.verdicts, NEURON_TPB_UNTESTED, sizeof(core->proofs.verdicts));
+	if (tpb_queue_routes_show_signature(&core->routes))
 		tpb_prove_routing_and_leaf(core, &queue);
 	else
 		tpb_judge(core, NEURON_TPB_PROOF_ROUTING, false);
 	if (tpb_core_proved(core, NEURON_TPB_PROOF_LEAF))
 		tpb_prove_behind_leaf(core, &queue);
-	tpb_queue_free(core, &queue);
+	tpb_events_free_queue(&core->events, &queue);
 
 	/* A device that was being stopped or had gone has refuted nothing. */
 	err = tpb_scrub_cancelled(core) ?: tpb_link_check(&core->link);
 	if (err)
-		memset(core->proofs, NEURON_TPB_UNTESTED, sizeof(core->proofs));
-	WRITE_ONCE(core->proved, !err);
+		memset(core->proofs.verdicts, NEURON_TPB_UNTESTED, sizeof(core->proofs.verdicts));
+	WRITE_ONCE(core->proofs.done, !err);
 	if (!err)
 		tpb_proof_note_outcome(core);
 	return err;
@@ -248,11 +242,11 @@ int tpb_prove(struct tpb_core *core)
 /* Why the leaf, and so all that lies behind it, cannot be used; NULL if it can. */
 static const char *tpb_proof_leaf_reason(const struct tpb_core *core)
 {
-	if (!READ_ONCE(core->proved))
+	if (!READ_ONCE(core->proofs.done))
 		return "the hardware is tested at the core's first claim";
 	if (!tpb_core_proved(core, NEURON_TPB_PROOF_ROUTING))
 		return "the notification routes are not at their expected address";
-	if (core->proofs[NEURON_TPB_PROOF_LEAF] == NEURON_TPB_REFUTED)
+	if (core->proofs.verdicts[NEURON_TPB_PROOF_LEAF] == NEURON_TPB_REFUTED)
 		return "the core's interrupt controller is not at its assumed address";
 	if (!tpb_core_proved(core, NEURON_TPB_PROOF_LEAF))
 		return "the interrupt controller cannot be tested: its causes were set already";
@@ -264,7 +258,7 @@ const char *tpb_proof_events_reason(const struct tpb_core *core)
 {
 	const char *reason = tpb_proof_leaf_reason(core);
 
-	if (READ_ONCE(core->proofs[NEURON_TPB_PROOF_QUEUE]) == NEURON_TPB_REFUTED)
+	if (READ_ONCE(core->proofs.verdicts[NEURON_TPB_PROOF_QUEUE]) == NEURON_TPB_REFUTED)
 		return "records do not arrive in host memory";
 	if (reason)
 		return reason;
@@ -276,7 +270,7 @@ const char *tpb_proof_events_reason(const struct tpb_core *core)
 								"the MSI-X vector did not fire";
 }
 
-/* Why the fence is not on, or an empty string. */
+/* Why the hardware allows no fence, or an empty string. */
 const char *tpb_proof_fence_reason(const struct tpb_core *core)
 {
 	const char *reason = tpb_proof_leaf_reason(core);
@@ -285,7 +279,15 @@ const char *tpb_proof_fence_reason(const struct tpb_core *core)
 		return reason;
 	if (!tpb_core_proved(core, NEURON_TPB_PROOF_REMAPPER))
 		return "the remappers are not at their assumed address";
-	if (core->proofs[NEURON_TPB_PROOF_FENCE] == NEURON_TPB_REFUTED)
+	if (core->proofs.verdicts[NEURON_TPB_PROOF_FENCE] == NEURON_TPB_REFUTED)
 		return "raising the fence stops the core's own notifications";
-	return READ_ONCE(core->fence.switched_off) ? "the owner has switched it off" : "";
+	return "";
+}
+
+enum neuron_tpb_event_mode tpb_proof_event_mode(const struct tpb_core *core)
+{
+	if (!tpb_core_proved(core, NEURON_TPB_PROOF_QUEUE))
+		return NEURON_TPB_EVENTS_UNAVAILABLE;
+	return tpb_core_proved(core, NEURON_TPB_PROOF_VECTOR) ? NEURON_TPB_EVENTS_MSIX :
+								NEURON_TPB_EVENTS_POLL;
 }

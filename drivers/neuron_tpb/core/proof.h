@@ -1,27 +1,25 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Testing assumed hardware by reading it, before anything is written there. */
-#ifndef NEURON_TPB_PROOF_H
-#define NEURON_TPB_PROOF_H
+#ifndef NEURON_TPB_CORE_PROOF_H
+#define NEURON_TPB_CORE_PROOF_H
 
-#include <linux/types.h>
+#include <linux/neuron_tpb.h>
 
 struct tpb_core;
 
-/**
- * struct tpb_proof_retry - when failed proofs are tried again
- * @due: before the claim that waits for the core begins
- * @failures: how often in a row a proof has failed
- * @failed_at: when that last happened, in jiffies
- */
-struct tpb_proof_retry {
-	bool due;
-	unsigned int failures;
-	unsigned long failed_at;
+/* The outcome of a core's proofs, and when those that failed run again */
+struct tpb_proofs {
+	u8 verdicts[NEURON_TPB_PROOFS]; /* an enum neuron_tpb_verdict for each proof */
+	bool done; /* the proofs have run */
+	bool retry_due; /* they run again in the next scrub */
+	unsigned int failures; /* how often in a row one has failed */
+	unsigned long failed_at; /* when that last happened, in jiffies */
 };
 
-int tpb_prove(struct tpb_core *core);
 bool tpb_proof_worth_retrying(const struct tpb_core *core);
+int tpb_prove(struct tpb_core *core);
 const char *tpb_proof_events_reason(const struct tpb_core *core);
 const char *tpb_proof_fence_reason(const struct tpb_core *core);
+enum neuron_tpb_event_mode tpb_proof_event_mode(const struct tpb_core *core);
 
 #endif

@@ -4,6 +4,7 @@
 #include "core/scrub.h"
 #include "hw/csr.h"
 #include "hw/regs.h"
+#include "hw/sem.h"
 
 /* Whether a core that nothing has run on differs from a clean one */
 bool tpb_scrub_needed(const struct tpb_core *core)
@@ -17,7 +18,7 @@ bool tpb_scrub_needed(const struct tpb_core *core)
 			if (engine->parts[part].dirty)
 				return true;
 	}
-	return core->sems_written || core->sbuf_dirty;
+	return core->dirt.sems || core->dirt.sbuf;
 }
 
 /* No memory is larger than a partition of SBUF, so this is one short step. */
@@ -35,8 +36,8 @@ static int tpb_scrub_memory(struct tpb_core *core, u32 offset, u32 size)
 /* No source shows memory between the partitions, or a way from the host to PSUM behind them. */
 static int tpb_scrub_sbuf(struct tpb_core *core)
 {
-	for (; core->sbuf_dirty; core->sbuf_dirty -= TPB_SBUF_PITCH) {
-		int err = tpb_scrub_memory(core, core->sbuf_dirty - TPB_SBUF_PITCH,
+	for (; core->dirt.sbuf; core->dirt.sbuf -= TPB_SBUF_PITCH) {
+		int err = tpb_scrub_memory(core, core->dirt.sbuf - TPB_SBUF_PITCH,
 					   core->arch->sbuf_partition_size);
 
 		if (err)
@@ -86,80 +87,81 @@ static int tpb_scrub_after_reset(struct tpb_core *core)
 		struct tpb_engine *engine = &core->engines[i];
 
 		engine->regs_written = true;
-		for (unsigned int part = 0; part < NEURON_TPB_PARTS; part++)
-			if (engine->has_parts & BIT(part))
-				engine->parts[part].dirty = arch->part_size[part];
+		tpb_engine_assume_dirty(engine, engine->has_parts);
 	}
 	core->engines[NEURON_TPB_ENGINE_POOL].parts[NEURON_TPB_PART_NX_DRAM].dirty +=
 		arch->pool_dram_extra;
-	core->sems_written = true;
-	core->sbuf_dirty = TPB_SBUF_SIZE;
+	core->dirt.sems = true;
+	core->dirt.sbuf = TPB_SBUF_SIZE;
 
 	tpb_fence_wipe(core);
-	core->needs_scrub = false;
-	core->exposed = false;
+	core->dirt.after_reset = false;
+	core->dirt.exposed = false;
 	return 0;
 }
 
-static int tpb_scrub_part(struct tpb_engine *engine, enum neuron_tpb_part part)
+static int tpb_scrub_part(struct tpb_core *core, struct tpb_engine *engine, enum neuron_tpb_part id)
 {
-	int err = 0;
+	struct tpb_part *part = &engine->parts[id];
 
-	for (unsigned int copy = 0; copy < tpb_part_copies(part) && !err; copy++)
-		err = tpb_scrub_memory(engine->core, tpb_part_offset(engine, part, copy),
-				       engine->parts[part].dirty);
-	if (!err)
-		engine->parts[part].dirty = 0;
-	return err;
+	for (; part->copies_zeroed < tpb_part_copies(id); part->copies_zeroed++) {
+		int err = tpb_scrub_memory(core, tpb_part_offset(engine, id, part->copies_zeroed),
+					   part->dirty);
+
+		if (err)
+			return err;
+	}
+	part->dirty = 0;
+	part->copies_zeroed = 0;
+	return 0;
 }
 
-static int tpb_scrub_engine(struct tpb_engine *engine)
+static int tpb_scrub_engine(struct tpb_core *core, struct tpb_engine *engine)
 {
 	int err = 0;
 
 	for (unsigned int part = 0; part < NEURON_TPB_PARTS && !err; part++)
-		err = tpb_scrub_part(engine, part);
+		err = tpb_scrub_part(core, engine, part);
 	if (err || !engine->regs_written)
 		return err;
 
-	tpb_csr_restore(engine);
-	tpb_windows_park(engine);
+	tpb_csr_restore(&engine->regs, core->arch, tpb_engine_has_q7s(engine));
+	tpb_windows_park(&engine->regs, core->arch, core->soc);
 	err = tpb_link_error(engine->regs.link);
 	if (!err)
 		engine->regs_written = false;
 	return err;
 }
 
-/* Clearing an event that is clear is an error to the hardware. */
-void tpb_scrub_event(struct tpb_core *core, unsigned int event)
-{
-	u32 reg = NEURON_TPB_EVT_SEM_EVENT + event * sizeof(u32);
-
-	if (tpb_read(&core->evt_sem, reg) & 1)
-		tpb_write(&core->evt_sem, reg, 0);
-}
-
 static int tpb_scrub_semaphores(struct tpb_core *core)
 {
-	tpb_twice(&core->link)
-		tpb_post_zeros(&core->evt_sem, NEURON_TPB_EVT_SEM_SET,
-			       NEURON_TPB_SEMAPHORES * sizeof(u32));
-	for (unsigned int event = 0; event < NEURON_TPB_SEMAPHORES; event++)
-		tpb_scrub_event(core, event);
-
+	tpb_sems_clear(&core->evt_sem);
 	if (tpb_link_error(&core->link))
 		return -ENODEV;
-	core->sems_written = false;
+	core->dirt.sems = false;
 	return 0;
 }
 
+/* An owner that leaves during its own reset becomes the former claim while the scrub runs. */
+static int tpb_scrub_former(struct tpb_core *core)
+{
+	struct tpb_claim *former = smp_load_acquire(&core->former); /* pairs with tpb_claim_end() */
+	int err = former ? core->tdev->ops->wipe(former) : 0;
+
+	if (former && !err) {
+		WRITE_ONCE(core->former, NULL);
+		core->tdev->ops->put(former);
+	}
+	return err;
+}
+
 /*
- * All processors are stalled, by a reset or because none was ever released. Each thing is struck
- * off only when it is known to be clean, so a scrub that was cut short goes on where it was.
+ * All processors are stalled, by a reset or because none was ever released. Each thing is noted as
+ * clean only when it is known to be, so a scrub that was cut short goes on where it was.
  */
 int tpb_scrub(struct tpb_core *core)
 {
-	int err = core->needs_scrub ? tpb_scrub_after_reset(core) : 0;
+	int err = core->dirt.after_reset ? tpb_scrub_after_reset(core) : 0;
 
 	/* A processor that its reset did not stall stays behind its fence. */
 	if (err)
@@ -167,13 +169,12 @@ int tpb_scrub(struct tpb_core *core)
 
 	tpb_fence_remove(core);
 	/* First, so that it never waits for the ration of the rest. */
-	if (READ_ONCE(core->hbm.abandoned))
-		err = tpb_hbm_take_back(core);
+	err = tpb_scrub_former(core);
 	if (!err)
 		err = tpb_scrub_sbuf(core);
 	for (unsigned int i = 0; i < NEURON_TPB_ENGINES && !err; i++)
-		err = tpb_scrub_engine(&core->engines[i]);
-	if (!err && core->sems_written)
+		err = tpb_scrub_engine(core, &core->engines[i]);
+	if (!err && core->dirt.sems)
 		err = tpb_scrub_semaphores(core);
 	/* The read also waits for the posted writes. */
 	return err ?: tpb_link_check(&core->link);

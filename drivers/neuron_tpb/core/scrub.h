@@ -7,7 +7,6 @@
 
 bool tpb_scrub_needed(const struct tpb_core *core);
 int tpb_scrub_check_stalled(struct tpb_core *core);
-void tpb_scrub_event(struct tpb_core *core, unsigned int event);
 int tpb_scrub(struct tpb_core *core);
 
 /* The scrub holds no gate: whoever stops the device changes the state, and waits for it to see. */

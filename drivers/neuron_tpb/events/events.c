@@ -2,11 +2,10 @@
 /* The interrupt handler and the work item that collect events, and their budgets. */
 
 #include <linux/delay.h>
+#include <linux/dma-mapping.h>
 
 #include "compat.h"
-#include "core/core.h"
-#include "hw/intc.h"
-#include "hw/run.h"
+#include "events/events.h"
 
 #define QUEUE_BYTES SZ_256K
 /* Copies of records in one batch, which runs with interrupts off */
@@ -21,20 +20,43 @@
 #define STUCK_NS  NSEC_PER_SEC
 #define SETTLE_NS (TPB_QUEUE_SETTLE_US * NSEC_PER_USEC)
 
-enum neuron_tpb_event_mode tpb_events_mode(const struct tpb_core *core)
+struct workqueue_struct *tpb_workqueue;
+
+/*
+ * Without an IOMMU the memory must be in one block, which a host that has run for long may not
+ * have. A smaller queue then serves, down to one page. It overflows sooner, and that is reported.
+ */
+int tpb_events_alloc_queue(struct tpb_events *events, struct tpb_queue *queue, u32 size)
 {
-	if (!tpb_core_proved(core, NEURON_TPB_PROOF_QUEUE))
-		return NEURON_TPB_EVENTS_UNAVAILABLE;
-	return tpb_core_proved(core, NEURON_TPB_PROOF_VECTOR) ? NEURON_TPB_EVENTS_MSIX :
-								NEURON_TPB_EVENTS_POLL;
+	for (;; size /= 2) {
+		queue->slots = dma_alloc_coherent(events->dma_dev, size, &queue->dma,
+						  GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN);
+		queue->size = size;
+		if (queue->slots)
+			return 0;
+		if (size <= PAGE_SIZE)
+			return -ENOMEM;
+	}
+}
+
+/* No sooner than TPB_QUEUE_SETTLE_US after tpb_queue_stop(). Keeps memory that is in use. */
+void tpb_events_free_queue(struct tpb_events *events, struct tpb_queue *queue)
+{
+	if (events->ops->queue_may_run(events)) {
+		dev_warn_ratelimited(events->dev,
+				     "keeping the memory of a queue that may still run\n");
+		return;
+	}
+	dma_free_coherent(events->dma_dev, queue->size, queue->slots, queue->dma);
+	queue->slots = NULL;
 }
 
 /* Drains one batch, with the stream's lock held. */
-static unsigned int tpb_events_drain(struct tpb_core *core)
+static unsigned int tpb_events_drain(struct tpb_events *events)
 {
-	struct tpb_stream *stream = &core->stream;
+	struct tpb_stream *stream = &events->stream;
 	unsigned int most = DIV_ROUND_UP(BATCH_COPIES, (stream->listeners - stream->parked) ?: 1);
-	unsigned int count = tpb_queue_drain(core, &core->events.queue, most);
+	unsigned int count = tpb_drain(events, most);
 
 	if (count && wq_has_sleeper(&stream->activity))
 		wake_up_all(&stream->activity);
@@ -51,23 +73,22 @@ static bool tpb_events_irq_allowed(struct tpb_events *events)
 }
 
 /* Returns whether the work item is needed. */
-static bool tpb_events_serve(struct tpb_core *core)
+static bool tpb_events_serve(struct tpb_events *events)
 {
-	struct tpb_events *events = &core->events;
 	bool hand_over = false;
 
-	core->counters.interrupts++;
+	events->stream.counters->interrupts++;
 	if (!events->throttled) {
 		hand_over = true;
 		if (tpb_events_irq_allowed(events)) {
-			tpb_intc_clear(core, TPB_TRIGGER_THRESHOLD);
-			tpb_events_drain(core);
+			tpb_intc_clear(events->intc, TPB_TRIGGER_THRESHOLD);
+			tpb_events_drain(events);
 			hand_over = tpb_queue_behind(&events->queue);
 		}
 		events->throttled = hand_over;
 	}
 
-	if (core->fence.installed && !events->deny_pending && tpb_intc_denies(core)) {
+	if (events->setup.denies && !events->deny_pending && tpb_intc_denies(events->intc)) {
 		events->deny_pending = true;
 		hand_over = true;
 	}
@@ -76,124 +97,119 @@ static bool tpb_events_serve(struct tpb_core *core)
 
 irqreturn_t tpb_events_interrupt(int irq, void *data)
 {
-	struct tpb_core *core = data;
-	struct tpb_events *events = &core->events;
+	struct tpb_events *events = data;
 	bool ours;
 
-	spin_lock(&core->stream.lock);
+	spin_lock(&events->stream.lock);
 	ours = events->armed || events->proving;
 	if (events->proving)
 		complete(&events->fired);
-	else if (events->armed && tpb_events_serve(core))
+	else if (events->armed && tpb_events_serve(events))
 		queue_work(tpb_workqueue, &events->work);
-	spin_unlock(&core->stream.lock);
+	spin_unlock(&events->stream.lock);
 	return IRQ_RETVAL(ours);
 }
 
 /* Returns whether it found records. */
-static bool tpb_events_poll_queue(struct tpb_core *core)
+static bool tpb_events_poll_queue(struct tpb_events *events)
 {
-	struct tpb_events *events = &core->events;
 	unsigned int count = 0;
 
-	spin_lock_irq(&core->stream.lock);
+	spin_lock_irq(&events->stream.lock);
 	if (events->queue_on)
-		count = tpb_events_drain(core);
+		count = tpb_events_drain(events);
 	/* The handler's writes may have been dropped, and then no interrupt would come again. */
 	if (count && events->armed)
 		events->throttled = true;
 	if (events->throttled && !count && !tpb_queue_behind(&events->queue)) {
 		events->throttled = false;
-		tpb_intc_clear(core, TPB_TRIGGER_THRESHOLD);
-		/* One that came just before the clear has raised no interrupt. */
-		count = tpb_events_drain(core);
+		tpb_intc_clear(events->intc, TPB_TRIGGER_THRESHOLD);
+		/* A record that came just before the clear has raised no interrupt. */
+		count = tpb_events_drain(events);
 	}
-	spin_unlock_irq(&core->stream.lock);
+	spin_unlock_irq(&events->stream.lock);
 	return count;
 }
 
 /* Collects what the queue holds now, and no more however fast it refills. */
-static void tpb_events_flush(struct tpb_core *core)
+static void tpb_events_flush(struct tpb_events *events)
 {
-	struct tpb_events *events = &core->events;
 	int left = events->queue.size / sizeof(struct tpb_queue_slot);
 	bool more = events->queue_on;
 
 	while (more) {
 		unsigned int count;
 
-		spin_lock_irq(&core->stream.lock);
-		count = tpb_events_drain(core);
+		spin_lock_irq(&events->stream.lock);
+		count = tpb_events_drain(events);
 		left -= count;
 		more = count && left > 0 && tpb_queue_behind(&events->queue);
-		spin_unlock_irq(&core->stream.lock);
+		spin_unlock_irq(&events->stream.lock);
 		cond_resched();
 	}
 }
 
 /* Posts one of the driver's own records, behind the notifications that came before its cause. */
-void tpb_events_post(struct tpb_core *core, struct neuron_tpb_record *record)
+void tpb_events_post(struct tpb_events *events, struct neuron_tpb_record *record)
 {
-	tpb_events_flush(core);
-	tpb_stream_post(core, record);
+	tpb_events_flush(events);
+	tpb_stream_post(&events->stream, record);
 }
 
-static void tpb_events_start_queue(struct tpb_core *core)
+static void tpb_events_start_queue(struct tpb_events *events)
 {
-	bool interrupt = tpb_events_mode(core) == NEURON_TPB_EVENTS_MSIX;
-	struct tpb_events *events = &core->events;
+	bool interrupt = events->setup.mode == NEURON_TPB_EVENTS_MSIX;
 
-	tpb_queue_start(core, &events->queue, interrupt);
+	tpb_queue_start(events->notific, &events->queue, events->intc->arch->host_bit, interrupt);
 	events->progress_ns = ktime_get_ns();
 
-	spin_lock_irq(&core->stream.lock);
+	spin_lock_irq(&events->stream.lock);
 	events->queue_on = true;
 	events->armed = interrupt;
-	spin_unlock_irq(&core->stream.lock);
+	spin_unlock_irq(&events->stream.lock);
 
 	if (interrupt)
-		tpb_intc_arm(core);
-	tpb_queue_route_engines(core);
-	tpb_queue_route_semaphores(core, true);
+		tpb_intc_arm(events->intc, events->setup.vector, events->setup.denies);
+	tpb_queue_route_engines(events->routes, events->q7_muted);
+	tpb_queue_route_semaphores(events->routes, true);
 }
 
-static void tpb_events_stop_queue(struct tpb_core *core)
+static void tpb_events_stop_queue(struct tpb_events *events)
 {
-	struct tpb_events *events = &core->events;
 	bool armed = events->armed;
 
-	tpb_queue_route_semaphores(core, false);
-	tpb_events_flush(core);
+	tpb_queue_route_semaphores(events->routes, false);
+	tpb_events_flush(events);
 
-	spin_lock_irq(&core->stream.lock);
-	if (tpb_queue_behind(&events->queue) && !tpb_link_error(&core->link)) {
-		tpb_queue_report_loss(core, &events->queue);
-		tpb_stream_commit(core);
+	spin_lock_irq(&events->stream.lock);
+	if (tpb_queue_behind(&events->queue) && !tpb_link_error(events->notific->link)) {
+		tpb_drain_report_loss(events);
+		tpb_stream_commit(&events->stream);
 	}
 	events->queue_on = false;
 	events->armed = false;
 	events->throttled = false;
 	events->deny_pending = false;
-	spin_unlock_irq(&core->stream.lock);
+	spin_unlock_irq(&events->stream.lock);
 
 	if (armed)
-		tpb_intc_disarm(core);
-	tpb_queue_stop(core);
+		tpb_intc_disarm(events->intc);
+	tpb_queue_stop(events->notific);
 	events->stopped_ns = ktime_get_ns();
 }
 
 /* What is sent while the queue is off is lost, even if it had just caught up. */
-static void tpb_events_restart_queue(struct tpb_core *core)
+static void tpb_events_restart_queue(struct tpb_events *events)
 {
-	dev_warn_ratelimited(&core->dev, "restarting the stuck notification queue\n");
-	tpb_events_stop_queue(core);
+	dev_warn_ratelimited(events->dev, "restarting the stuck notification queue\n");
+	tpb_events_stop_queue(events);
 
-	spin_lock_irq(&core->stream.lock);
-	tpb_queue_report_loss(core, &core->events.queue);
-	tpb_stream_commit(core);
-	spin_unlock_irq(&core->stream.lock);
+	spin_lock_irq(&events->stream.lock);
+	tpb_drain_report_loss(events);
+	tpb_stream_commit(&events->stream);
+	spin_unlock_irq(&events->stream.lock);
 
-	tpb_events_start_queue(core);
+	tpb_events_start_queue(events);
 }
 
 /* Whether it is the work item that drains the queue, and not the interrupt */
@@ -211,47 +227,44 @@ static bool tpb_events_queue_stuck(struct tpb_events *events, bool progress, u64
 }
 
 /* Returns whether the queue needs another look soon. Starts one afresh that has stopped moving. */
-static bool tpb_events_check_queue(struct tpb_core *core, bool progress, u64 now)
+static bool tpb_events_check_queue(struct tpb_events *events, bool progress, u64 now)
 {
-	struct tpb_events *events = &core->events;
 	bool stuck, polled;
 
 	if (!events->queue_on) {
 		/* There is no tail that would show it, and readers must hear of a lost device. */
-		tpb_link_check(&core->link);
+		tpb_link_check(events->notific->link);
 		return false;
 	}
 
-	spin_lock_irq(&core->stream.lock);
+	spin_lock_irq(&events->stream.lock);
 	stuck = tpb_events_queue_stuck(events, progress, now);
 	if (stuck && !events->queue.bad_tail)
-		tpb_queue_report_garbage(core, &events->queue);
+		tpb_drain_report_garbage(events);
 	/* From here on progress is the work item's alone, so that it can tell if there is none. */
 	if (events->armed && tpb_queue_behind(&events->queue))
 		events->throttled = true;
 	polled = tpb_events_polled(events);
-	spin_unlock_irq(&core->stream.lock);
+	spin_unlock_irq(&events->stream.lock);
 
-	if (stuck && !tpb_link_error(&core->link))
-		tpb_events_restart_queue(core);
+	if (stuck && !tpb_link_error(events->notific->link))
+		tpb_events_restart_queue(events);
 	return polled;
 }
 
 /* Returns how soon it wants to run again. */
-static u64 tpb_events_check_denies(struct tpb_core *core, u64 now)
+static u64 tpb_events_check_denies(struct tpb_events *events, u64 now)
 {
-	struct tpb_events *events = &core->events;
-
 	if (now < events->next_deny_ns)
 		return events->next_deny_ns - now;
 
-	spin_lock_irq(&core->stream.lock);
+	spin_lock_irq(&events->stream.lock);
 	events->deny_pending = false;
-	spin_unlock_irq(&core->stream.lock);
+	spin_unlock_irq(&events->stream.lock);
 
-	if (tpb_fence_report_denies(core))
+	if (events->ops->report_denies(events))
 		events->next_deny_ns = now + DENY_INTERVAL_NS;
-	return events->armed || !core->fence.installed ? BACKSTOP_NS : MAX_PAUSE_NS;
+	return events->armed || !events->setup.denies ? BACKSTOP_NS : MAX_PAUSE_NS;
 }
 
 static void tpb_events_schedule(struct tpb_events *events, u64 delay_ns)
@@ -261,39 +274,36 @@ static void tpb_events_schedule(struct tpb_events *events, u64 delay_ns)
 }
 
 /* Frees the queue's memory once nobody needs it and the chip has let go of it. */
-static void tpb_events_reap(struct tpb_core *core)
+static void tpb_events_reap(struct tpb_events *events)
 {
-	struct tpb_events *events = &core->events;
-
 	if (events->users || !events->queue.slots)
 		return;
 	if (ktime_get_ns() < events->stopped_ns + SETTLE_NS)
 		tpb_events_schedule(events, SETTLE_NS);
 	else
-		tpb_queue_free(core, &events->queue);
+		tpb_events_free_queue(events, &events->queue);
 }
 
 static void tpb_events_work(struct work_struct *work)
 {
-	struct tpb_core *core = container_of(work, struct tpb_core, events.work);
-	struct tpb_events *events = &core->events;
+	struct tpb_events *events = container_of(work, struct tpb_events, work);
 	u64 start = ktime_get_ns();
 	/* Outside the gate, so that a storm does not hold up the owner's calls. */
-	bool progress = tpb_events_poll_queue(core);
+	bool progress = tpb_events_poll_queue(events);
 	u64 spent = ktime_get_ns() - start;
 	u64 delay, pause = MIN_PAUSE_NS;
 	bool soon;
 
-	guard(mutex)(&core->gate);
+	guard(mutex)(events->gate);
 	if (!events->watching) {
-		tpb_events_reap(core);
+		tpb_events_reap(events);
 		return;
 	}
 
-	core->counters.polls++;
-	soon = tpb_events_check_queue(core, progress, start);
-	soon |= tpb_run_observe_all(core);
-	delay = tpb_events_check_denies(core, start);
+	events->stream.counters->polls++;
+	soon = tpb_events_check_queue(events, progress, start);
+	soon |= events->ops->watch_programs(events);
+	delay = tpb_events_check_denies(events, start);
 
 	if (soon && !progress)
 		pause = clamp_t(u64, READ_ONCE(events->pause_ns) * 5ULL / 4, pause, MAX_PAUSE_NS);
@@ -310,82 +320,83 @@ static enum hrtimer_restart tpb_events_timer(struct hrtimer *timer)
 }
 
 /* Something is about to happen that only polling will find. */
-void tpb_events_hurry(struct tpb_core *core)
+void tpb_events_hurry(struct tpb_events *events)
 {
-	lockdep_assert_held(&core->gate);
-	if (!core->events.watching)
+	lockdep_assert_held(events->gate);
+	if (!events->watching)
 		return;
-	WRITE_ONCE(core->events.pause_ns, MIN_PAUSE_NS);
-	tpb_events_schedule(&core->events, MIN_PAUSE_NS);
+	WRITE_ONCE(events->pause_ns, MIN_PAUSE_NS);
+	tpb_events_schedule(events, MIN_PAUSE_NS);
 }
 
 /* A reader is about to sleep, most likely on work that it has just begun: undo the back-off. */
-void tpb_events_expect(struct tpb_core *core)
+void tpb_events_expect(struct tpb_events *events)
 {
-	if (READ_ONCE(core->events.pause_ns) < 2 * MIN_PAUSE_NS || !mutex_trylock(&core->gate))
+	if (READ_ONCE(events->pause_ns) < 2 * MIN_PAUSE_NS || !mutex_trylock(events->gate))
 		return;
-	tpb_events_hurry(core);
-	mutex_unlock(&core->gate);
+	tpb_events_hurry(events);
+	mutex_unlock(events->gate);
 }
 
-void tpb_events_start(struct tpb_core *core)
+void tpb_events_start(struct tpb_events *events, struct tpb_events_setup setup)
 {
-	if (core->events.watching)
+	lockdep_assert_held(events->gate);
+	if (events->watching)
 		return;
 
-	core->events.watching = true;
-	if (tpb_events_mode(core) != NEURON_TPB_EVENTS_UNAVAILABLE)
-		tpb_events_start_queue(core);
-	tpb_events_hurry(core);
+	events->watching = true;
+	events->setup = setup;
+	if (setup.mode != NEURON_TPB_EVENTS_UNAVAILABLE)
+		tpb_events_start_queue(events);
+	tpb_events_hurry(events);
 }
 
 /* Afterwards neither the handler nor the work item touches a register. */
-void tpb_events_stop(struct tpb_core *core)
+void tpb_events_stop(struct tpb_events *events)
 {
-	if (core->events.queue_on)
-		tpb_events_stop_queue(core);
-	core->events.watching = false;
+	lockdep_assert_held(events->gate);
+	if (events->queue_on)
+		tpb_events_stop_queue(events);
+	events->watching = false;
 }
 
 /* Each ring holds the queue's memory, so that starting to listen cannot fail. */
-int tpb_events_get(struct tpb_core *core)
+int tpb_events_get(struct tpb_events *events)
 {
-	struct tpb_events *events = &core->events;
-
-	if (!events->queue.slots && tpb_queue_alloc(core, &events->queue, QUEUE_BYTES))
+	lockdep_assert_held(events->gate);
+	if (!events->queue.slots && tpb_events_alloc_queue(events, &events->queue, QUEUE_BYTES))
 		return -ENOMEM;
 	events->users++;
 	return 0;
 }
 
-void tpb_events_put(struct tpb_core *core)
+/* Once the device is @gone, tpb_events_finish_stop() frees the memory. */
+void tpb_events_put(struct tpb_events *events, bool gone)
 {
-	core->events.users--;
-	if (core->state != NEURON_TPB_STATE_GONE)
-		tpb_events_reap(core);
+	lockdep_assert_held(events->gate);
+	events->users--;
+	if (!gone)
+		tpb_events_reap(events);
 }
 
 /* For a core that has been stopped. DMA memory must not outlive the binding, as a ring may. */
-void tpb_events_finish_stop(struct tpb_core *core)
+void tpb_events_finish_stop(struct tpb_events *events, bool gone)
 {
-	struct tpb_events *events = &core->events;
-
 	if (READ_ONCE(events->queue.slots))
 		fsleep(TPB_QUEUE_SETTLE_US);
 
-	scoped_guard(mutex, &core->gate)
-		if (events->queue.slots && (!events->users || core->state == NEURON_TPB_STATE_GONE))
-			tpb_queue_free(core, &events->queue);
+	scoped_guard(mutex, events->gate)
+		if (events->queue.slots && (!events->users || gone))
+			tpb_events_free_queue(events, &events->queue);
 
 	/* Nothing arms the timer now: there is no listener, and no memory waits to be freed. */
 	hrtimer_cancel(&events->timer);
 	cancel_work_sync(&events->work);
 }
 
-void tpb_events_init(struct tpb_core *core)
+/* The caller has filled in the constant members. */
+void tpb_events_init(struct tpb_events *events)
 {
-	struct tpb_events *events = &core->events;
-
 	events->irq_jiffy = jiffies;
 	init_completion(&events->fired);
 	hrtimer_setup(&events->timer, tpb_events_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL);

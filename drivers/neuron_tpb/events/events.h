@@ -6,9 +6,10 @@
 #include <linux/completion.h>
 #include <linux/hrtimer.h>
 #include <linux/interrupt.h>
-#include <linux/neuron_tpb.h>
 #include <linux/workqueue.h>
 
+#include "events/stream.h"
+#include "hw/intc.h"
 #include "hw/queue.h"
 
 /**
@@ -25,60 +26,82 @@
  * raises no interrupt. With a vector it still looks in every two seconds.
  */
 
+struct tpb_events;
+
 /**
- * struct tpb_events - the collector
- * @queue: the hardware's queue; its memory is there while @users is not 0, and a little longer
- * @queue_on: it is running. Changed under the gate and the stream's lock, like @armed
- * @armed: interrupts are on
- * @throttled: the work item has the queue. Under the stream's lock, like the next three
- * @deny_pending: the handler has seen a deny that the work item has not
- * @irq_jiffy: when the handler last ran
- * @irq_count: how often it has run in that jiffy
- * @proving: the next interrupt completes @fired
- * @fired: for the proof of the vector
- * @users: rings on the core, listening or not. Under the gate, like all below
- * @watching: someone listens
- * @q7_muted: a bit for each Q7 whose notifications are discarded
- * @pause_ns: the work item's present interval; cut without the gate
- * @progress_ns: when the queue was last seen to move, or to be empty
- * @next_deny_ns: no deny is reported before this
- * @stopped_ns: when the queue was last stopped
- * @timer: queues @work
- * @work: the work item
+ * struct tpb_events_ops - what the collector asks of its core, with the gate held
+ * @watch_programs: posts a record for each program that has stopped; returns whether one runs
+ * @report_denies: posts a record for each guard that has denied; returns whether one has
+ * @queue_may_run: whether a queue that was told to stop may still write to the host
  */
+struct tpb_events_ops {
+	bool (*watch_programs)(struct tpb_events *events);
+	bool (*report_denies)(struct tpb_events *events);
+	bool (*queue_may_run)(struct tpb_events *events);
+};
+
+/* What the hardware has been proved to do */
+struct tpb_events_setup {
+	enum neuron_tpb_event_mode mode; /* how records are collected */
+	u32 vector; /* the MSI-X vector, if by interrupt */
+	bool denies; /* the guards are in use */
+};
+
+/* The collector */
 struct tpb_events {
-	struct tpb_queue queue;
+	/* Constant, and the core's own */
+	const struct tpb_events_ops *ops;
+	struct mutex *gate;
+	struct device *dev; /* names the core in the log */
+	struct device *dma_dev; /* the PCI function */
+	const struct tpb_block *notific;
+	const struct tpb_block *routes;
+	const struct tpb_intc *intc;
+
+	/* Under the stream's lock; the first three change under the gate as well */
+	struct tpb_queue queue; /* has memory while @users is not 0, and a little longer */
 	bool queue_on;
-	bool armed;
-	bool throttled;
-	bool deny_pending;
-	unsigned long irq_jiffy;
-	unsigned int irq_count;
-	bool proving;
+	bool armed; /* interrupts are on */
+	bool throttled; /* the work item has the queue */
+	bool deny_pending; /* the handler has seen a deny that the work item has not */
+	unsigned long irq_jiffy; /* when the handler last ran */
+	unsigned int irq_count; /* how often it has run in that jiffy */
+	bool proving; /* the next interrupt completes @fired, for the proof of the vector */
 	struct completion fired;
-	unsigned int users;
-	bool watching;
-	u32 q7_muted;
-	u32 pause_ns;
-	u64 progress_ns;
-	u64 next_deny_ns;
-	u64 stopped_ns;
-	struct hrtimer timer;
+	struct tpb_stream stream;
+
+	/* Under the gate */
+	struct tpb_events_setup setup; /* changes only while interrupts are off */
+	unsigned int users; /* rings on the core, listening or not */
+	bool watching; /* someone listens */
+	u32 q7_muted; /* a bit for each Q7 whose notifications are discarded */
+	u32 pause_ns; /* the work item's present interval; also read without the gate */
+	u64 progress_ns; /* when the queue was last seen to move, or to be empty */
+	u64 next_deny_ns; /* no deny is reported before this */
+	u64 stopped_ns; /* when the queue was last stopped */
+	struct hrtimer timer; /* queues @work */
 	struct work_struct work;
 };
 
-void tpb_events_init(struct tpb_core *core);
-enum neuron_tpb_event_mode tpb_events_mode(const struct tpb_core *core);
-irqreturn_t tpb_events_interrupt(int irq, void *data);
-void tpb_events_expect(struct tpb_core *core);
-void tpb_events_finish_stop(struct tpb_core *core);
+/* For all of the driver's work. Unbound, so that no core's work waits for another's. */
+extern struct workqueue_struct *tpb_workqueue;
 
-/* With the gate held */
-int tpb_events_get(struct tpb_core *core);
-void tpb_events_put(struct tpb_core *core);
-void tpb_events_start(struct tpb_core *core);
-void tpb_events_stop(struct tpb_core *core);
-void tpb_events_hurry(struct tpb_core *core);
-void tpb_events_post(struct tpb_core *core, struct neuron_tpb_record *record);
+int tpb_events_alloc_queue(struct tpb_events *events, struct tpb_queue *queue, u32 size);
+void tpb_events_free_queue(struct tpb_events *events, struct tpb_queue *queue);
+irqreturn_t tpb_events_interrupt(int irq, void *data);
+void tpb_events_post(struct tpb_events *events, struct neuron_tpb_record *record);
+void tpb_events_hurry(struct tpb_events *events);
+void tpb_events_expect(struct tpb_events *events);
+void tpb_events_start(struct tpb_events *events, struct tpb_events_setup setup);
+void tpb_events_stop(struct tpb_events *events);
+int tpb_events_get(struct tpb_events *events);
+void tpb_events_put(struct tpb_events *events, bool gone);
+void tpb_events_finish_stop(struct tpb_events *events, bool gone);
+void tpb_events_init(struct tpb_events *events);
+
+/* For events.c */
+void tpb_drain_report_loss(struct tpb_events *events);
+void tpb_drain_report_garbage(struct tpb_events *events);
+unsigned int tpb_drain(struct tpb_events *events, unsigned int budget);
 
 #endif

@@ -5,14 +5,10 @@
 
 #include <linux/types.h>
 
-/**
- * struct tpb_memlock - a charge; all zero for none
- * @user: who pays, referenced
- * @pages: how much
- */
+/* A charge; all zero for none */
 struct tpb_memlock {
-	struct user_struct *user;
-	unsigned long pages;
+	struct user_struct *user; /* who pays, referenced */
+	unsigned long pages; /* how much */
 };
 
 bool tpb_memlock_charge(struct tpb_memlock *charge, size_t bytes);

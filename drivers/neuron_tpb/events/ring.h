@@ -34,40 +34,23 @@ enum tpb_rank {
 	TPB_RANK_PLAIN = 32,
 };
 
-/**
- * struct tpb_ring - a ring; all of it is under the lock of its core's stream
- * @slots: the records, in the mapping
- * @size: their number, a power of two
- * @head: records written; the reader sees them at the next commit
- * @tail: records given back
- * @owes_report: @dropped or @overflowed has yet to be reported
- * @overflowed: the hardware's queue has lost records
- * @seq: the next record's number
- * @dropped: records that found no room
- * @shared: the start of the mapping
- * @wait: its file's readers
- * @node: in one of the stream's lists while it listens, else empty
- * @parked: that is the list of full rings
- * @parked_records: the core's count of records when it was parked
- * @parked_overflows: its count of overflows likewise
- * @charge: what its memory costs a user; constant
- */
+/* A ring; all of it is under the lock of its core's stream */
 struct tpb_ring {
-	struct neuron_tpb_record *slots;
-	u32 size;
-	u32 head;
-	u32 tail;
-	bool owes_report;
-	bool overflowed;
-	u64 seq;
-	u64 dropped;
-	struct neuron_tpb_ring *shared;
-	wait_queue_head_t *wait;
-	struct list_head node;
-	bool parked;
-	u64 parked_records;
-	u64 parked_overflows;
-	struct tpb_memlock charge;
+	struct neuron_tpb_record *slots; /* the records, in the mapping */
+	u32 size; /* their number, a power of two */
+	u32 head; /* records written; the reader sees them at the next commit */
+	u32 tail; /* records given back */
+	bool owes_report; /* @dropped or @overflowed has yet to be reported */
+	bool overflowed; /* the hardware's queue has lost records */
+	u64 seq; /* the next record's number */
+	u64 dropped; /* records that found no room */
+	struct neuron_tpb_ring *shared; /* the start of the mapping */
+	wait_queue_head_t *wait; /* its file's readers */
+	struct list_head node; /* in one of the stream's lists while it listens, else empty */
+	bool parked; /* that is the list of full rings */
+	u64 parked_records; /* the core's count of records when it was parked */
+	u64 parked_overflows; /* its count of overflows likewise */
+	struct tpb_memlock charge; /* what its memory costs a user; constant */
 };
 
 struct tpb_ring *tpb_ring_create(u32 records, wait_queue_head_t *wait);

@@ -3,44 +3,70 @@
 #ifndef NEURON_TPB_STREAM_H
 #define NEURON_TPB_STREAM_H
 
-#include <linux/neuron_tpb.h>
 #include <linux/spinlock.h>
-#include <linux/wait.h>
 
-struct tpb_core;
-struct tpb_ring;
+#include "events/ring.h"
+#include "hw/trace.h"
 
 #define TPB_RECORD(kind, number) \
 	((struct neuron_tpb_record){ .type = (kind), .engine = NEURON_TPB_NONE, .index = (number) })
 
-/**
- * struct tpb_stream - the rings of a core
- * @lock: protects the lists and their rings, the hardware's queue while it runs, and the counters
- *	of records; taken by the interrupt handler
- * @rings: the rings that listen and are not parked
- * @full: those that are
- * @listeners: the number of both; changed under the gate as well
- * @parked: the number in @full
- * @activity: woken after each batch of records
- */
-struct tpb_stream {
-	spinlock_t lock; /* see above */
-	struct list_head rings;
-	struct list_head full;
-	unsigned int listeners;
-	unsigned int parked;
-	wait_queue_head_t activity;
+/* What has happened to a core since binding; each has one writer at a time */
+struct tpb_counters {
+	u64 claims; /* claims that started */
+	u64 resets; /* resets that finished */
+	u64 records; /* records offered to the rings */
+	u64 dropped; /* records that a ring had no room for */
+	u64 overflows; /* times that the hardware's queue lost records */
+	u64 garbage; /* records and pointers that meant nothing */
+	u64 interrupts; /* interrupts served */
+	u64 polls; /* passes of the events work */
+	u64 denied_reads; /* reads that the fence denied */
+	u64 denied_writes; /* writes likewise */
 };
 
-void tpb_stream_init(struct tpb_stream *stream);
+/* The rings of a core */
+struct tpb_stream {
+	/*
+	 * Protects the lists and their rings, the hardware's queue while it runs, and the counters
+	 * of records; taken by the interrupt handler
+	 */
+	spinlock_t lock;
+	struct list_head rings; /* the rings that listen and are not parked */
+	struct list_head full; /* those that are */
+	unsigned int listeners; /* the number of both; changed under the gate as well */
+	unsigned int parked; /* the number in @full */
+	wait_queue_head_t activity; /* woken after each batch of records */
+	struct tpb_counters *counters; /* the core's */
+	unsigned int minor; /* the core's number, for tracing */
+};
 
-/* With the gate held */
-void tpb_stream_listen(struct tpb_core *core, struct tpb_ring *ring, bool listen);
-void tpb_stream_post(struct tpb_core *core, struct neuron_tpb_record *record);
-void tpb_stream_post_removal(struct tpb_core *core, struct tpb_ring *ring);
+/* Readers see the record after tpb_stream_commit(). */
+static __always_inline void tpb_deliver(struct tpb_stream *stream,
+					const struct neuron_tpb_record *record, enum tpb_rank rank)
+{
+	struct tpb_ring *ring;
 
-/* With the stream's lock held */
-void tpb_stream_note_overflow(struct tpb_core *core);
-void tpb_stream_commit(struct tpb_core *core);
+	lockdep_assert_held(&stream->lock);
+	trace_tpb_record(stream->minor, record);
+	list_for_each_entry(ring, &stream->rings, node)
+		if (!tpb_ring_push(ring, record, rank))
+			stream->counters->dropped++;
+}
+
+/* Follows tpb_deliver(), once for a batch. */
+static inline void tpb_count_delivered(struct tpb_stream *stream, unsigned int count)
+{
+	WRITE_ONCE(stream->counters->records, stream->counters->records + count);
+	stream->counters->dropped += (u64)count * stream->parked;
+}
+
+void tpb_stream_init(struct tpb_stream *stream, struct tpb_counters *counters, unsigned int minor);
+void tpb_stream_listen(struct tpb_stream *stream, struct tpb_ring *ring, bool listen);
+void tpb_stream_note_overflow(struct tpb_stream *stream);
+void tpb_stream_commit(struct tpb_stream *stream);
+void tpb_stream_post(struct tpb_stream *stream, struct neuron_tpb_record *record);
+void tpb_stream_post_removal(struct tpb_stream *stream, struct tpb_ring *ring);
+bool tpb_stream_advance(struct tpb_stream *stream, struct tpb_ring *ring, u32 tail);
 
 #endif

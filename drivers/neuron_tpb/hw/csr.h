@@ -6,31 +6,22 @@
 #include <linux/neuron_tpb.h>
 #include <linux/sysfs.h>
 
-struct tpb_engine;
+#include "hw/io.h"
 
 /* The most instances that a register without a side effect has */
 #define TPB_CSR_MAX_COUNT 60
 
-/**
- * struct tpb_csr_bundle - a group of registers, or an array of such groups
- * @name: its directory in sysfs
- * @count: its instances
- * @stride: the distance between them
- */
+/* A group of registers, or an array of such groups */
 struct tpb_csr_bundle {
-	const char *name;
-	u32 count;
-	u32 stride;
+	const char *name; /* its directory in sysfs */
+	u32 count; /* its instances */
+	u32 stride; /* the distance between them */
 };
 
-/**
- * struct tpb_csr_field - some bits of a register
- * @name: their name; NULL ends a list
- * @mask: the bits
- */
+/* Some bits of a register */
 struct tpb_csr_field {
-	const char *name;
-	u32 mask;
+	const char *name; /* their name; NULL ends a list */
+	u32 mask; /* the bits */
 };
 
 /* Beside NEURON_TPB_CSR_*: calls write it, so the scrub restores it; on POOL only */
@@ -38,40 +29,28 @@ struct tpb_csr_field {
 #define TPB_CSR_POOL_ONLY    BIT(9)
 #define TPB_CSR_PUBLIC_FLAGS (NEURON_TPB_CSR_SIDE_EFFECT | NEURON_TPB_CSR_RESET_ASSUMED)
 
-/**
- * struct tpb_csr - a register
- * @attr: its name, and its file in sysfs
- * @bundle: its group
- * @offset: of its first instance
- * @reset: its value after a reset
- * @flags: NEURON_TPB_CSR_* and TPB_CSR_*
- * @fields: its fields
- */
+/* A register */
 struct tpb_csr {
-	struct attribute attr;
-	const struct tpb_csr_bundle *bundle;
-	u32 offset;
-	u32 reset;
-	u32 flags;
-	const struct tpb_csr_field *fields;
+	struct attribute attr; /* its name, and its file in sysfs */
+	const struct tpb_csr_bundle *bundle; /* its group */
+	u32 offset; /* of its first instance */
+	u32 reset; /* its value after a reset */
+	u32 flags; /* NEURON_TPB_CSR_* and TPB_CSR_* */
+	const struct tpb_csr_field *fields; /* its fields */
 };
 
-/**
- * struct tpb_csr_table - a register file
- * @csrs: its registers, bundle by bundle
- * @count: their number
- */
+/* A register file */
 struct tpb_csr_table {
-	const struct tpb_csr *csrs;
-	unsigned int count;
+	const struct tpb_csr *csrs; /* its registers, bundle by bundle */
+	unsigned int count; /* their number */
 };
 
 extern const struct tpb_csr_table tpb_sunda_csrs;
 extern const struct tpb_csr_table tpb_cayman_csrs;
 extern const struct tpb_csr_table tpb_mariana_csrs;
 
-int tpb_csr_read(const struct tpb_engine *engine, const struct tpb_csr *csr, u32 first, u32 count,
+int tpb_csr_read(const struct tpb_block *regs, const struct tpb_csr *csr, u32 first, u32 count,
 		 u32 *values);
-void tpb_csr_restore(struct tpb_engine *engine);
+void tpb_csr_restore(const struct tpb_block *regs, const struct tpb_arch *arch, bool pool);
 
 #endif

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Writing an engine's memories, and releasing its processors. */
 
-#include "abi/blob.h"
-#include "abi/refusal.h"
-#include "core/core.h"
+#include <linux/sched.h>
+
+#include "hw/engine.h"
 #include "hw/regs.h"
 
 /* From the engine's block */
@@ -22,23 +22,24 @@ const char *const tpb_part_names[NEURON_TPB_PARTS] = {
 	"nx_iram", "nx_dram", "q7_iram", "q7_dram", "cam", "table",
 };
 
-void tpb_engine_init(struct tpb_core *core, enum neuron_tpb_engine id)
+/* @sbuf is the SoC address of the SBUF at the start of @slot. */
+void tpb_engine_init(struct tpb_engine *engine, const struct tpb_arch *arch,
+		     enum neuron_tpb_engine id, const struct tpb_block *slot, u64 sbuf)
 {
-	const struct tpb_engine_layout *layout = &core->arch->engine[id];
-	struct tpb_engine *engine = &core->engines[id];
+	const struct tpb_engine_layout *layout = &arch->engine[id];
 
-	engine->core = core;
-	engine->id = id;
-	engine->regs = tpb_block_at(&core->slot, layout->block + LOCAL_REG);
-	tpb_windows_forget(&engine->windows);
-	engine->has_parts = TPB_NX_PARTS;
-	if (id == NEURON_TPB_ENGINE_POOL)
-		engine->has_parts |= TPB_Q7_PARTS;
-	if (layout->cam)
-		engine->has_parts |= TPB_CAM_PARTS;
+	*engine = (struct tpb_engine){
+		.regs = tpb_block_at(slot, layout->block + LOCAL_REG),
+		.slot = *slot,
+		.arch = arch,
+		.addr = sbuf + arch->control_gap + layout->block,
+		.id = id,
+		.has_parts = TPB_NX_PARTS | (layout->cam ? TPB_CAM_PARTS : 0) |
+			     (id == NEURON_TPB_ENGINE_POOL ? TPB_Q7_PARTS : 0),
+	};
 }
 
-/* Drops what the owner has set up. What it has made dirty stays noted, for the scrub. */
+/* Drops what has been set up. What it has made dirty stays noted, for the scrub. */
 void tpb_engine_forget(struct tpb_engine *engine)
 {
 	engine->loaded = 0;
@@ -48,18 +49,13 @@ void tpb_engine_forget(struct tpb_engine *engine)
 	engine->halt = (struct tpb_halt_request){};
 	engine->breakpoints = 0;
 	engine->break_once = false;
-	tpb_windows_forget(&engine->windows);
+	engine->windows = (struct tpb_windows){};
 }
 
-u64 tpb_engine_addr(const struct tpb_engine *engine)
-{
-	return tpb_core_control_addr(engine->core, engine->core->arch->engine[engine->id].block);
-}
-
-/* Where a memory is in the core's slot */
+/* Where a memory is in the slot */
 u32 tpb_part_offset(const struct tpb_engine *engine, enum neuron_tpb_part part, unsigned int q7)
 {
-	const struct tpb_arch *arch = engine->core->arch;
+	const struct tpb_arch *arch = engine->arch;
 	const struct tpb_engine_layout *layout = &arch->engine[engine->id];
 
 	switch (part) {
@@ -78,63 +74,38 @@ u32 tpb_part_offset(const struct tpb_engine *engine, enum neuron_tpb_part part, 
 	}
 }
 
-/* The NX goes first, so a released Q7 closes all memories; a released NX leaves the Q7s' open. */
-int tpb_engine_check_stalled(const struct tpb_engine *engine, u32 parts, struct neuron_tpb_why *why)
+/* Notes that these memories may hold anything, up to their ends. */
+void tpb_engine_assume_dirty(struct tpb_engine *engine, unsigned long parts)
 {
-	if (engine->run == NEURON_TPB_RUN_STALLED || parts == TPB_Q7_PARTS)
-		if (!engine->q7_released)
-			return 0;
+	unsigned int part;
 
-	why->engine = engine->id;
-	return tpb_refuse(why, NEURON_TPB_WHY_RELEASED);
+	for_each_set_bit(part, &parts, NEURON_TPB_PARTS) {
+		engine->parts[part].dirty = engine->arch->part_size[part];
+		engine->parts[part].copies_zeroed = 0;
+	}
 }
 
-/* Whether firmware may have written to the engine's memories: its own, or another engine's */
-static bool tpb_engine_open_to_firmware(const struct tpb_engine *engine)
-{
-	const struct tpb_core *core = engine->core;
-
-	if (core->fence.sealed && !tpb_reach_covers(&core->reach, tpb_engine_addr(engine), 1))
-		return tpb_engine_released(engine);
-
-	for (unsigned int i = 0; i < NEURON_TPB_ENGINES; i++)
-		if (tpb_engine_released(&core->engines[i]))
-			return true;
-	return false;
-}
-
-/* Makes one memory hold @blob and then zeros, without writing the zeros that it holds already. */
-static void tpb_part_write(struct tpb_engine *engine, const struct tpb_source *source,
+/* Makes one memory hold its blob and then zeros, without writing zeros that it holds already. */
+static void tpb_part_write(struct tpb_engine *engine, const struct tpb_blob *blobs,
 			   enum neuron_tpb_part part, unsigned int q7)
 {
-	const struct tpb_blob *blob = &source->blobs[part];
-	const struct tpb_block *slot = &engine->core->slot;
+	const struct tpb_blob *blob = &blobs[part];
+	const struct tpb_block *slot = &engine->slot;
 	u32 offset = tpb_part_offset(engine, part, q7);
-	u32 dirty = tpb_engine_open_to_firmware(engine) ? engine->core->arch->part_size[part] :
-							  engine->parts[part].dirty;
-	u32 both = min(blob->used, dirty);
+	struct tpb_part *notes = &engine->parts[part];
+	u32 both = min(blob->used, notes->dirty);
 
 	tpb_twice(slot->link) {
 		tpb_post_block(slot, offset, blob->data, both);
-		tpb_post_nonzero(slot, offset + both, blob->data + both, blob->used - both);
-		tpb_post_zeros(slot, offset + both, dirty - both);
+		tpb_post_nonzero(slot, offset + both, blob->data + both / 4, blob->used - both);
+		tpb_post_zeros(slot, offset + both, notes->dirty - both);
 	}
-}
+	if (q7 < tpb_part_copies(part) - 1)
+		return;
 
-static void tpb_engine_note_loaded(struct tpb_engine *engine, const struct tpb_source *source)
-{
-	unsigned long parts = source->parts;
-	unsigned int i;
-
-	for_each_set_bit(i, &parts, NEURON_TPB_PARTS) {
-		struct tpb_part *part = &engine->parts[i];
-
-		part->dirty = source->blobs[i].used;
-		part->size = source->blobs[i].size;
-		part->crc = source->blobs[i].crc;
-		strscpy(part->set, source->set ?: "", sizeof(part->set));
-	}
-	engine->loaded |= source->parts;
+	*notes = (struct tpb_part){ .dirty = blob->used, .size = blob->size, .crc = blob->crc };
+	strscpy(notes->set, blob->set ?: "", sizeof(notes->set));
+	engine->loaded |= BIT(part);
 }
 
 static void tpb_engine_set_decoder(struct tpb_engine *engine, bool hardware)
@@ -145,65 +116,46 @@ static void tpb_engine_set_decoder(struct tpb_engine *engine, bool hardware)
 		   hardware ? 0 : TPB_DECODE_DISABLE);
 }
 
-static void tpb_engine_write_address(struct tpb_engine *engine)
+void tpb_engine_write_address(struct tpb_engine *engine)
 {
-	const struct tpb_nx_regs *nx = &engine->core->arch->nx;
-	u64 addr = tpb_engine_addr(engine);
-
-	tpb_engine_write(engine, nx->base_lo, lower_32_bits(addr));
-	tpb_engine_write(engine, nx->base_hi, upper_32_bits(addr));
+	tpb_engine_write(engine, engine->arch->nx.base_lo, lower_32_bits(engine->addr));
+	tpb_engine_write(engine, engine->arch->nx.base_hi, upper_32_bits(engine->addr));
 }
 
 /* Firmware reads the cache block size and its engine's address as it boots, and dies on zeros. */
-static void tpb_engine_load_nx(struct tpb_engine *engine, const struct tpb_source *source,
-			       u32 cache_block_size)
+void tpb_engine_load_nx(struct tpb_engine *engine, const struct tpb_blob *blobs,
+			u32 cache_block_size)
 {
-	if (tpb_core_has(engine->core, NEURON_TPB_FEATURE_REGISTERS))
+	if (tpb_engine_has(engine, NEURON_TPB_FEATURE_REGISTERS))
 		tpb_engine_write(engine, TPB_LR_CACHE_BLOCK_SIZE,
 				 cache_block_size ?: DEFAULT_CACHE_BLOCK_SIZE);
-	tpb_part_write(engine, source, NEURON_TPB_PART_NX_IRAM, 0);
-	tpb_part_write(engine, source, NEURON_TPB_PART_NX_DRAM, 0);
+	tpb_part_write(engine, blobs, NEURON_TPB_PART_NX_IRAM, 0);
+	tpb_part_write(engine, blobs, NEURON_TPB_PART_NX_DRAM, 0);
 	tpb_engine_write_address(engine);
 }
 
-/**
- * tpb_engine_load() - write all that @source holds, in the order that AWS's runtime uses
- * @engine: one that tpb_engine_check_stalled() has passed
- * @source: checked blobs, in whole pairs
- * @cache_block_size: for NX firmware, or 0 for the default
- * @hw_decode: for a CAM: let the hardware decoder feed the engine
- */
-void tpb_engine_load(struct tpb_engine *engine, const struct tpb_source *source,
-		     u32 cache_block_size, bool hw_decode)
+/* Here as in the other loads, @blobs has an entry for each part, and the order is AWS's. */
+void tpb_engine_load_q7s(struct tpb_engine *engine, const struct tpb_blob *blobs)
 {
-	if (source->parts & TPB_NX_PARTS)
-		tpb_engine_load_nx(engine, source, cache_block_size);
-
-	if (source->parts & TPB_Q7_PARTS) {
-		/* It is the only way for a Q7 to tell which core it is in. */
-		if (!((engine->loaded | source->parts) & TPB_NX_PARTS))
-			tpb_engine_write_address(engine);
-		tpb_queue_route_q7s(engine->core);
-		for (unsigned int q7 = 0; q7 < NEURON_TPB_Q7S; q7++) {
-			tpb_part_write(engine, source, NEURON_TPB_PART_Q7_DRAM, q7);
-			tpb_part_write(engine, source, NEURON_TPB_PART_Q7_IRAM, q7);
-			cond_resched();
-		}
+	for (unsigned int q7 = 0; q7 < NEURON_TPB_Q7S; q7++) {
+		tpb_part_write(engine, blobs, NEURON_TPB_PART_Q7_DRAM, q7);
+		tpb_part_write(engine, blobs, NEURON_TPB_PART_Q7_IRAM, q7);
+		cond_resched();
 	}
+}
 
-	if (source->parts & TPB_CAM_PARTS) {
-		tpb_part_write(engine, source, NEURON_TPB_PART_CAM, 0);
-		tpb_part_write(engine, source, NEURON_TPB_PART_TABLE, 0);
-		tpb_engine_set_decoder(engine, hw_decode);
-	}
-	tpb_engine_note_loaded(engine, source);
+void tpb_engine_load_cam(struct tpb_engine *engine, const struct tpb_blob *blobs, bool hw_decode)
+{
+	tpb_part_write(engine, blobs, NEURON_TPB_PART_CAM, 0);
+	tpb_part_write(engine, blobs, NEURON_TPB_PART_TABLE, 0);
+	tpb_engine_set_decoder(engine, hw_decode);
 }
 
 /* Returns the DRAM parts in which a processor that was just released had no sentinel. */
-static u32 tpb_engine_claim_sentinels(struct tpb_engine *engine, enum neuron_tpb_part dram,
-				      unsigned long processors)
+static u32 tpb_engine_answer_sentinels(struct tpb_engine *engine, enum neuron_tpb_part dram,
+				       unsigned long processors)
 {
-	const struct tpb_block *slot = &engine->core->slot;
+	const struct tpb_block *slot = &engine->slot;
 	u32 missing = 0;
 	unsigned int i;
 
@@ -222,31 +174,27 @@ static u32 tpb_engine_claim_sentinels(struct tpb_engine *engine, enum neuron_tpb
 }
 
 /**
- * tpb_engine_release() - let processors leave their stall, and claim their boot sentinels
+ * tpb_engine_release() - let processors leave their stall, and answer their boot sentinels
  * @engine: the engine
  * @nx: release its NX, which is loaded and stalled
  * @q7s: then these Q7s, which are loaded and stalled
- * @need_sentinel: fail if one of them has none
- * @why: for that failure
  *
- * Return: 0 or -EIO; the processors are released in any case.
+ * Return: a bit for each DRAM part in which one of them had no sentinel.
  */
-int tpb_engine_release(struct tpb_engine *engine, bool nx, u32 q7s, bool need_sentinel,
-		       struct neuron_tpb_why *why)
+u32 tpb_engine_release(struct tpb_engine *engine, bool nx, u32 q7s)
 {
-	struct tpb_core *core = engine->core;
 	u32 missing;
 
-	core->exposed = true;
 	if (nx) {
 		/* Out of reset the hardware decodes, which is wrong without tables. */
-		if (tpb_core_has(core, NEURON_TPB_FEATURE_CAM) && !(engine->loaded & TPB_CAM_PARTS))
+		if (tpb_engine_has(engine, NEURON_TPB_FEATURE_CAM) &&
+		    !(engine->loaded & TPB_CAM_PARTS))
 			tpb_engine_set_decoder(engine, false);
-		tpb_write(&engine->regs, core->arch->nx.stall, 0);
+		tpb_write(&engine->regs, engine->arch->nx.stall, 0);
 		engine->run = NEURON_TPB_RUN_IDLE;
 	}
 
-	if (tpb_core_has(core, NEURON_TPB_FEATURE_Q7_CONTROL)) {
+	if (tpb_engine_has(engine, NEURON_TPB_FEATURE_Q7_CONTROL)) {
 		engine->q7_released |= q7s;
 		if (q7s)
 			tpb_write(&engine->regs, TPB_Q7_RUN_STALL,
@@ -257,12 +205,6 @@ int tpb_engine_release(struct tpb_engine *engine, bool nx, u32 q7s, bool need_se
 		engine->q7_released = q7s;
 	}
 
-	missing = tpb_engine_claim_sentinels(engine, NEURON_TPB_PART_NX_DRAM, nx);
-	missing |= tpb_engine_claim_sentinels(engine, NEURON_TPB_PART_Q7_DRAM, q7s);
-	if (!missing || !need_sentinel)
-		return 0;
-
-	why->engine = engine->id;
-	why->part = __ffs(missing);
-	return tpb_refuse(why, NEURON_TPB_WHY_SENTINEL_LOST);
+	missing = tpb_engine_answer_sentinels(engine, NEURON_TPB_PART_NX_DRAM, nx);
+	return missing | tpb_engine_answer_sentinels(engine, NEURON_TPB_PART_Q7_DRAM, q7s);
 }

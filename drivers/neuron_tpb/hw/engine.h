@@ -6,87 +6,69 @@
 #include "hw/io.h"
 #include "hw/window.h"
 
-struct tpb_core;
-struct tpb_source;
-
 #define TPB_NX_PARTS  (BIT(NEURON_TPB_PART_NX_IRAM) | BIT(NEURON_TPB_PART_NX_DRAM))
 #define TPB_Q7_PARTS  (BIT(NEURON_TPB_PART_Q7_IRAM) | BIT(NEURON_TPB_PART_Q7_DRAM))
 #define TPB_CAM_PARTS (BIT(NEURON_TPB_PART_CAM) | BIT(NEURON_TPB_PART_TABLE))
 
-/**
- * struct tpb_part - what one of an engine's memories holds; the Q7s' count as one
- * @dirty: beyond this many bytes it is all zeros
- * @size: size of the blob that was loaded
- * @crc: its CRC-32, if it was named
- * @set: the set that it came from, or empty if it came from user memory
- */
+/* The contents for one memory, in a kernel buffer */
+struct tpb_blob {
+	__le32 *data; /* the bytes; zeros follow up to the end of the last word */
+	u32 size; /* their number */
+	u32 used; /* how many bytes there are up to the end of the last word that is not zero */
+	u32 crc; /* their CRC-32, if they came from a file */
+	const char *set; /* the firmware set of that file, or NULL */
+};
+
+/* What one of an engine's memories holds; the Q7s' count as one */
 struct tpb_part {
-	u32 dirty;
-	u32 size;
-	u32 crc;
-	char set[NEURON_TPB_SET_NAME_SIZE];
+	u32 dirty; /* beyond this many bytes it is all zeros */
+	u32 copies_zeroed; /* for the Q7s, how many of the eight memories a scrub has got through */
+	u32 size; /* size of the blob that was loaded */
+	u32 crc; /* its CRC-32, if it was named */
+	char set[NEURON_TPB_SET_NAME_SIZE]; /* the set that it came from, or empty */
 };
 
-/**
- * struct tpb_start_request - a start
- * @pending: firmware has not been seen to take it
- * @from_pause: it resumes a paused program, which firmware need not show in run_state
- */
+/* A start */
 struct tpb_start_request {
-	bool pending;
-	bool from_pause;
+	bool pending; /* firmware has not been seen to take it */
+	bool from_pause; /* it resumes a paused program, which run_state need not show */
 };
 
-/**
- * struct tpb_halt_request - a request to halt
- * @pending: firmware has not been seen to act on it
- * @arrived: its bit was seen set
- * @pc: the saved PC before it
- * @cleared_ns: when its bit was first seen clear, or 0
- */
+/* A request to halt */
 struct tpb_halt_request {
-	bool pending;
-	bool arrived;
-	u64 pc;
-	u64 cleared_ns;
+	bool pending; /* firmware has not been seen to act on it */
+	bool arrived; /* its bit was seen set */
+	u64 pc; /* the saved PC before it */
+	u64 cleared_ns; /* when its bit was first seen clear, or 0 */
 };
 
-/**
- * struct tpb_engine - an engine; all of it is under the core's gate
- * @regs: its register file
- * @core: its core
- * @id: which engine it is
- * @has_parts: a bit for each &enum neuron_tpb_part that it has a memory for
- * @loaded: likewise, what has been loaded
- * @run: where its NX stands, as last seen
- * @q7_released: a bit for each Q7 that has left its stall
- * @regs_written: a register may differ from its reset value
- * @start: the last start
- * @halt: the last halt request
- * @breakpoints: the armed bits of breakpoint_ctrl that last beyond one run
- * @break_once: the last start armed a step or a pause
- * @windows: the windows that the host has programmed
- * @parts: its memories
- */
+/* An engine, and what the driver knows of its state. The caller serialises */
 struct tpb_engine {
-	struct tpb_block regs;
-	struct tpb_core *core;
-	enum neuron_tpb_engine id;
-	u32 has_parts;
-	u32 loaded;
-	enum neuron_tpb_run run;
-	u32 q7_released;
-	bool regs_written;
-	struct tpb_start_request start;
-	struct tpb_halt_request halt;
-	u32 breakpoints;
-	bool break_once;
-	struct tpb_windows windows;
-	struct tpb_part parts[NEURON_TPB_PARTS];
+	struct tpb_block regs; /* its register file */
+	struct tpb_block slot; /* the part of BAR0 that has its memories */
+	const struct tpb_arch *arch;
+	u64 addr; /* the SoC address of its block */
+	enum neuron_tpb_engine id; /* which engine it is */
+	u32 has_parts; /* a bit for each enum neuron_tpb_part that it has a memory for */
+	u32 loaded; /* likewise, what has been loaded */
+	enum neuron_tpb_run run; /* where its NX stands, as last seen */
+	u32 q7_released; /* a bit for each Q7 that has left its stall */
+	bool regs_written; /* a register may differ from its reset value */
+	struct tpb_start_request start; /* the last start */
+	struct tpb_halt_request halt; /* the last halt request */
+	u32 breakpoints; /* the armed bits of breakpoint_ctrl that last beyond one run */
+	bool break_once; /* the last start armed a step or a pause */
+	struct tpb_windows windows; /* the windows that the host has programmed */
+	struct tpb_part parts[NEURON_TPB_PARTS]; /* its memories */
 };
 
 extern const char *const tpb_engine_names[NEURON_TPB_ENGINES];
 extern const char *const tpb_part_names[NEURON_TPB_PARTS];
+
+static inline bool tpb_engine_has(const struct tpb_engine *engine, u32 features)
+{
+	return (engine->arch->features & features) == features;
+}
 
 static inline bool tpb_engine_has_q7s(const struct tpb_engine *engine)
 {
@@ -105,22 +87,22 @@ static inline bool tpb_engine_released(const struct tpb_engine *engine)
 	return engine->run != NEURON_TPB_RUN_STALLED || engine->q7_released;
 }
 
-void tpb_engine_init(struct tpb_core *core, enum neuron_tpb_engine id);
-void tpb_engine_forget(struct tpb_engine *engine);
-u64 tpb_engine_addr(const struct tpb_engine *engine);
-u32 tpb_part_offset(const struct tpb_engine *engine, enum neuron_tpb_part part, unsigned int q7);
-
 /* How many memories a part stands for */
 static inline unsigned int tpb_part_copies(enum neuron_tpb_part part)
 {
 	return BIT(part) & TPB_Q7_PARTS ? NEURON_TPB_Q7S : 1;
 }
 
-int tpb_engine_check_stalled(const struct tpb_engine *engine, u32 parts,
-			     struct neuron_tpb_why *why);
-void tpb_engine_load(struct tpb_engine *engine, const struct tpb_source *source,
-		     u32 cache_block_size, bool hw_decode);
-int tpb_engine_release(struct tpb_engine *engine, bool nx, u32 q7s, bool need_sentinel,
-		       struct neuron_tpb_why *why);
+void tpb_engine_init(struct tpb_engine *engine, const struct tpb_arch *arch,
+		     enum neuron_tpb_engine id, const struct tpb_block *slot, u64 sbuf);
+void tpb_engine_forget(struct tpb_engine *engine);
+u32 tpb_part_offset(const struct tpb_engine *engine, enum neuron_tpb_part part, unsigned int q7);
+void tpb_engine_assume_dirty(struct tpb_engine *engine, unsigned long parts);
+void tpb_engine_write_address(struct tpb_engine *engine);
+void tpb_engine_load_nx(struct tpb_engine *engine, const struct tpb_blob *blobs,
+			u32 cache_block_size);
+void tpb_engine_load_q7s(struct tpb_engine *engine, const struct tpb_blob *blobs);
+void tpb_engine_load_cam(struct tpb_engine *engine, const struct tpb_blob *blobs, bool hw_decode);
+u32 tpb_engine_release(struct tpb_engine *engine, bool nx, u32 q7s);
 
 #endif

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The path from a trigger through the leaf and the root to an MSI-X vector. */
 
-#include "core/core.h"
+#include <linux/cleanup.h>
+
 #include "hw/intc.h"
 
 /* A leaf has two units of four groups; a root is one group. */
@@ -44,58 +45,58 @@ static u32 tpb_trigger_bit(unsigned int trigger)
 	return 1U << trigger % GROUP_TRIGGERS;
 }
 
-static unsigned int tpb_deny_trigger(const struct tpb_core *core, unsigned int guard)
+static unsigned int tpb_deny_trigger(const struct tpb_intc *intc, unsigned int guard)
 {
-	return core->arch->deny_trigger + guard * TRIGGERS_PER_GUARD;
+	return intc->arch->deny_trigger + guard * TRIGGERS_PER_GUARD;
 }
 
-static bool tpb_group_shows_signature(const struct tpb_block *intc, u32 group)
+static bool tpb_group_shows_signature(const struct tpb_block *regs, u32 group)
 {
-	return (tpb_read(intc, group + INTC_CONTROL) & INTC_CONTROL_SIGNATURE_MASK) ==
+	return (tpb_read(regs, group + INTC_CONTROL) & INTC_CONTROL_SIGNATURE_MASK) ==
 		       INTC_CONTROL_SIGNATURE &&
-	       tpb_read(intc, group + INTC_ABORT_MASK) == U32_MAX;
+	       tpb_read(regs, group + INTC_ABORT_MASK) == U32_MAX;
 }
 
-bool tpb_intc_leaf_shows_signature(const struct tpb_core *core)
+bool tpb_intc_leaf_shows_signature(const struct tpb_intc *intc)
 {
-	return tpb_group_shows_signature(&core->leaf, tpb_trigger_group(TPB_TRIGGER_QUEUE_FULL)) &&
-	       tpb_group_shows_signature(&core->leaf, UNIT_SIZE);
+	return tpb_group_shows_signature(&intc->leaf, tpb_trigger_group(TPB_TRIGGER_QUEUE_FULL)) &&
+	       tpb_group_shows_signature(&intc->leaf, UNIT_SIZE);
 }
 
-bool tpb_intc_root_shows_signature(const struct tpb_core *core)
+bool tpb_intc_root_shows_signature(const struct tpb_intc *intc)
 {
-	return tpb_group_shows_signature(&core->root, 0);
+	return tpb_group_shows_signature(&intc->root, 0);
 }
 
 /* A block that does not answer has no causes, whatever bits it seems to show. */
-static u32 tpb_group_causes(const struct tpb_block *intc, u32 group)
+static u32 tpb_group_causes(const struct tpb_block *regs, u32 group)
 {
-	u32 causes = tpb_read(intc, group + INTC_CAUSE);
+	u32 causes = tpb_read(regs, group + INTC_CAUSE);
 
 	return causes == TPB_NO_ANSWER || causes == U32_MAX ? 0 : causes;
 }
 
-bool tpb_intc_latched(const struct tpb_core *core, unsigned int trigger)
+bool tpb_intc_latched(const struct tpb_intc *intc, unsigned int trigger)
 {
-	return tpb_group_causes(&core->leaf, tpb_trigger_group(trigger)) & tpb_trigger_bit(trigger);
+	return tpb_group_causes(&intc->leaf, tpb_trigger_group(trigger)) & tpb_trigger_bit(trigger);
 }
 
-bool tpb_intc_root_latched(const struct tpb_core *core)
+bool tpb_intc_root_latched(const struct tpb_intc *intc)
 {
-	return tpb_group_causes(&core->root, 0) & tpb_trigger_bit(core->index);
+	return tpb_group_causes(&intc->root, 0) & tpb_trigger_bit(intc->bit);
 }
 
 /* Returns a bit for each guard whose deny is latched, and reads each cause word only once. */
-u32 tpb_intc_denies(const struct tpb_core *core)
+u32 tpb_intc_denies(const struct tpb_intc *intc)
 {
 	u32 group = U32_MAX, causes = 0, guards = 0;
 
-	for (unsigned int guard = 0; guard < core->arch->guards; guard++) {
-		unsigned int trigger = tpb_deny_trigger(core, guard);
+	for (unsigned int guard = 0; guard < intc->arch->guards; guard++) {
+		unsigned int trigger = tpb_deny_trigger(intc, guard);
 
 		if (group != tpb_trigger_group(trigger)) {
 			group = tpb_trigger_group(trigger);
-			causes = tpb_group_causes(&core->leaf, group);
+			causes = tpb_group_causes(&intc->leaf, group);
 		}
 		if (causes & tpb_trigger_bit(trigger))
 			guards |= BIT(guard);
@@ -103,10 +104,10 @@ u32 tpb_intc_denies(const struct tpb_core *core)
 	return guards;
 }
 
-void tpb_intc_raise(const struct tpb_core *core, unsigned int trigger)
+void tpb_intc_raise(const struct tpb_intc *intc, unsigned int trigger)
 {
-	tpb_twice(core->leaf.link)
-		tpb_post(&core->leaf, tpb_trigger_group(trigger) + INTC_CAUSE_SET,
+	tpb_twice(intc->leaf.link)
+		tpb_post(&intc->leaf, tpb_trigger_group(trigger) + INTC_CAUSE_SET,
 			 tpb_trigger_bit(trigger));
 }
 
@@ -114,83 +115,86 @@ void tpb_intc_raise(const struct tpb_core *core, unsigned int trigger)
  * A trigger sends nothing while its cause is set, so not clearing it is how it is silenced. This
  * is one bare write, for the interrupt handler.
  */
-void tpb_intc_clear(const struct tpb_core *core, unsigned int trigger)
+void tpb_intc_clear(const struct tpb_intc *intc, unsigned int trigger)
 {
-	tpb_post(&core->leaf, tpb_trigger_group(trigger) + INTC_CAUSE, ~tpb_trigger_bit(trigger));
+	tpb_post(&intc->leaf, tpb_trigger_group(trigger) + INTC_CAUSE, ~tpb_trigger_bit(trigger));
 }
 
-void tpb_intc_clear_denies(const struct tpb_core *core, unsigned long guards)
+void tpb_intc_clear_denies(const struct tpb_intc *intc, unsigned long guards)
 {
 	unsigned int guard;
 
-	tpb_twice(core->leaf.link)
+	tpb_twice(intc->leaf.link)
 		for_each_set_bit(guard, &guards, TPB_MAX_GUARDS)
-			tpb_intc_clear(core, tpb_deny_trigger(core, guard));
+			tpb_intc_clear(intc, tpb_deny_trigger(intc, guard));
 }
 
-static void tpb_leaf_write_groups(const struct tpb_core *core, u32 reg, u32 value)
+static void tpb_leaf_write_groups(const struct tpb_intc *intc, u32 reg, u32 value)
 {
-	tpb_twice(core->leaf.link)
+	tpb_twice(intc->leaf.link)
 		for (unsigned int trigger = 0; trigger < LEAF_TRIGGERS; trigger += GROUP_TRIGGERS)
-			tpb_post(&core->leaf, tpb_trigger_group(trigger) + reg, value);
+			tpb_post(&intc->leaf, tpb_trigger_group(trigger) + reg, value);
 }
 
 /* So that the next driver can repeat the proof */
-void tpb_intc_clear_all(const struct tpb_core *core)
+void tpb_intc_clear_all(const struct tpb_intc *intc)
 {
-	tpb_leaf_write_groups(core, INTC_CAUSE, 0);
+	tpb_leaf_write_groups(intc, INTC_CAUSE, 0);
 }
 
-static void tpb_intc_route(const struct tpb_block *intc, unsigned int trigger, u32 vector)
+static void tpb_intc_route(const struct tpb_block *regs, unsigned int trigger, u32 vector)
 {
 	u32 group = tpb_trigger_group(trigger), bit = tpb_trigger_bit(trigger);
 
-	tpb_write(intc, tpb_trigger_unit(trigger) + INTC_VECTOR(trigger % UNIT_TRIGGERS), vector);
-	tpb_update(intc, group + INTC_POSEDGE, bit, bit);
-	tpb_twice(intc->link)
-		tpb_post(intc, group + INTC_MASK_CLEAR, ~bit);
+	tpb_write(regs, tpb_trigger_unit(trigger) + INTC_VECTOR(trigger % UNIT_TRIGGERS), vector);
+	tpb_update(regs, group + INTC_POSEDGE, bit, bit);
+	tpb_twice(regs->link)
+		tpb_post(regs, group + INTC_MASK_CLEAR, ~bit);
 }
 
-static void tpb_intc_clear_root(const struct tpb_core *core)
+static void tpb_intc_clear_root(const struct tpb_intc *intc)
 {
-	tpb_twice(core->leaf.link)
-		tpb_post(&core->root, INTC_CAUSE, ~tpb_trigger_bit(core->index));
+	tpb_twice(intc->leaf.link)
+		tpb_post(&intc->root, INTC_CAUSE, ~tpb_trigger_bit(intc->bit));
 }
 
-static void tpb_intc_clear_threshold(const struct tpb_core *core)
+static void tpb_intc_clear_threshold(const struct tpb_intc *intc)
 {
-	tpb_twice(core->leaf.link)
-		tpb_intc_clear(core, TPB_TRIGGER_THRESHOLD);
+	tpb_twice(intc->leaf.link)
+		tpb_intc_clear(intc, TPB_TRIGGER_THRESHOLD);
 }
 
-/* Core n uses bit n of the root. A deny that is already latched interrupts at once. */
-void tpb_intc_arm(const struct tpb_core *core)
+/*
+ * Sends the queue's trigger to @vector, and with @denies the guards' too.
+ * A deny that is already latched interrupts at once.
+ */
+void tpb_intc_arm(const struct tpb_intc *intc, u32 vector, bool denies)
 {
-	scoped_guard(mutex, &core->tdev->root_lock) {
-		tpb_update(&core->root, INTC_CONTROL, 0, INTC_CONTROL_AUTO_CLEAR);
-		tpb_intc_clear_root(core);
-		tpb_intc_route(&core->root, core->index, core->index % core->tdev->vectors);
+	scoped_guard(mutex, intc->root_lock) {
+		tpb_update(&intc->root, INTC_CONTROL, 0, INTC_CONTROL_AUTO_CLEAR);
+		tpb_intc_clear_root(intc);
+		tpb_intc_route(&intc->root, intc->bit, vector);
 	}
 
-	tpb_intc_clear_threshold(core);
-	tpb_intc_route(&core->leaf, TPB_TRIGGER_THRESHOLD, core->index);
-	for (unsigned int guard = 0; core->fence.installed && guard < core->arch->guards; guard++)
-		tpb_intc_route(&core->leaf, tpb_deny_trigger(core, guard), core->index);
+	tpb_intc_clear_threshold(intc);
+	tpb_intc_route(&intc->leaf, TPB_TRIGGER_THRESHOLD, intc->bit);
+	for (unsigned int guard = 0; denies && guard < intc->arch->guards; guard++)
+		tpb_intc_route(&intc->leaf, tpb_deny_trigger(intc, guard), intc->bit);
 }
 
-/* Masks and clears the core's bit. What the leaf sends afterwards stays latched there. */
-void tpb_intc_hold_at_root(const struct tpb_core *core)
+/* Masks and clears the leaf's bit in the root. What the leaf sends afterwards stays latched there. */
+void tpb_intc_hold_at_root(const struct tpb_intc *intc)
 {
-	u32 bit = tpb_trigger_bit(core->index);
+	u32 bit = tpb_trigger_bit(intc->bit);
 
-	guard(mutex)(&core->tdev->root_lock);
-	tpb_update(&core->root, INTC_MASK, bit, bit);
-	tpb_intc_clear_root(core);
+	guard(mutex)(intc->root_lock);
+	tpb_update(&intc->root, INTC_MASK, bit, bit);
+	tpb_intc_clear_root(intc);
 }
 
-void tpb_intc_disarm(const struct tpb_core *core)
+void tpb_intc_disarm(const struct tpb_intc *intc)
 {
-	tpb_leaf_write_groups(core, INTC_MASK, U32_MAX);
-	tpb_intc_clear_threshold(core);
-	tpb_intc_hold_at_root(core);
+	tpb_leaf_write_groups(intc, INTC_MASK, U32_MAX);
+	tpb_intc_clear_threshold(intc);
+	tpb_intc_hold_at_root(intc);
 }

@@ -4,7 +4,6 @@
 #include <linux/mm.h>
 #include <linux/sched.h>
 
-#include "compat.h"
 #include "hw/io.h"
 
 /* Returns -ENODEV. */
@@ -67,36 +66,30 @@ void tpb_read_block(const struct tpb_block *block, u32 offset, void *data, u32 s
 	}
 }
 
-/* @data may be a user's pages, so it need not be aligned. */
-static __always_inline void tpb_post_words(const struct tpb_block *block, u32 offset,
-					   const void *data, size_t size, bool skip_zeros)
+void tpb_post_block(const struct tpb_block *block, u32 offset, const __le32 *words, u32 size)
 {
 	void __iomem *to = block->base + offset;
 
 	if (size)
 		trace_tpb_write_block(block->link->device, block->offset + offset, size);
-#pragma GCC unroll 8
-	for (size_t at = 0; at < size; at += 4) {
-		u32 word = get_unaligned_le32(data + at);
-
-		if (word || !skip_zeros)
-			writel_relaxed(word, to + at);
-	}
-}
-
-void tpb_post_block(const struct tpb_block *block, u32 offset, const void *data, u32 size)
-{
-	tpb_post_words(block, offset, data, size, false);
+	for (size_t i = 0; i < size / 4; i++)
+		writel_relaxed(le32_to_cpu(words[i]), to + i * 4);
 }
 
 /* For memory that is known to hold zeros. */
-void tpb_post_nonzero(const struct tpb_block *block, u32 offset, const void *data, u32 size)
+void tpb_post_nonzero(const struct tpb_block *block, u32 offset, const __le32 *words, u32 size)
 {
-	tpb_post_words(block, offset, data, size, true);
+	void __iomem *to = block->base + offset;
+
+	if (size)
+		trace_tpb_write_block(block->link->device, block->offset + offset, size);
+	for (size_t i = 0; i < size / 4; i++)
+		if (words[i])
+			writel_relaxed(le32_to_cpu(words[i]), to + i * 4);
 }
 
 /* Unlike memset_io(), this keeps to 32-bit stores. */
-void tpb_zero_io(void __iomem *to, size_t size)
+static void tpb_zero_io(void __iomem *to, size_t size)
 {
 	const void *zeros = page_address(ZERO_PAGE(0));
 
@@ -111,4 +104,22 @@ void tpb_post_zeros(const struct tpb_block *block, u32 offset, u32 size)
 	if (size)
 		trace_tpb_write_block(block->link->device, block->offset + offset, size);
 	tpb_zero_io(block->base + offset, size);
+}
+
+/* BAR4 is too large to keep mapped, so this maps the part at @phys while it zeroes it. */
+int tpb_zero_hbm(struct tpb_link *link, phys_addr_t phys, size_t size)
+{
+	void __iomem *memory = ioremap_wc(phys, size);
+
+	if (!memory)
+		return -ENOMEM;
+
+	tpb_twice(link) {
+		tpb_zero_io(memory, size);
+		/* Empties the write-combining buffers. The read then waits for the writes. */
+		mb();
+		readl(memory + size - sizeof(u32));
+	}
+	iounmap(memory);
+	return tpb_link_error(link);
 }

@@ -11,8 +11,8 @@
  * DOC: A device that comes and goes
  *
  * For any stretch, even a single access, the device may read as all ones and drop writes, and
- * nothing records that it did. But one stretch cannot cover two accesses and spare a third between
- * them. So a doubtful access is made twice, and in between the driver reads a *witness*: a register
+ * nothing records that it did. But if the device answers between two accesses, one stretch has not
+ * hit both. So a doubtful access is made twice, and in between the driver reads a *witness*: a register
  * that cannot hold all ones and that no firmware can change. If the witness answers, one of the two
  * accesses was sound.
  *
@@ -24,8 +24,8 @@
  *
  * If the witness does not answer, the link is lost. From then on these functions write nothing, so
  * no step is taken on top of one that failed, and a sequence needs no error path: whoever reports
- * its result asks tpb_link_error() first. Meanwhile a work item ends all claims and turns bus
- * mastering off. The link is whole again when the device restarts.
+ * its result asks tpb_link_error() first. Meanwhile the link's report has the device stopped
+ * and bus mastering turned off. The link is whole again when the device restarts.
  *
  * A write that acts each time, or that running firmware may consume, can be neither repeated nor
  * checked. tpb_write_once() reads the witness behind it, and misses a stretch that has ended.
@@ -34,32 +34,20 @@
 /* What a block reads as while it is being reset, or where there is none */
 #define TPB_NO_ANSWER 0xdeadbeef
 
-/**
- * struct tpb_block - a group of registers or a memory in BAR0
- * @base: where it is mapped
- * @link: whether the device still answers there
- * @offset: its offset in BAR0, for tracing
- */
+/* A group of registers or a memory in BAR0 */
 struct tpb_block {
-	void __iomem *base;
-	struct tpb_link *link;
-	u32 offset;
+	void __iomem *base; /* where it is mapped */
+	struct tpb_link *link; /* whether the device still answers there */
+	u32 offset; /* its offset in BAR0, for tracing */
 };
 
-/**
- * struct tpb_link - the way to the blocks of one core, or to the mailbox
- * @lost: some access may have failed
- * @device: the device's number, for tracing
- * @witness: the witness register
- * @report: called, in any context, when the link is lost
- * @data: for @report
- */
+/* The state of the way to a group of blocks */
 struct tpb_link {
-	bool lost;
-	u32 device;
-	struct tpb_block witness;
-	void (*report)(void *data);
-	void *data;
+	bool lost; /* some access may have failed */
+	u32 device; /* the device's number, for tracing */
+	struct tpb_block witness; /* the witness register */
+	void (*report)(void *data); /* called, in any context, when the link is lost */
+	void *data; /* for @report */
 };
 
 /* Returns -ENODEV if the link is known to be lost. Touches no register. */
@@ -75,7 +63,10 @@ static inline struct tpb_block tpb_block_at(const struct tpb_block *parent, u32 
 	return (struct tpb_block){ parent->base + offset, parent->link, parent->offset + offset };
 }
 
-/* A bare read, of which all ones may mean anything */
+/*
+ * A bare read, of which all ones may mean anything. GCC takes the tracepoints for long code, so
+ * the accessors have to insist on being inlined.
+ */
 static __always_inline u32 tpb_peek(const struct tpb_block *block, u32 reg)
 {
 	u32 value = readl(block->base + reg);
@@ -133,9 +124,9 @@ void tpb_update(const struct tpb_block *block, u32 reg, u32 mask, u32 value);
 void tpb_insist(const struct tpb_block *block, u32 reg, u32 value);
 
 void tpb_read_block(const struct tpb_block *block, u32 offset, void *data, u32 size);
-void tpb_post_block(const struct tpb_block *block, u32 offset, const void *data, u32 size);
-void tpb_post_nonzero(const struct tpb_block *block, u32 offset, const void *data, u32 size);
+void tpb_post_block(const struct tpb_block *block, u32 offset, const __le32 *words, u32 size);
+void tpb_post_nonzero(const struct tpb_block *block, u32 offset, const __le32 *words, u32 size);
 void tpb_post_zeros(const struct tpb_block *block, u32 offset, u32 size);
-void tpb_zero_io(void __iomem *to, size_t size);
+int tpb_zero_hbm(struct tpb_link *link, phys_addr_t phys, size_t size);
 
 #endif

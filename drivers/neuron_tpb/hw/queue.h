@@ -5,39 +5,24 @@
 
 #include "hw/io.h"
 
-struct tpb_core;
-
 /* Time that the chip may still write to a queue after it has been stopped */
 #define TPB_QUEUE_SETTLE_US 1000
 
-/**
- * struct tpb_queue_slot - a record as the hardware writes it
- * @word: flags, type and payload; more payload; the timestamp, low word first
- */
+/* A record as the hardware writes it */
 struct tpb_queue_slot {
-	__le32 word[4];
+	__le32 word[4]; /* flags, type and payload; more payload; the timestamp, low word first */
 };
 
-/**
- * struct tpb_queue - a queue in host memory. Nothing that the device writes is used as an index
- * @slots: the memory, or NULL; a slot that has been read is zeroed
- * @dma: its bus address
- * @size: its size in bytes, a power of two
- * @head: offset of the next slot to read
- * @tail: the hardware's tail, as last read
- * @filled: the queue was full at @tail, so records may have been dropped there
- * @loss_told: the last thing that readers got was a report of loss
- * @bad_tail: @tail means nothing, and readers have been told
- */
+/* A queue in host memory. Nothing that the device writes is used as an index */
 struct tpb_queue {
-	struct tpb_queue_slot *slots;
-	dma_addr_t dma;
-	u32 size;
-	u32 head;
-	u32 tail;
-	bool filled;
-	bool loss_told;
-	bool bad_tail;
+	struct tpb_queue_slot *slots; /* the memory, or NULL; a slot that has been read is zeroed */
+	dma_addr_t dma; /* its bus address */
+	u32 size; /* its size in bytes, a power of two */
+	u32 head; /* offset of the next slot to read */
+	u32 tail; /* the hardware's tail, as last read */
+	bool filled; /* the queue was full at @tail, so records may have been dropped there */
+	bool loss_told; /* the last thing that readers got was a report of loss */
+	bool bad_tail; /* @tail means nothing, and readers have been told */
 };
 
 /* The hardware has counted records that have not been read, or have not even landed */
@@ -46,22 +31,19 @@ static inline bool tpb_queue_behind(const struct tpb_queue *queue)
 	return queue->tail != queue->head;
 }
 
-int tpb_queue_alloc(struct tpb_core *core, struct tpb_queue *queue, u32 size);
-void tpb_queue_free(struct tpb_core *core, struct tpb_queue *queue);
-void tpb_queue_start(struct tpb_core *core, struct tpb_queue *queue, bool interrupt);
-void tpb_queue_stop(struct tpb_core *core);
-struct tpb_block tpb_queue_witness(const struct tpb_core *core);
-u32 tpb_queue_enables(const struct tpb_core *core);
-bool tpb_queue_is_full(const struct tpb_core *core);
-
-/* With the stream's lock held */
-unsigned int tpb_queue_drain(struct tpb_core *core, struct tpb_queue *queue, unsigned int budget);
-void tpb_queue_report_garbage(struct tpb_core *core, const struct tpb_queue *queue);
-void tpb_queue_report_loss(struct tpb_core *core, struct tpb_queue *queue);
-
-bool tpb_queue_routes_show_signature(const struct tpb_core *core);
-void tpb_queue_route_semaphores(struct tpb_core *core, bool on);
-void tpb_queue_route_engines(struct tpb_core *core);
-void tpb_queue_route_q7s(struct tpb_core *core);
+void tpb_queue_start(const struct tpb_block *notific, struct tpb_queue *queue,
+		     unsigned int host_bit, bool interrupt);
+void tpb_queue_stop(const struct tpb_block *notific);
+struct tpb_block tpb_queue_witness(const struct tpb_block *notific);
+u32 tpb_queue_enables(const struct tpb_block *notific);
+bool tpb_queue_is_full(const struct tpb_block *notific);
+u32 tpb_queue_read_tail(const struct tpb_block *notific);
+void tpb_queue_post_head(const struct tpb_block *notific, u32 head);
+void tpb_queue_confirm_head(const struct tpb_block *notific, u32 head);
+bool tpb_queue_routes_show_signature(const struct tpb_block *routes);
+void tpb_queue_route_semaphores(const struct tpb_block *routes, bool on);
+u32 tpb_q7_routes(u32 muted);
+void tpb_queue_route_q7s(const struct tpb_block *routes, u32 muted);
+void tpb_queue_route_engines(const struct tpb_block *routes, u32 muted_q7s);
 
 #endif

@@ -1,38 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Starting, halting and watching programs, without the writes that kill firmware. */
 
-#include "abi/deadline.h"
+#include <linux/ktime.h>
+
 #include "hw/regs.h"
 #include "hw/run.h"
 
-/* How long firmware has to take a start or a halt */
-#define ANSWER_LIMIT_NS NSEC_PER_SEC
-/* How long it has, after clearing a halt request, to save the PC and show the stop */
+/* How long firmware has, after clearing a halt request, to save the PC and show the stop */
 #define FOLLOW_UP_NS (100 * NSEC_PER_MSEC)
 
-static bool tpb_run_active(const struct tpb_engine *engine)
+u64 tpb_run_read_pc(const struct tpb_engine *engine)
 {
-	return engine->run == NEURON_TPB_RUN_RUNNING || engine->run == NEURON_TPB_RUN_HUNG;
-}
-
-static u64 tpb_run_read_pc(const struct tpb_engine *engine)
-{
-	if (!tpb_core_has(engine->core, NEURON_TPB_FEATURE_RUN_CONTROL))
+	if (!tpb_engine_has(engine, NEURON_TPB_FEATURE_RUN_CONTROL))
 		return 0;
 	return (u64)tpb_read(&engine->regs, TPB_LR_PC_HI) << 32 |
 	       tpb_read(&engine->regs, TPB_LR_PC_LO);
-}
-
-static void tpb_run_report_stop(struct tpb_engine *engine, u32 run_state)
-{
-	struct neuron_tpb_record record = TPB_RECORD(NEURON_TPB_RECORD_STOP, engine->run);
-
-	if (!engine->core->stream.listeners)
-		return;
-	record.engine = engine->id;
-	record.stop.pc = tpb_run_read_pc(engine);
-	record.stop.run_state = run_state;
-	tpb_events_post(engine->core, &record);
 }
 
 /* A start sets run_state to 0, so that an earlier stop cannot pass for the end of this run. */
@@ -43,15 +25,16 @@ static bool tpb_run_state_stopped(u32 run_state)
 
 static bool tpb_run_start_taken(const struct tpb_engine *engine)
 {
-	const struct tpb_nx_regs *nx = &engine->core->arch->nx;
+	const struct tpb_nx_regs *nx = &engine->arch->nx;
 
 	return !(tpb_read(&engine->regs, nx->start) & TPB_START) &&
 	       (engine->start.from_pause || tpb_read(&engine->regs, nx->run_state));
 }
 
 /*
- * For a halt request that is clear while run_state shows no stop. The sources disagree on whether
- * it ever will, so the wait is short. But a request that never arrived is clear too.
+ * Firmware has cleared the halt request, but run_state shows no stop. The sources disagree on
+ * whether it ever will, so after a short wait this counts as a halt. A request whose write was
+ * dropped also reads as clear, so it must have been seen set, or the saved PC must have moved.
  */
 static bool tpb_run_halted_silently(struct tpb_engine *engine)
 {
@@ -64,91 +47,32 @@ static bool tpb_run_halted_silently(struct tpb_engine *engine)
 	       (halt->arrived || tpb_run_read_pc(engine) != halt->pc);
 }
 
-/* Brings the driver's view of a started engine up to date. The first to see a stop reports it. */
-static int tpb_run_observe(struct tpb_engine *engine)
+/* Updates what is known of a started engine. Returns true, with @run_state, once for each stop. */
+bool tpb_run_observe(struct tpb_engine *engine, u32 *run_state)
 {
-	struct tpb_core *core = engine->core;
 	bool stopped;
-	u32 value;
-
-	if (!tpb_run_active(engine))
-		return 0;
 
 	if (engine->start.pending) {
 		if (!tpb_run_start_taken(engine))
-			return tpb_link_error(&core->link);
+			return false;
 		engine->start.pending = false;
 		engine->run = NEURON_TPB_RUN_RUNNING;
 	}
 
-	value = tpb_read(&engine->regs, core->arch->nx.run_state);
-	stopped = tpb_run_state_stopped(value);
+	*run_state = tpb_read(&engine->regs, engine->arch->nx.run_state);
+	stopped = tpb_run_state_stopped(*run_state);
 	if (engine->halt.pending && !(tpb_read(&engine->regs, TPB_NX_HALT_CTRL) & TPB_HALT)) {
 		if (!stopped && !tpb_run_halted_silently(engine))
-			return 0;
+			return false;
 		engine->halt.pending = false;
 		engine->run = NEURON_TPB_RUN_HALTED;
-	} else if (!stopped) {
-		return tpb_link_error(&core->link);
-	} else if (value == TPB_RUN_STATE_PAUSED) {
-		engine->run = NEURON_TPB_RUN_PAUSED;
-	} else {
-		engine->run = NEURON_TPB_RUN_STOPPED;
+		return true;
 	}
 
-	tpb_run_report_stop(engine, value);
-	return 0;
-}
-
-/* Returns whether a program is still to be watched. */
-bool tpb_run_observe_all(struct tpb_core *core)
-{
-	bool active = false;
-
-	for (unsigned int i = 0; i < NEURON_TPB_ENGINES; i++)
-		active |= !tpb_run_observe(&core->engines[i]) && tpb_run_active(&core->engines[i]);
-	return active;
-}
-
-int tpb_run_check_stopped(struct tpb_engine *engine, struct neuron_tpb_why *why)
-{
-	int err = tpb_run_observe(engine);
-
-	if (err || !tpb_run_active(engine))
-		return err;
-	return tpb_refuse(why, engine->run == NEURON_TPB_RUN_HUNG ? NEURON_TPB_WHY_HUNG :
-								    NEURON_TPB_WHY_RUNNING);
-}
-
-static bool tpb_run_unanswered(const struct tpb_engine *engine)
-{
-	return tpb_run_active(engine) && (engine->start.pending || engine->halt.pending);
-}
-
-static int tpb_run_answered(struct tpb_call *call, void *arg)
-{
-	int err = tpb_run_observe(call->engine);
-
-	return !err && tpb_run_unanswered(call->engine) ? TPB_PENDING : err;
-}
-
-static int tpb_run_give_up(struct tpb_call *call, void *arg)
-{
-	int result = tpb_run_answered(call, arg);
-
-	if (result != TPB_PENDING)
-		return result;
-	call->engine->run = NEURON_TPB_RUN_HUNG;
-	return tpb_refuse(&call->why, NEURON_TPB_WHY_HUNG);
-}
-
-/* A request cannot be taken back or made twice, so only a fatal signal ends this short wait. */
-static int tpb_run_await_answer(struct tpb_call *call)
-{
-	int err = tpb_gate_poll(call, tpb_run_answered, NULL, ktime_get_ns() + ANSWER_LIMIT_NS,
-				TASK_KILLABLE);
-
-	return err == -ETIMEDOUT ? tpb_call_gated(call, tpb_run_give_up, NULL) : err;
+	if (stopped)
+		engine->run = *run_state == TPB_RUN_STATE_PAUSED ? NEURON_TPB_RUN_PAUSED :
+								   NEURON_TPB_RUN_STOPPED;
+	return stopped;
 }
 
 /* Firmware samples the breakpoints at each start. A step counts from its bit's rise. */
@@ -166,41 +90,10 @@ static void tpb_run_arm_once(struct tpb_engine *engine, u32 steps, bool pause)
 	engine->break_once = once;
 }
 
-static int tpb_run_check_start(struct tpb_call *call, const struct neuron_tpb_start *start)
+/* For an engine that has been released and has no program running. */
+void tpb_run_start(struct tpb_engine *engine, const struct neuron_tpb_start *start)
 {
-	bool at = start->hdr.flags & NEURON_TPB_START_AT;
-	struct tpb_engine *engine = call->engine;
-	struct neuron_tpb_why *why = &call->why;
-	u32 features = at ? NEURON_TPB_FEATURE_RUN_CONTROL : 0;
-
-	if (start->steps || start->hdr.flags & NEURON_TPB_START_PAUSE)
-		features |= NEURON_TPB_FEATURE_BREAKPOINTS;
-	if (!tpb_core_has(call->core, features))
-		return tpb_refuse(why, NEURON_TPB_WHY_GENERATION);
-	if (!at && start->addr)
-		return tpb_refuse(why, NEURON_TPB_WHY_RESERVED);
-	if (!IS_ALIGNED(start->addr, NEURON_TPB_INSTRUCTION_SIZE))
-		return tpb_refuse(why, NEURON_TPB_WHY_ALIGNMENT);
-	if (at && !tpb_reach_covers(&call->core->reach, start->addr, NEURON_TPB_INSTRUCTION_SIZE))
-		return tpb_refuse(why, NEURON_TPB_WHY_REACH);
-
-	if (engine->run == NEURON_TPB_RUN_STALLED)
-		return tpb_refuse(why, NEURON_TPB_WHY_STALLED);
-	if (engine->run == NEURON_TPB_RUN_IDLE && !at &&
-	    tpb_core_has(call->core, NEURON_TPB_FEATURE_RUN_CONTROL))
-		return tpb_refuse(why, NEURON_TPB_WHY_NEVER_STARTED);
-	return tpb_run_check_stopped(engine, why);
-}
-
-static int tpb_run_request_start(struct tpb_call *call, void *arg)
-{
-	const struct tpb_nx_regs *nx = &call->core->arch->nx;
-	const struct neuron_tpb_start *start = arg;
-	struct tpb_engine *engine = call->engine;
-	int err = tpb_run_check_start(call, start);
-
-	if (err)
-		return err;
+	const struct tpb_nx_regs *nx = &engine->arch->nx;
 
 	tpb_run_arm_once(engine, start->steps, start->hdr.flags & NEURON_TPB_START_PAUSE);
 	if (start->hdr.flags & NEURON_TPB_START_AT) {
@@ -213,116 +106,34 @@ static int tpb_run_request_start(struct tpb_call *call, void *arg)
 	engine->start.pending = true;
 	engine->start.from_pause = engine->run == NEURON_TPB_RUN_PAUSED;
 	engine->run = NEURON_TPB_RUN_RUNNING;
-	tpb_events_hurry(call->core);
-	return 0;
 }
 
-int tpb_ioctl_start(struct tpb_call *call, void *arg)
+/* For a program that is running. */
+void tpb_run_halt(struct tpb_engine *engine)
 {
-	return tpb_call_gated(call, tpb_run_request_start, arg) ?: tpb_run_await_answer(call);
-}
-
-/* An idle engine does not look at the request, and withdrawing one is fatal to firmware. */
-static int tpb_run_request_halt(struct tpb_call *call, void *arg)
-{
-	struct tpb_engine *engine = call->engine;
-	int err = tpb_run_observe(engine);
-
-	if (err)
-		return err;
-	if (engine->run == NEURON_TPB_RUN_STALLED)
-		return tpb_refuse(&call->why, NEURON_TPB_WHY_STALLED);
-	if (engine->run == NEURON_TPB_RUN_HUNG)
-		return tpb_refuse(&call->why, NEURON_TPB_WHY_HUNG);
-	if (engine->run != NEURON_TPB_RUN_RUNNING || engine->halt.pending)
-		return 0;
-	if (engine->start.pending)
-		return TPB_PENDING;
-
 	engine->halt = (struct tpb_halt_request){ .pending = true, .pc = tpb_run_read_pc(engine) };
 	tpb_post(&engine->regs, TPB_NX_HALT_CTRL, TPB_HALT);
 	engine->halt.arrived = tpb_read(&engine->regs, TPB_NX_HALT_CTRL) & TPB_HALT;
-	return 0;
 }
 
-int tpb_ioctl_halt(struct tpb_call *call, void *arg)
+void tpb_run_read_registers(const struct tpb_engine *engine, struct neuron_tpb_status *status)
 {
-	/* Another thread's start may be under way. */
-	int err = tpb_gate_poll(call, tpb_run_request_halt, arg, ktime_get_ns() + ANSWER_LIMIT_NS,
-				TASK_KILLABLE);
+	const struct tpb_block regs = engine->regs;
 
-	if (err == -ETIMEDOUT)
-		return tpb_refuse(&call->why, NEURON_TPB_WHY_HUNG);
-	return err ?: tpb_run_await_answer(call);
-}
-
-static int tpb_run_stopped(struct tpb_call *call, void *arg)
-{
-	int err = tpb_run_observe(call->engine);
-
-	return !err && call->engine->run == NEURON_TPB_RUN_RUNNING ? TPB_PENDING : err;
-}
-
-/* For a core as it was found, of which the driver remembers nothing. */
-static enum neuron_tpb_run tpb_run_guess(const struct neuron_tpb_status *status)
-{
-	if (status->stall & TPB_STALL)
-		return NEURON_TPB_RUN_STALLED;
-	if (status->run_state & TPB_RUN_STATE_RUNNING)
-		return NEURON_TPB_RUN_RUNNING;
-	if (status->run_state == TPB_RUN_STATE_PAUSED)
-		return NEURON_TPB_RUN_PAUSED;
-	return status->run_state ? NEURON_TPB_RUN_STOPPED : NEURON_TPB_RUN_IDLE;
-}
-
-static int tpb_run_read_status(struct tpb_call *call, void *arg)
-{
-	const struct tpb_block regs = call->engine->regs;
-	struct tpb_engine *engine = call->engine;
-	struct neuron_tpb_status *status = arg;
-	struct tpb_core *core = call->core;
-	int err = tpb_run_observe(engine);
-
-	if (err)
-		return err;
-
-	*status = (struct neuron_tpb_status){
-		.hdr = status->hdr,
-		.engine = status->engine,
-		.timeout_ns = status->timeout_ns,
-		.loaded = engine->loaded,
-	};
-	status->start_ctrl = tpb_read(&regs, core->arch->nx.start);
-	status->run_state = tpb_read(&regs, core->arch->nx.run_state);
+	status->start_ctrl = tpb_read(&regs, engine->arch->nx.start);
+	status->run_state = tpb_read(&regs, engine->arch->nx.run_state);
 	status->pc = tpb_run_read_pc(engine);
-	if (tpb_core_has(core, NEURON_TPB_FEATURE_REGISTERS)) {
+	if (tpb_engine_has(engine, NEURON_TPB_FEATURE_REGISTERS)) {
 		status->halt_ctrl = tpb_read(&regs, TPB_NX_HALT_CTRL);
 		status->identity = tpb_read(&regs, TPB_LR_IDENTITY);
 		status->decode_control = tpb_read(&regs, TPB_DECODE_CONTROL);
 		status->breakpoint_ctrl = tpb_read(&regs, TPB_BREAK_CTRL);
 	}
-	if (tpb_engine_has_q7s(engine) && tpb_core_has(core, NEURON_TPB_FEATURE_Q7_CONTROL)) {
+	if (tpb_engine_has_q7s(engine) && tpb_engine_has(engine, NEURON_TPB_FEATURE_Q7_CONTROL)) {
 		status->q7_stall = tpb_read(&regs, TPB_Q7_RUN_STALL);
 		status->q7_start_ctrl = tpb_read(&regs, TPB_Q7_START_CTRL);
 		for (unsigned int q7 = 0; q7 < NEURON_TPB_Q7S; q7++)
 			status->q7_run_state[q7] = tpb_read(&regs, TPB_Q7_RUN_STATE(q7));
 	}
-	status->stall = tpb_read(&regs, core->arch->nx.stall);
-	status->run = core->state == NEURON_TPB_STATE_UNKNOWN ? tpb_run_guess(status) : engine->run;
-	return 0;
-}
-
-static int tpb_run_await_status(struct tpb_call *call, void *arg)
-{
-	return tpb_gate_poll(call, tpb_run_stopped, NULL, call->deadline, TASK_INTERRUPTIBLE) ?:
-		       tpb_call_gated(call, tpb_run_read_status, arg);
-}
-
-int tpb_ioctl_status(struct tpb_call *call, void *arg)
-{
-	const struct neuron_tpb_status *status = arg;
-
-	if (status->timeout_ns)
-		return tpb_call_timed(call, tpb_run_await_status, arg, status->timeout_ns);
-	return tpb_call_gated(call, tpb_run_read_status, arg);
+	status->stall = tpb_read(&regs, engine->arch->nx.stall);
 }

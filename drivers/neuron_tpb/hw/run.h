@@ -1,15 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Programs on an engine. The registers are plain storage; firmware gives them meaning. */
-#ifndef NEURON_TPB_RUN_H
-#define NEURON_TPB_RUN_H
+#ifndef NEURON_TPB_HW_RUN_H
+#define NEURON_TPB_HW_RUN_H
 
-#include <linux/neuron_tpb.h>
+#include "hw/engine.h"
 
-struct tpb_core;
-struct tpb_engine;
+/* A program has been started, and has not been seen to stop */
+static inline bool tpb_run_active(const struct tpb_engine *engine)
+{
+	return engine->run == NEURON_TPB_RUN_RUNNING || engine->run == NEURON_TPB_RUN_HUNG;
+}
 
-/* With the gate held */
-bool tpb_run_observe_all(struct tpb_core *core);
-int tpb_run_check_stopped(struct tpb_engine *engine, struct neuron_tpb_why *why);
+u64 tpb_run_read_pc(const struct tpb_engine *engine);
+bool tpb_run_observe(struct tpb_engine *engine, u32 *run_state);
+void tpb_run_start(struct tpb_engine *engine, const struct neuron_tpb_start *start);
+void tpb_run_halt(struct tpb_engine *engine);
+void tpb_run_read_registers(const struct tpb_engine *engine, struct neuron_tpb_status *status);
 
 #endif
