@@ -120,6 +120,22 @@ TEST_F(blob, that_fails_again_and_again_leaves_few_lines_in_the_kernel_log)
 	EXPECT_GT(REPEATS, lines);
 }
 
+/* The loader reads with the kernel's rights, so such a directory still serves every owner. */
+TEST_F(blob, that_is_missing_from_a_private_directory_leaves_few_lines_too)
+{
+	int kernel_log = log_watch(), lines = 0;
+
+	put_set_with_a_gap(self->chip);
+	undo_later("chmod 755 /lib/firmware/neuron_tpb");
+	ASSERT_EQ(0, chmod("/lib/firmware/neuron_tpb", 0700));
+	ASSERT_EQ(0, seteuid(1000));
+	EXPECT_TRUE(keeps_giving(self->core, REFUSAL(ENOENT, BLOB_MISSING)));
+	ASSERT_EQ(0, seteuid(0));
+	while (*log_next(kernel_log))
+		lines++;
+	EXPECT_GT(REPEATS, lines);
+}
+
 TEST_F(blob, is_still_found_in_each_standard_directory_after_many_failures)
 {
 	const char *name = put_set_with_a_gap(self->chip) + strlen("/lib/firmware");

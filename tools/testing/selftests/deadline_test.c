@@ -144,6 +144,32 @@ TEST_F(deadline, starts_afresh_when_a_handler_has_ended_the_call)
 	EXPECT_TRUE(times_out(self->core, NEURON_TPB_SEM_WAIT, &arg));
 }
 
+/* The restarted call finds a record and need not wait. The next has the same argument. */
+TEST_F(deadline, does_not_pass_from_a_restarted_call_to_the_next)
+{
+	struct ring *ring = ring_open(self->core, 0);
+	union timed_arg arg;
+	pid_t child;
+
+	ask(&arg, NEURON_TPB_RING_ADVANCE);
+	child = fork();
+	if (!child) {
+		while (ioctl(self->core->fd, NEURON_TPB_RING_ADVANCE, &arg))
+			MUST(errno == ETIMEDOUT);
+		sleep_ns(TIMEOUT);
+		arg.ring.tail = ring_unread(ring);
+		_exit(!times_out(self->core, NEURON_TPB_RING_ADVANCE, &arg));
+	}
+
+	await_syscall(child, SYS_ioctl);
+	kill(child, SIGSTOP);
+	await_stop_or_exit(child);
+	DO(sem_op(self->core, NEURON_TPB_SEM_INC, 0, 1));
+	ASSERT_TRUE(EVENTUALLY(ring_unread(ring)));
+	kill(child, SIGCONT);
+	EXPECT_EQ(0, reap(child));
+}
+
 static void do_nothing(int number)
 {
 }

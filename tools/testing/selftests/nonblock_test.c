@@ -78,4 +78,18 @@ TEST_F(nonblock, an_observer_is_writable_when_a_claim_need_not_wait)
 	EXPECT_EQ(0, epoll_wait(epoll, &event, 1, 0));
 }
 
+CORE_FIXTURE(failed_proof, leave_closed);
+ON_DEVICE(failed_proof, sunda, "sunda,msix=dead");
+
+TEST_F(failed_proof, does_not_keep_a_claim_from_a_core_that_is_ready)
+{
+	struct core *observer = core_observe(self->core);
+	struct pollfd request = { .fd = observer->fd, .events = POLLOUT };
+
+	core_close(core_claim(self->core));
+	ASSERT_STREQ("poll", core_attr(observer, "event_mode"));
+	ASSERT_EQ(1, poll(&request, 1, PATIENCE / MSEC));
+	EXPECT_NE(NULL, core_try_open(observer, O_RDWR | O_NONBLOCK));
+}
+
 TEST_HARNESS_MAIN

@@ -111,4 +111,32 @@ TEST_F(payer, is_the_next_claim_when_a_user_has_used_up_the_ration)
 	EXPECT_EQ(0, nonzero_words(core));
 }
 
+/* Each call has time for one step, and a scrub has fewer than 200. */
+TEST_F(payer, gets_on_with_each_call_however_short)
+{
+	struct pollfd request = { .events = POLLOUT };
+	struct core *core = self->core;
+	int resets = 0, calls = 0, outcome;
+
+	undo_later(format("chmod 600 %s", core_node(core)));
+	ASSERT_EQ(0, chmod(core_node(core), 0666));
+	core_close(core);
+	core = claim_as_user(core, O_NONBLOCK);
+	request.fd = core->fd;
+	do {
+		ASSERT_GT(12, resets++);
+		dirty(core);
+		ASSERT_EQ(OUTCOME(EAGAIN, 0), reset_core(core));
+		ASSERT_EQ(1, poll(&request, 1, PATIENCE / MSEC));
+	} while (core_attr_is(core, "state", "claimed"));
+
+	ASSERT_EQ(0, fcntl(core->fd, F_SETFL, 0));
+	while ((outcome = TRY(core, SEM_WAIT, sem_wait, .timeout_ns = 1))) {
+		ASSERT_EQ(OUTCOME(ETIMEDOUT, 0), outcome);
+		ASSERT_GT(400, calls++);
+		ASSERT_EQ(1, poll(&request, 1, PATIENCE / MSEC));
+	}
+	EXPECT_EQ(0, nonzero_words(core));
+}
+
 TEST_HARNESS_MAIN
