@@ -14,7 +14,7 @@ TREE := neuron-tpb-$(VERSION)
 DKMS_TREE := /usr/src/$(shell sed -n 's/^PACKAGE_NAME="\(.*\)"/\1/p' dkms.conf)-$(VERSION)
 
 MODULE_SOURCE := Kbuild VERSION dkms.conf drivers include
-SOURCE := $(MODULE_SOURCE) .gitignore CHANGELOG.md COPYING LICENSES Makefile tools/Makefile \
+SOURCE := $(MODULE_SOURCE) .gitignore CHANGELOG.md CONTRIBUTING.md COPYING LICENSES Makefile tools/Makefile \
 	$(addprefix tools/,cli examples firmware lib packaging soc) README.md Documentation
 ARCHIVE := tar --create --exclude-from=.gitignore --owner=0 --group=0 --mode=go-w,a+rX
 
