@@ -276,6 +276,9 @@ void set_boot_values(void)
 	if (board.config.arch == SOC_SUNDA) {
 		put_words(POOL_REG(0x28), &at->pool_soc, 8);
 		put_words(POOL_REG(0x100), &at->sbuf, 8);
+		/* As the driver leaves them; a kernel takes only a window that points at SBUF. */
+		for (unsigned int window = 0; window < 8; window++)
+			put_words(POOL_REG(0x200 + 8 * window), &at->sbuf, 8);
 		return;
 	}
 	put(POOL_REG(0x1020), at->pool_soc);
