@@ -85,7 +85,27 @@ static void a_buffer_never_runs_past_the_share(struct kunit *test)
 	EXPECT_REFUSED(f, CALL(f, HBM_ALLOC, ARG(hbm, .size = SZ_4G)), ENOSPC, HBM_FULL);
 }
 
+static void a_claim_outlives_its_file_until_it_is_wiped(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	struct tpb_claim *claim = f->file->claim;
+	struct neuron_tpb_hbm buffer = allocate(f, 1);
+
+	disable_delayed_work(&f->core->cleaner.work);
+	forget_writes();
+	close_core(f);
+	KUNIT_ASSERT_PTR_EQ(test, f->core->former, claim);
+	KUNIT_EXPECT_EQ(test, kref_read(&claim->ref), 1);
+	KUNIT_EXPECT_EQ(test, bytes_written(RECORDER_BAR4, RECORDER_BAR4), 0);
+
+	enable_delayed_work(&f->core->cleaner.work);
+	EXPECT_DONE(f, open_core(f, f->gen->usual_core, true));
+	KUNIT_EXPECT_NULL(test, f->core->former);
+	KUNIT_EXPECT_TRUE(test, all_zeroed(RECORDER_BAR4 + f->at->hbm_in_bar4, buffer.size));
+}
+
 static struct kunit_case hbm_cases[] = {
+	ON_CAYMAN(a_claim_outlives_its_file_until_it_is_wiped),
 	ON_ALL(a_buffer_is_zeroed_before_the_fence_opens_for_it),
 	AFTER_SUNDA(buffers_are_aligned_to_their_size_and_fill_gaps),
 	ON_ALL(a_buffer_is_in_reach_until_the_claim_ends_and_is_then_wiped),

@@ -295,7 +295,25 @@ static void a_failed_proof_is_tried_again_but_not_at_every_claim(struct kunit *t
 	KUNIT_EXPECT_EQ(test, bytes_written(f->at->notific, 0x1000), 0);
 }
 
+static u32 chip_with_a_locked_guard(struct kunit *test, u64 offset, u32 value)
+{
+	struct fixture *f = test->priv;
+
+	return offset == f->at->leaf + f->gen->guard[0].regs ? 0x11 :
+							       whole_chip(test, offset, value);
+}
+
+static void a_guard_that_does_not_close_is_refuted(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	show_signatures(f);
+	f->hooks.write = chip_with_a_locked_guard;
+	EXPECT_VERDICTS(f, "+++++-?", MSIX, UNAVAILABLE);
+}
+
 static struct kunit_case proof_cases[] = {
+	ON_ALL(a_guard_that_does_not_close_is_refuted),
 	ON_ALL(the_leaf_is_first_written_after_a_tiny_queue_has_overflowed),
 	ON_ALL(a_cause_that_is_set_already_gives_way_to_the_other_trigger),
 	ON_ALL(with_both_causes_set_the_leaf_stays_untested),

@@ -212,7 +212,30 @@ static void an_engine_that_outlives_the_reset_keeps_the_device_off_the_bus(struc
 	KUNIT_EXPECT_FALSE(test, f->command & PCI_COMMAND_MASTER);
 }
 
+static u32 chip_with_a_stuck_queue(struct kunit *test, u64 offset, u32 value)
+{
+	struct fixture *f = test->priv;
+
+	return offset == f->at->notific + 0x14 ? 0x3ff : chip_write(test, offset, value);
+}
+
+static void a_fault_that_returns_with_each_reset_fails_the_core(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	EXPECT_DONE(f, CALL(f, SEM, ARG(sem, .op.code = NEURON_TPB_SEM_INC)));
+	tpb_device_stop(f->tdev, NEURON_TPB_END_SUSPEND);
+	reg_set(f->at->notific + 0x14, 0x3ff);
+	f->hooks.write = chip_with_a_stuck_queue;
+	tpb_device_restart(f->tdev);
+	drain_workqueue(tpb_workqueue);
+
+	KUNIT_EXPECT_EQ(test, f->core->state, NEURON_TPB_STATE_FAILED);
+	KUNIT_EXPECT_EQ(test, f->core->setbacks, 3);
+}
+
 static struct kunit_case reset_cases[] = {
+	ON_SUNDA(a_fault_that_returns_with_each_reset_fails_the_core),
 	ON_ALL(each_core_is_reset_by_its_own_map),
 	ON_ALL(waiting_resets_are_merged),
 	ON_ALL(the_whole_device_is_reset_before_it_may_write_to_the_host),

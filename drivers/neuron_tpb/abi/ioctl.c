@@ -101,7 +101,7 @@ static const struct tpb_op tpb_ops[] = {
 };
 
 /* Arrays in the structs have literal sizes, so that a new enum value cannot move a member. */
-#define LENGTH(arg, member) ARRAY_SIZE(((struct neuron_tpb_##arg *)NULL)->member)
+#define LENGTH(arg, member) ARRAY_SIZE((struct neuron_tpb_##arg){}.member)
 static_assert(LENGTH(info, engine_addr) == NEURON_TPB_ENGINES);
 static_assert(LENGTH(info, part_size) == NEURON_TPB_PARTS);
 static_assert(LENGTH(info, proofs) >= NEURON_TPB_PROOFS);
@@ -116,6 +116,8 @@ static int tpb_copy_arg(struct tpb_call *call, const struct tpb_op *op, union tp
 {
 	u32 size;
 
+	if (!op->size) /* a gap in the table */
+		return -ENOTTY;
 	if (get_user(size, (u32 __user *)call->user))
 		return -EFAULT;
 	if (size < op->first_size)

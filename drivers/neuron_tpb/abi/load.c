@@ -41,9 +41,9 @@ static int tpb_check_cache_block_size(struct tpb_call *call, u32 size)
 /* The NX goes first, so a released Q7 closes all memories; a released NX leaves the Q7s' open. */
 static int tpb_check_stalled(const struct tpb_engine *engine, u32 parts, struct neuron_tpb_why *why)
 {
-	if (engine->run == NEURON_TPB_RUN_STALLED || parts == TPB_Q7_PARTS)
-		if (!engine->q7_released)
-			return 0;
+	if (!engine->q7_released &&
+	    (engine->run == NEURON_TPB_RUN_STALLED || parts == TPB_Q7_PARTS))
+		return 0;
 
 	why->engine = engine->id;
 	return tpb_refuse(why, NEURON_TPB_WHY_RELEASED);

@@ -265,12 +265,10 @@ int tpb_file_open(struct tpb_file *file, bool claims)
 	if (claims && !file->claim)
 		return -ENOMEM;
 
-	while ((err = tpb_file_try_open(file)) == -EBUSY && patience) {
+	while ((err = tpb_file_try_open(file)) == -EBUSY && patience > 0) {
 		/* Only a fatal signal ends this short wait, which a restart would begin again. */
 		patience = wait_event_killable_timeout(core->wait, !READ_ONCE(core->owner),
 						       patience);
-		if (patience < 0)
-			break;
 	}
 	if (err && claims)
 		tpb_claim_put(file->claim);

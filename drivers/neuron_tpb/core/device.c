@@ -145,11 +145,6 @@ static void tpb_device_free(struct kref *ref)
 	kfree(tdev);
 }
 
-static void tpb_device_put(struct tpb_device *tdev)
-{
-	kref_put(&tdev->ref, tpb_device_free);
-}
-
 /* Drops the binding's references. The device must have been stopped for good, if it was used. */
 void tpb_device_destroy(struct tpb_device *tdev)
 {
@@ -157,7 +152,7 @@ void tpb_device_destroy(struct tpb_device *tdev)
 	cancel_work_sync(&tdev->reset_work);
 	for (unsigned int i = 0; i < TPB_MAX_CORES && tdev->cores[i]; i++)
 		put_device(&tdev->cores[i]->dev);
-	tpb_device_put(tdev);
+	kref_put(&tdev->ref, tpb_device_free);
 }
 
 /* BAR0 is 4 GiB of mostly holes. Mapped whole, it would cost a KASAN kernel 512 MiB of shadow. */
@@ -197,7 +192,7 @@ static void tpb_core_free(struct device *dev)
 
 	if (core->former)
 		core->tdev->ops->put(core->former);
-	tpb_device_put(core->tdev);
+	kref_put(&core->tdev->ref, tpb_device_free);
 	kfree(core);
 }
 

@@ -17,7 +17,7 @@
  *
  * The driver does without what fails: it polls instead of taking interrupts, and has no fence.
  * The cause may have passed, so it logs the failure and tries again before the next three claims,
- * and from then on before at most one claim a minute.
+ * and then at most once a minute. A claim that will not wait has them run after it instead.
  */
 
 /* Room for 15 records, and twice as many to send */

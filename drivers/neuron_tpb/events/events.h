@@ -51,7 +51,7 @@ struct tpb_events_setup {
 struct tpb_events {
 	/* Constant, and the core's own */
 	const struct tpb_events_ops *ops;
-	struct mutex *gate;
+	struct mutex *gate; /* for the work item, and for lockdep */
 	struct device *dev; /* names the core in the log */
 	struct device *dma_dev; /* the PCI function */
 	const struct tpb_block *notific;

@@ -71,8 +71,7 @@ struct tpb_arch {
 	u32 bar0_size; /* how much of BAR0 the driver uses */
 	u32 mailbox; /* BAR0 offset of the management firmware's mailbox */
 	unsigned int reset_limit_s; /* when to give a reset up */
-	unsigned int
-		host_bit; /* the address bit that selects host memory, above all bus addresses */
+	unsigned int host_bit; /* the address bit that selects host memory */
 	u32 sbuf_partition_size; /* usable bytes of an SBUF partition */
 	u32 part_size[NEURON_TPB_PARTS]; /* size of each memory of an engine */
 	u32 pool_dram_extra; /* bytes that POOL's NX DRAM decodes beyond @part_size */

@@ -182,7 +182,7 @@ void tpb_intc_arm(const struct tpb_intc *intc, u32 vector, bool denies)
 		tpb_intc_route(&intc->leaf, tpb_deny_trigger(intc, guard), intc->bit);
 }
 
-/* Masks and clears the leaf's bit in the root. What the leaf sends afterwards stays latched there. */
+/* Masks and clears the leaf's bit in the root, where what it sends next stays latched. */
 void tpb_intc_hold_at_root(const struct tpb_intc *intc)
 {
 	u32 bit = tpb_trigger_bit(intc->bit);

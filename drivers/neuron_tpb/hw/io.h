@@ -12,9 +12,9 @@
  *
  * For any stretch, even a single access, the device may read as all ones and drop writes, and
  * nothing records that it did. But if the device answers between two accesses, one stretch has not
- * hit both. So a doubtful access is made twice, and in between the driver reads a *witness*: a register
- * that cannot hold all ones and that no firmware can change. If the witness answers, one of the two
- * accesses was sound.
+ * hit both. So a doubtful access is made twice, and in between the driver reads a *witness*: a
+ * register that cannot hold all ones and that no firmware can change. If the witness answers, one
+ * of the two accesses was sound.
  *
  * - tpb_read() repeats a read that gave all ones, which can be data.
  * - tpb_write() reads the register back, and repeats the write if it differs. Firmware may have
@@ -63,10 +63,7 @@ static inline struct tpb_block tpb_block_at(const struct tpb_block *parent, u32 
 	return (struct tpb_block){ parent->base + offset, parent->link, parent->offset + offset };
 }
 
-/*
- * A bare read, of which all ones may mean anything. GCC takes the tracepoints for long code, so
- * the accessors have to insist on being inlined.
- */
+/* A bare read; all ones may mean anything. GCC would not inline what has a tracepoint. */
 static __always_inline u32 tpb_peek(const struct tpb_block *block, u32 reg)
 {
 	u32 value = readl(block->base + reg);
