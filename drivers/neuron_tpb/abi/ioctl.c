@@ -101,14 +101,15 @@ static const struct tpb_op tpb_ops[] = {
 };
 
 /* Arrays in the structs have literal sizes, so that a new enum value cannot move a member. */
-#define LENGTH(arg, member) ARRAY_SIZE((struct neuron_tpb_##arg){}.member)
-static_assert(LENGTH(info, engine_addr) == NEURON_TPB_ENGINES);
-static_assert(LENGTH(info, part_size) == NEURON_TPB_PARTS);
-static_assert(LENGTH(info, proofs) >= NEURON_TPB_PROOFS);
-static_assert(LENGTH(status, q7_run_state) == NEURON_TPB_Q7S);
-static_assert(LENGTH(fence_get, ranges) == NEURON_TPB_FENCE_ENTRIES);
-static_assert(LENGTH(csr_describe, name) == NEURON_TPB_CSR_NAME_SIZE);
-static_assert(LENGTH(load, set) == NEURON_TPB_SET_NAME_SIZE);
+#define BYTES(arg, member) sizeof_field(struct neuron_tpb_##arg, member)
+static_assert(BYTES(info, engine_addr) == NEURON_TPB_ENGINES * sizeof(u64));
+static_assert(BYTES(info, part_size) == NEURON_TPB_PARTS * sizeof(u32));
+static_assert(BYTES(info, proofs) >= NEURON_TPB_PROOFS);
+static_assert(BYTES(status, q7_run_state) == NEURON_TPB_Q7S * sizeof(u32));
+static_assert(BYTES(fence_get, ranges) ==
+	      NEURON_TPB_FENCE_ENTRIES * sizeof(struct neuron_tpb_range));
+static_assert(BYTES(csr_describe, name) == NEURON_TPB_CSR_NAME_SIZE);
+static_assert(BYTES(load, set) == NEURON_TPB_SET_NAME_SIZE);
 
 /* Sets @known to the size of the part that both the caller and the driver know. */
 static int tpb_copy_arg(struct tpb_call *call, const struct tpb_op *op, union tpb_arg *arg,
