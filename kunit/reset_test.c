@@ -178,7 +178,7 @@ static void a_suspend_leaves_the_fence_up(struct kunit *test)
 
 	tpb_device_stop(f->tdev, NEURON_TPB_END_SUSPEND);
 	KUNIT_EXPECT_EQ(test, reg_get(miss_policy), 0);
-	tpb_device_leave(f->tdev);
+	tpb_device_leave(f->tdev, KTIME_MAX);
 	KUNIT_EXPECT_EQ(test, reg_get(miss_policy), 0x11);
 }
 
@@ -234,6 +234,20 @@ static void a_fault_that_returns_with_each_reset_fails_the_core(struct kunit *te
 	KUNIT_EXPECT_EQ(test, f->core->setbacks, 3);
 }
 
+static void a_shutdown_gives_a_hung_reset_up_and_leaves_the_fence_up(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	ktime_t deadline = ktime_add_ms(ktime_get(), 50);
+
+	boot_nx(f, SP);
+	reg_set(f->gen->mailbox + 0x1ec, 2);
+	tpb_device_leave(f->tdev, deadline);
+	KUNIT_EXPECT_TRUE(test, ktime_after(ktime_get(), deadline));
+	KUNIT_EXPECT_EQ(test, bytes_written(f->gen->mailbox, 0x1000), 0);
+	KUNIT_EXPECT_EQ(test, reg_get(f->at->leaf + f->gen->guard[0].regs), 0);
+	KUNIT_EXPECT_NOT_NULL(test, f->core->former);
+}
+
 static struct kunit_case reset_cases[] = {
 	ON_SUNDA(a_fault_that_returns_with_each_reset_fails_the_core),
 	ON_ALL(each_core_is_reset_by_its_own_map),
@@ -246,6 +260,7 @@ static struct kunit_case reset_cases[] = {
 	ON_ALL(a_suspend_leaves_the_fence_up),
 	ON_ALL(a_queue_that_outlives_the_reset_is_stopped),
 	ON_ALL(an_engine_that_outlives_the_reset_keeps_the_device_off_the_bus),
+	ON_SUNDA(a_shutdown_gives_a_hung_reset_up_and_leaves_the_fence_up),
 	{},
 };
 

@@ -8,6 +8,9 @@
 #include "abi/node.h"
 #include "compat.h"
 
+/* How long a shutdown waits for a reset: enough for firmware to lose the request twice */
+#define SHUTDOWN_RESET_MS 25000
+
 /* No MODULE_DEVICE_TABLE: loading by itself, this module would race AWS's for the devices. */
 static const struct pci_device_id tpb_pci_ids[] = {
 	{ PCI_VDEVICE(AMAZON, 0x7164), .driver_data = (kernel_ulong_t)&tpb_sunda }, /* Trn1 */
@@ -97,7 +100,7 @@ static void tpb_pci_remove(struct pci_dev *pdev)
 {
 	struct tpb_device *tdev = pci_get_drvdata(pdev);
 
-	tpb_device_leave(tdev);
+	tpb_device_leave(tdev, KTIME_MAX);
 	tpb_nodes_remove(tdev);
 }
 
@@ -153,7 +156,7 @@ static int tpb_pci_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 /* The next kernel must find no queue that writes to this one's memory, and no data of a claim. */
 static void tpb_pci_shutdown(struct pci_dev *pdev)
 {
-	tpb_device_leave(pci_get_drvdata(pdev));
+	tpb_device_leave(pci_get_drvdata(pdev), ktime_add_ms(ktime_get(), SHUTDOWN_RESET_MS));
 }
 
 static pci_ers_result_t tpb_pci_error_detected(struct pci_dev *pdev, pci_channel_state_t state)

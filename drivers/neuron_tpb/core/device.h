@@ -48,7 +48,7 @@ void tpb_device_destroy(struct tpb_device *tdev);
 struct tpb_device *tpb_device_create(struct pci_dev *pdev, const struct tpb_arch *arch,
 				     const struct tpb_claim_ops *ops, tpb_mapper *map,
 				     unsigned int number);
-void tpb_device_leave(struct tpb_device *tdev);
+void tpb_device_leave(struct tpb_device *tdev, ktime_t deadline);
 
 /* reset.c */
 void tpb_reset_work(struct work_struct *work);

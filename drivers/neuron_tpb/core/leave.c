@@ -5,8 +5,6 @@
 
 #include "core/core.h"
 
-/* Time for firmware to lose a request twice. Zeroing comes on top, and depends on the buffers. */
-#define RESET_LIMIT_MS 25000
 /* How often to begin again after the device has briefly stopped answering */
 #define ATTEMPTS 3
 
@@ -45,7 +43,7 @@ static void tpb_leave_scrub(struct tpb_device *tdev)
 		flush_delayed_work(&tdev->cores[i]->cleaner.work);
 }
 
-/* The next driver needs the guards and the leaf as they reset. Running firmware stays fenced. */
+/* The next driver expects the guards and the leaf as after a reset. Running code stays fenced. */
 static void tpb_leave_restore(struct tpb_core *core)
 {
 	if (core->dirt.exposed || !tpb_core_proved(core, NEURON_TPB_PROOF_LEAF))
@@ -54,7 +52,7 @@ static void tpb_leave_restore(struct tpb_core *core)
 	tpb_intc_clear_all(&core->intc);
 }
 
-static int tpb_leave_try(struct tpb_device *tdev)
+static void tpb_leave_try(struct tpb_device *tdev)
 {
 	int err = tpb_mailbox_await_answer(&tdev->mailbox);
 
@@ -62,21 +60,21 @@ static int tpb_leave_try(struct tpb_device *tdev)
 	if (!err && tpb_leave_any_core(tdev, tpb_leave_needs_reset))
 		err = tpb_reset_device(tdev);
 	if (err)
-		return err;
+		return;
 
 	tpb_leave_scrub(tdev);
 	for (unsigned int i = 0; i < tdev->arch->cores; i++)
 		tpb_leave_restore(tdev->cores[i]);
-	return 0;
 }
 
 /**
  * tpb_device_leave() - stop a device for good, and reset, scrub and wipe what claims have used
  * @tdev: the device
+ * @deadline: when to stop waiting for a reset, even if a claim would still wait; or %KTIME_MAX
  *
  * Writes nothing to a device that has had no claim.
  */
-void tpb_device_leave(struct tpb_device *tdev)
+void tpb_device_leave(struct tpb_device *tdev, ktime_t deadline)
 {
 	tpb_device_stop(tdev, NEURON_TPB_END_REMOVED);
 
@@ -86,7 +84,7 @@ void tpb_device_leave(struct tpb_device *tdev)
 
 	tdev->leaving = true;
 	WRITE_ONCE(tdev->mailbox.closed, false);
-	WRITE_ONCE(tdev->mailbox.deadline, ktime_add_ms(ktime_get(), RESET_LIMIT_MS));
+	WRITE_ONCE(tdev->mailbox.deadline, deadline);
 	for (unsigned int attempt = 0; attempt < ATTEMPTS && !pci_channel_offline(tdev->pdev);
 	     attempt++) {
 		tpb_leave_try(tdev);

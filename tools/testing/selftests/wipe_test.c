@@ -68,7 +68,7 @@ TEST_F(used_once, core_is_wiped_by_an_unbind_after_an_error)
 	must_be_wiped(self->core);
 }
 
-/* These sit out the driver's limits: 2 s, and 25 s. */
+/* These are slow: the driver waits 2 s for a silent device, and 120 s for Sunda's reset. */
 CORE_FIXTURE(patient, use);
 ON_SUNDA(patient);
 
@@ -81,7 +81,15 @@ TEST_F(patient, unbind_gives_up_on_a_silent_device_and_says_so)
 	EXPECT_TRUE(log_has(kernel_log, self->device->pci_name, "cannot wipe"));
 }
 
-TEST_F(patient, unbind_gives_up_on_a_reset_that_hangs_and_says_so)
+/* A shutdown would give up after 25 s. */
+TEST_F(patient, unbind_waits_for_a_slow_reset)
+{
+	model_fault(self->device, "status-us", 27000000);
+	device_unbind(self->device);
+	must_be_wiped(self->core);
+}
+
+TEST_F_TIMEOUT(patient, unbind_gives_up_on_a_reset_that_hangs_and_says_so, 300)
 {
 	int kernel_log = log_watch();
 
