@@ -38,7 +38,7 @@ static int tpb_check_cache_block_size(struct tpb_call *call, u32 size)
 	return tpb_call_needs(call, NEURON_TPB_FEATURE_REGISTERS) ?: tpb_call_needs_privilege(call);
 }
 
-/* The NX goes first, so a released Q7 closes all memories; a released NX leaves the Q7s' open. */
+/* Once the NX is released, only the Q7s' memories can be loaded. Once a Q7 is, none can. */
 static int tpb_check_stalled(const struct tpb_engine *engine, u32 parts, struct neuron_tpb_why *why)
 {
 	if (!engine->q7_released &&

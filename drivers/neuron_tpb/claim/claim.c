@@ -289,7 +289,7 @@ void tpb_file_close(struct tpb_file *file)
 	guard(mutex)(&core->gate);
 	if (claim && claim == core->owner) {
 		tpb_claim_end(claim, NEURON_TPB_END_CLOSED, -ENODEV);
-		/* A claim that would not wait for failed proofs to run again has them run now. */
+		/* A non-blocking open does not repeat failed proofs, so its close does. */
 		if (core->state == NEURON_TPB_STATE_CLAIMED)
 			tpb_core_recycle(core, !claim->patient);
 	}

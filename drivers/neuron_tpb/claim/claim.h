@@ -27,7 +27,7 @@ struct tpb_claim {
 	bool started; /* it has had the core */
 	bool resetting; /* it has asked for a reset and has not seen it finish */
 	bool fence_off; /* it has asked that addresses outside its reach pass too */
-	bool narrow; /* its fence leaves out what follows SBUF in the reach */
+	bool narrow; /* its fence passes SBUF, but not the rest of the slot around it */
 	struct tpb_reach reach; /* the addresses that it may use */
 	struct tpb_denies denies[TPB_MAX_GUARDS]; /* what each guard has denied it */
 	struct tpb_counters counters_before; /* at its start; what other users see */

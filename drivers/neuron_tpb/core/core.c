@@ -211,7 +211,7 @@ int tpb_core_clean(struct tpb_core *core, unsigned int sleep_state, u64 deadline
 	if (cleaner->paused == -EDQUOT)
 		WRITE_ONCE(cleaner->put_off, true);
 
-	/* Meanwhile the owner may have left in the middle of its own reset, or a new one come. */
+	/* A claim that has ended or come meanwhile may have added a wipe or a proof to do. */
 	if (core->state == NEURON_TPB_STATE_SCRUBBING && !cleaner->paused) {
 		if (err)
 			tpb_core_fail(core, err);

@@ -69,7 +69,7 @@ void tpb_fence_install(struct tpb_core *core, const struct tpb_range *ranges, un
 		tpb_fence_write_entry(core, i, ranges[i]);
 }
 
-/* Leaves the guards as a reset of the device does; that of a core does not reach them. */
+/* Puts the guards back to their reset values, which a reset of one core does not do. */
 void tpb_fence_remove(struct tpb_core *core)
 {
 	unsigned long entries = core->fence.entries;

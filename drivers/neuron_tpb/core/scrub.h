@@ -12,9 +12,7 @@ int tpb_scrub(struct tpb_core *core);
 /* The scrub holds no gate: whoever stops the device changes the state, and waits for it to see. */
 static inline int tpb_scrub_cancelled(const struct tpb_core *core)
 {
-	if (READ_ONCE(core->state) != NEURON_TPB_STATE_SCRUBBING && !core->tdev->leaving)
-		return -ECANCELED;
-	return 0;
+	return READ_ONCE(core->state) == NEURON_TPB_STATE_SCRUBBING ? 0 : -ECANCELED;
 }
 
 /* Asked before each step. A device that is being given up is scrubbed to the end. */

@@ -558,7 +558,7 @@ struct neuron_tpb_cam_load {
  * @engine: an &enum neuron_tpb_engine
  * @q7_mask: the Q7s to release, or 0 for all if they are loaded
  *
- * Releases the NX if it is loaded and stalled, then the Q7s, and claims the boot sentinel of each
+ * Releases the NX if it is loaded and stalled, then the Q7s, and answers the boot sentinel of each
  * image that has one. Call again for more Q7s, or only to ring their start. Without
  * ``NEURON_TPB_FEATURE_Q7_CONTROL`` all Q7s leave their stall with the NX, which must be loaded.
  */
