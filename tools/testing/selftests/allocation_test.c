@@ -321,7 +321,7 @@ TEST_F(background, wipe_of_hbm_without_memory_is_tried_again)
 	struct neuron_tpb_hbm buffer = alloc_hbm(core, MIB);
 
 	model_poke(self->device, buffer.addr, 0x5ec2e7);
-	fail_below("failslab", "tpb_hbm_take_back");
+	fail_below("failslab", "tpb_hbm_wipe");
 	core_close(core);
 	ASSERT_TRUE(EVENTUALLY(core_attr_is(core, "state", "failed")));
 	tune("failslab", "probability", "0");
