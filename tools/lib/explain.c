@@ -63,7 +63,7 @@ static const char *const causes[NEURON_TPB_REASONS] = {
 		"this needs privilege; open the core with CAP_SYS_RAWIO, or have root set its \"trusted\" attribute",
 	[WHY(LOCKDOWN)] = "the kernel is locked down, which allows only named firmware",
 	[WHY(REACH)] =
-		"the target is outside the core's reach; keep all of it in the core's own SBUF, EVT_SEM or HBM buffers",
+		"the target is outside the claim's reach; keep all of it in the core's own SBUF, EVT_SEM or HBM buffers",
 	[WHY(OVERLAP)] = "clear that one, or choose another address",
 	[WHY(BLOB_MISSING)] = "no such file under /lib/firmware; install it, or name another set",
 	[WHY(BLOB_OVERSIZE)] = "it is larger than its memory",

@@ -49,7 +49,7 @@
  * - ``EOPNOTSUPP``: this generation or engine lacks the feature.
  * - ``EBADF``: the call is the owner's, and the file is an observer.
  * - ``EPERM``: the call needs privilege.
- * - ``EACCES``: an address lies outside the core's reach.
+ * - ``EACCES``: an address lies outside the claim's reach.
  * - ``EADDRINUSE``: two windows overlap.
  * - ``ENOENT``, ``EFBIG``, ``ENOEXEC``: a blob is missing, too large or malformed.
  * - ``ENODATA``: it is too early; an earlier step is missing.
@@ -621,7 +621,7 @@ enum neuron_tpb_requester {
  * @q7: with ``NEURON_TPB_FOR_ONE_Q7``, which one
  * @size_mib: size in MiB, a power of two
  * @at: the processor's address, aligned to the size and below 2^40
- * @target: the SoC address, aligned to the size; the whole range must be in the core's reach
+ * @target: the SoC address, aligned to the size; the whole range must be in the claim's reach
  *
  * Without ``NEURON_TPB_FEATURE_FREE_WINDOWS`` each window is for all and has a fixed place, which
  * zero in both @at and @size_mib also selects. Window *k* up to 7 is 16 MiB at 0x04000000 +
@@ -908,7 +908,7 @@ struct neuron_tpb_ring_advance {
  *	``NEURON_TPB_FEATURE_RUN_CONTROL``, starts where its firmware chooses
  * @engine: an &enum neuron_tpb_engine, released and not running
  * @steps: stop after this many instructions; 0 for no limit
- * @addr: SoC address of an instruction in the core's reach
+ * @addr: SoC address of an instruction in the claim's reach
  *
  * Sets ``run_state`` to 0, and returns when firmware has acknowledged and, unless it resumes from a
  * pause, has written ``run_state``. After a second without that, the engine counts as hung.
@@ -1164,7 +1164,7 @@ struct neuron_tpb_atomic {
  * @addr: output: SoC address, aligned to @size
  * @mmap_offset: output: where the owner maps it
  *
- * A buffer starts as zeros and belongs to the core's reach until the claim ends.
+ * A buffer starts as zeros and belongs to the claim's reach until the claim ends.
  */
 struct neuron_tpb_hbm {
 	struct neuron_tpb_hdr hdr;
@@ -1184,7 +1184,7 @@ struct neuron_tpb_hbm {
  * @state: ``NEURON_TPB_FENCE_ON``, or ``NEURON_TPB_FENCE_OFF`` (privileged), for this claim
  * @reserved: zero
  *
- * The windows that the host programs are held to the core's reach either way.
+ * The windows that the host programs are held to the claim's reach either way.
  */
 struct neuron_tpb_fence_set {
 	struct neuron_tpb_hdr hdr;

@@ -150,7 +150,7 @@ const struct command claim_commands[] = {
 	{
 		.name = "fence",
 		.usage = "[CORE] [on|off]",
-		.summary = "Show or switch the fence that holds Q7s to the core's reach",
+		.summary = "Show or switch the fence that holds Q7s to the claim's reach",
 		.details = "Switching it off needs privilege, and lasts until the claim ends.",
 		.examples = "  neuron-tpb fence\n"
 			    "  neuron-tpb fence off",

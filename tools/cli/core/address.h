@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Names for the places in a core's reach: sbuf, evt_sem and hbm:N, each with +OFFSET */
+/* Names for the places in the claim's reach: sbuf, evt_sem and hbm:N, each with +OFFSET */
 #ifndef CLI_ADDRESS_H
 #define CLI_ADDRESS_H
 

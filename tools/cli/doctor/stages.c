@@ -113,7 +113,7 @@ const struct stage stages[PROBE_STAGES] = {
 	[PROBE_SBUF] = { "sbuf", "SBUF can be read and written through a window", sbuf_holds },
 	[PROBE_SEMAPHORE] = { "semaphore", "A semaphore can be read and added to",
 			      semaphore_holds },
-	[PROBE_FENCE] = { "fence", "A read outside the core's reach is denied", fence_holds },
+	[PROBE_FENCE] = { "fence", "A read outside the claim's reach is denied", fence_holds },
 	[PROBE_L32R] = { "l32r", "l32r loads a constant from IRAM", .expected = { PROBE_LITERAL } },
 	[PROBE_ILL] = { "ill", "An ill faults, and the cause and the place are recorded",
 			ill_holds },

@@ -32,7 +32,7 @@ enum probe_stage {
 struct probe_orders {
 	uint32_t stages; /* a mask */
 	uint32_t number; /* of the processor: its word of SBUF, and its semaphore */
-	uint32_t outside[2]; /* an SoC address outside the core's reach, low word first */
+	uint32_t outside[2]; /* an SoC address outside the claim's reach, low word first */
 };
 
 struct probe_block {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The fence holds a Q7 to its core's reach, whatever it does to its windows. */
+/* The fence holds a Q7 to the claim's reach, whatever it does to its windows. */
 #include "lib/fixture.h"
 #include "lib/privilege.h"
 

@@ -85,7 +85,7 @@ size_t ntpb_sbuf_partition_size(void);
 uint64_t ntpb_core_address(void);
 
 /*
- * Any SoC address in the core's reach, such as that of a buffer in HBM. Outside the reach the fence
+ * Any SoC address in the claim's reach, such as that of a buffer in HBM. Outside it the fence
  * drops a write, gives 0xdeadbeef for a read, and tells the host.
  */
 void ntpb_read(void *to, uint64_t from, size_t size);
