@@ -66,6 +66,13 @@ a_glitch_covers_sbuf_and_hbm()
 		same "0x00000002 0x00000001" "$(word 0 $SBUF) $(word 4 $HBM)"
 }
 
+accesses_to_memory_are_counted()
+{
+	set_property count-memory true && word 0 $SBUF 3 && word 4 $HBM 3 && word 4 $HBM &&
+		set_property count-memory false && word 4 $HBM &&
+		same "1 2" "$(property memory-reads) $(property memory-writes)"
+}
+
 # QEMU asks about a page only until it has it in its TLB, and each devmem starts afresh.
 gaps_are_noticed()
 {
@@ -127,6 +134,7 @@ tap_check "five ids, with their BARs and vectors" identities
 tap_check "the end of HBM is behind BAR4" hbm_is_behind_bar4
 tap_check "all-ones covers SBUF" all_ones_covers_sbuf
 tap_check "a glitch covers SBUF and HBM" a_glitch_covers_sbuf_and_hbm
+tap_check "accesses to SBUF and HBM can be counted" accesses_to_memory_are_counted
 tap_check "the gaps of SBUF draw complaints, and the rest does not" gaps_are_noticed
 tap_check "function-level reset" reset_by flr
 tap_check "D3hot resets" reset_by pm

@@ -94,6 +94,7 @@ void layout_init(struct layout *layout, enum soc_arch arch)
 	memset(layout, 0, sizeof(*layout));
 	layout->gen = generations[arch];
 	layout->tpbs = soc_tpb_count(arch);
+	layout->dma_engines = layout->tpbs * LOCAL_DMA_ENGINES + 2 * layout->gen.dies;
 	add_region(layout, BLOCK_HOLE, 0, 0, 0);
 	add_region(layout, BLOCK_SBUF, 0, 0, SBUF_SIZE);
 	add_region(layout, BLOCK_PSUM, 0, SBUF_SIZE, PSUM_SIZE);
@@ -136,6 +137,47 @@ static struct block decode_tpb_apb(const struct generation *gen, int tpb, uint32
 	return (struct block){ BLOCK_HOLE, -1, 0, offset };
 }
 
+/* @count DMA engines from number @first on have their registers from @part on at @base. */
+struct dma_range {
+	uint32_t base, stride, count, first, part, size;
+};
+
+static const struct dma_range sunda_dma[] = {
+	{ 0x30000000, 0x40000, 16, 0, 0, DMA_APP },
+	{ 0x30400000, 0x7000, 16, 0, DMA_APP, UNIT_SIZE },
+	{ 0x30700000, 0x40000, 16, 16, 0, DMA_APP },
+	{ 0x30b00000, 0x7000, 16, 16, DMA_APP, UNIT_SIZE },
+	{ 0x30600000, 0x700000, 2, 32, 0, DMA_FIS },
+	{ 0 },
+};
+
+static const struct dma_range two_die_dma[] = {
+	{ 0x82000000, 0x100000, 32, 0, 0, DMA_FIS },
+	{ 0x94000000, 0x100000, 32, 32, 0, DMA_FIS },
+	{ 0xa2000000, 0x100000, 32, 64, 0, DMA_FIS },
+	{ 0xb4000000, 0x100000, 32, 96, 0, DMA_FIS },
+	{ 0x8c000000, 0x20000, 32, 0, DMA_FIS, UNIT_SIZE },
+	{ 0x9c400000, 0x20000, 32, 32, DMA_FIS, UNIT_SIZE },
+	{ 0xac000000, 0x20000, 32, 64, DMA_FIS, UNIT_SIZE },
+	{ 0xbc400000, 0x20000, 32, 96, DMA_FIS, UNIT_SIZE },
+	{ 0x06800000, 0x100000, 2, 128, 0, DMA_FIS },
+	{ 0x46800000, 0x100000, 2, 130, 0, DMA_FIS },
+	{ 0 },
+};
+
+static struct block decode_dma(const struct dma_range *range, uint32_t offset)
+{
+	for (; range->count; range++) {
+		uint32_t index = (offset - range->base) / range->stride;
+		uint32_t within = (offset - range->base) % range->stride;
+
+		if (index < range->count && within < range->size)
+			return (struct block){ BLOCK_DMA, -1, range->first + index,
+					       range->part + within };
+	}
+	return (struct block){ BLOCK_HOLE, -1, 0, offset };
+}
+
 struct block layout_decode(const struct layout *layout, uint32_t offset)
 {
 	const struct generation *gen = &layout->gen;
@@ -158,7 +200,7 @@ struct block layout_decode(const struct layout *layout, uint32_t offset)
 			return (struct block){ BLOCK_ROOT, -1, die, offset % UNIT_SIZE };
 	if (offset - gen->misc_ram < UNIT_SIZE)
 		return (struct block){ BLOCK_MISC_RAM, -1, 0, offset % UNIT_SIZE };
-	return (struct block){ BLOCK_HOLE, -1, 0, offset };
+	return decode_dma(gen->arch == SOC_SUNDA ? sunda_dma : two_die_dma, offset);
 }
 
 const char *layout_owner_name(unsigned int owner)
@@ -182,6 +224,7 @@ const char *layout_block_name(enum block_kind kind)
 		[BLOCK_TPB_FILE] = "tpb file",	 [BLOCK_NOTIFIC] = "NOTIFIC",
 		[BLOCK_LEAF] = "leaf INTC",	 [BLOCK_REMAPPER] = "user remapper",
 		[BLOCK_ROOT] = "root INTC",	 [BLOCK_MISC_RAM] = "misc RAM",
+		[BLOCK_DMA] = "DMA engine",
 	};
 
 	return names[kind];
@@ -198,7 +241,7 @@ void layout_describe(const struct layout *layout, uint32_t offset, char *text, s
 	if (block.kind >= BLOCK_IRAM && block.kind <= BLOCK_LOCAL_REG)
 		snprintf(text, size, "%s%s %s + 0x%x", tpb, layout_owner_name(block.unit), name,
 			 block.offset);
-	else if (block.kind >= BLOCK_LEAF && block.kind <= BLOCK_ROOT)
+	else if (block.kind >= BLOCK_LEAF && block.kind != BLOCK_MISC_RAM)
 		snprintf(text, size, "%s%s %u + 0x%x", tpb, name, block.unit, block.offset);
 	else
 		snprintf(text, size, "%s%s + 0x%x", tpb, name, block.offset);

@@ -10,6 +10,14 @@
 #define MAX_STACKS 4
 #define MAX_SPROTS 5
 
+/* DMA engines are numbered as by AWS: each TPB's local ones, then the host engines. */
+#define LOCAL_DMA_ENGINES 16u
+#define MAX_DMA_ENGINES	  132
+/* A DMA engine's three register files count as one block: UDMA at 0, then these. */
+#define DMA_APP	 0x40000u
+#define DMA_FIS	 0x41000u
+#define DMA_SIZE 0x42000u
+
 #define SLOT_SIZE	  0x4000000u
 #define SBUF_SIZE	  0x2000000u
 #define PSUM_SIZE	  0x400000u
@@ -47,6 +55,7 @@ enum block_kind {
 	BLOCK_REMAPPER,
 	BLOCK_ROOT,
 	BLOCK_MISC_RAM,
+	BLOCK_DMA,
 };
 
 /* A part of a TPB's slot. */
@@ -76,7 +85,7 @@ struct generation {
 
 struct layout {
 	struct generation gen;
-	unsigned int tpbs, regions;
+	unsigned int tpbs, regions, dma_engines;
 	struct region region[MAX_REGIONS]; /* the first stands for holes */
 	uint8_t region_at[SLOT_SIZE >> PAGE_BITS];
 };
@@ -85,7 +94,7 @@ struct layout {
 struct block {
 	enum block_kind kind;
 	int tpb; /* -1 if none */
-	unsigned int unit; /* owner, leaf unit, sprot or die */
+	unsigned int unit; /* owner, leaf unit, sprot, die or DMA engine */
 	uint32_t offset; /* in the block */
 };
 

@@ -10,7 +10,8 @@ uint64_t chip_now(struct chip *chip)
 /* The model must see the host's accesses to SBUF and HBM to lose them, or to count them. */
 void chip_update_mapping(struct chip *chip)
 {
-	bool mapped = chip_answers(chip) && !(chip->knobs.glitch_at && chip->knobs.glitch_memory);
+	bool mapped = chip_answers(chip) && !chip->knobs.count_memory &&
+		      !(chip->knobs.glitch_at && chip->knobs.glitch_memory);
 
 	if (!chip->started || mapped == chip->memories_mapped)
 		return;

@@ -152,6 +152,8 @@ struct chip_knobs {
 	uint64_t garbage_records, garbage_tail, dma_delay_us, hold_interrupts;
 	uint64_t mute_leaves, ring_crosses_sprot, hung_engines;
 	uint64_t expect_crashes, lenient_programs, start_delay_us;
+	uint64_t dma_start_us, dma_landing_us, dma_mb_per_s, dma_at_doorbell, count_memory;
+	uint64_t dma_engine, dma_hang, dma_abort, dma_abort_after, dma_reset_hangs;
 	uint64_t tpb, inject_error, fill, peek_address, peek_offset;
 	uint64_t burst, burst_sem, burst_delay_ns, burst_repeat, burst_time_ns;
 };
@@ -159,6 +161,7 @@ struct chip_knobs {
 struct chip_counters {
 	uint64_t mmio_reads, mmio_writes, assumed_writes, dma_writes, interrupts;
 	uint64_t reset_requests, device_resets, tpb_resets, glitches, complaints;
+	uint64_t dma_doorbells, dma_pairs, dma_bytes, dma_aborts, memory_reads, memory_writes;
 	uint64_t accesses_of[MAX_TPBS], resets_of[MAX_TPBS];
 };
 
@@ -186,6 +189,7 @@ struct chip {
 	struct tpb *tpb;
 	struct intc root[MAX_DIES];
 	struct management management;
+	struct udma *udma[MAX_DMA_ENGINES]; /* NULL until touched, and again after a reset */
 	struct debugger *debugger;
 	uint32_t *hbm[MAX_STACKS];
 	uint32_t *unmodelled; /* what lenient mode keeps in BAR0's holes */
@@ -200,6 +204,12 @@ struct chip {
 static inline bool chip_answers(const struct chip *chip)
 {
 	return !chip->knobs.all_ones && !chip->powered_down && !chip->glitch.active;
+}
+
+static inline bool closed_to_writes(const struct tpb *tpb, enum block_kind kind, unsigned int owner)
+{
+	return (kind == BLOCK_IRAM || kind == BLOCK_CAM || kind == BLOCK_TABLE) &&
+	       (tpb->released & 1u << owner);
 }
 
 static inline bool is_sunda(const struct tpb *tpb)

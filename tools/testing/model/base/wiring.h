@@ -16,6 +16,10 @@ struct wiring {
 	uint32_t (*bus_read)(struct chip *chip, const struct soc_place *place, unsigned int size);
 	enum dma_result (*bus_write_words)(struct chip *chip, const struct soc_place *place,
 					   const uint32_t *words, size_t count);
+	enum dma_result (*bus_read_bytes)(struct chip *chip, const struct soc_place *place,
+					  void *data, size_t size);
+	enum dma_result (*bus_write_bytes)(struct chip *chip, const struct soc_place *place,
+					   const void *data, size_t size);
 
 	/* Something has changed that a processor may be polling. */
 	void (*wake)(struct tpb *tpb);

@@ -5,7 +5,9 @@
  */
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "../../firmware/standin.h"
 #include "../base/complaint.h"
@@ -99,6 +101,41 @@ void ram_unmap(struct chip *chip)
 	for (unsigned int stack = 0; stack < MAX_STACKS; stack++)
 		unmap(chip->hbm[stack], soc_hbm_size(chip->config.arch));
 	unmap(chip->unmodelled, chip->layout.gen.bar0_size);
+}
+
+/* A page of junk that is merely dropped would turn to junk again, so it is mapped anew. */
+static bool punch_hole(struct chip *chip, const struct soc_place *place, char *pages, size_t size)
+{
+	uint64_t half = soc_hbm_size(chip->config.arch) / 2;
+
+	if (place->target == SOC_HBM && place->offset % half >= HBM_JUNK_SIZE &&
+	    place->offset % half + size <= half)
+		return !madvise(pages, size, MADV_DONTNEED);
+	return mmap(pages, size, PROT_READ | PROT_WRITE,
+		    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0) != MAP_FAILED;
+}
+
+static void store_if_different(char *ram, const char *data, size_t size)
+{
+	if (memcmp(ram, data, size))
+		memcpy(ram, data, size);
+}
+
+void ram_store(struct chip *chip, const struct soc_place *place, char *ram, const char *data,
+	       size_t size)
+{
+	size_t page = getpagesize(), head = -(uintptr_t)ram % page;
+	size_t whole = size > head ? (size - head) / page * page : 0;
+	struct soc_place hole = { place->target, place->unit, place->offset + head };
+
+	if (*data || memcmp(data, data + 1, size - 1)) {
+		memcpy(ram, data, size);
+	} else if (whole && punch_hole(chip, &hole, ram + head, whole)) {
+		store_if_different(ram, data, head);
+		store_if_different(ram + head + whole, data, size - head - whole);
+	} else {
+		store_if_different(ram, data, size);
+	}
 }
 
 uint32_t *ram_of(struct tpb *tpb, enum block_kind kind, unsigned int owner)

@@ -8,6 +8,7 @@
 #include "../blocks/notific.h"
 #include "../blocks/remapper.h"
 #include "../blocks/tpbfile.h"
+#include "../blocks/udma.h"
 #include "dispatch.h"
 
 static bool is_impostor(const struct chip *chip, const struct block *block)
@@ -18,18 +19,15 @@ static bool is_impostor(const struct chip *chip, const struct block *block)
 static bool in_reset(struct chip *chip, const struct block *block)
 {
 	bool inside_tpb = block->tpb >= 0 && block->kind < BLOCK_LEAF;
+	bool resetting = chip->management.resetting_device && block->kind != BLOCK_MISC_RAM;
 
-	if (inside_tpb ? !chip->tpb[block->tpb].in_reset :
-			 !chip->management.resetting_device || block->kind == BLOCK_MISC_RAM)
-		return false;
-	host_complain(chip, "the block is being reset");
-	return true;
-}
-
-static bool closed_to_writes(const struct tpb *tpb, enum block_kind kind, unsigned int owner)
-{
-	return (kind == BLOCK_IRAM || kind == BLOCK_CAM || kind == BLOCK_TABLE) &&
-	       (tpb->released & 1u << owner);
+	if (inside_tpb)
+		resetting = chip->tpb[block->tpb].in_reset;
+	else if (block->kind == BLOCK_DMA)
+		resetting = udma_in_reset(chip, block->unit);
+	if (resetting)
+		host_complain(chip, "the block is being reset");
+	return resetting;
 }
 
 static uint32_t read_impostor(struct chip *chip, const struct block *block)
@@ -70,6 +68,8 @@ uint32_t dispatch_read_block(struct chip *chip, const struct block *block, uint3
 		return intc_read(chip, &chip->root[block->unit], block->offset);
 	case BLOCK_MISC_RAM:
 		return management_read(chip, block->offset);
+	case BLOCK_DMA:
+		return udma_read(chip, block->unit, block->offset);
 	default:
 		return AT(tpb->slot, offset % SLOT_SIZE);
 	}
@@ -116,6 +116,9 @@ void dispatch_write_block(struct chip *chip, const struct block *block, uint32_t
 		break;
 	case BLOCK_MISC_RAM:
 		management_write(chip, block->offset, value);
+		break;
+	case BLOCK_DMA:
+		udma_write(chip, block->unit, block->offset, value);
 		break;
 	default:
 		if (closed_to_writes(tpb, block->kind, block->unit))

@@ -2,6 +2,7 @@
 /* Carries out an access whose target is known. */
 #include <string.h>
 
+#include "../blocks/ram.h"
 #include "dispatch.h"
 #include "fabric.h"
 
@@ -128,4 +129,56 @@ void fabric_write(struct chip *chip, const struct soc_place *place, uint32_t val
 		store_in_bar0(chip, place, offset, value, size);
 	else if (place->target == SOC_HOST)
 		write_host(chip, place->offset, &value, size);
+}
+
+enum dma_result fabric_read_bytes(struct chip *chip, const struct soc_place *place, void *data,
+				  size_t size)
+{
+	const void *ram = find_ram(chip, place);
+	uint32_t offset;
+
+	if (place->target == SOC_HOST)
+		return chip_answers(chip) ? chip->host->dma_read(chip, place->offset, data, size) :
+					    DMA_NO_BUS_MASTER;
+	if (!ram && find_in_bar0(chip, place, &offset))
+		ram = &AT(chip->tpb[place->unit].slot, offset % SLOT_SIZE);
+	if (!ram)
+		return DMA_REFUSED;
+	memcpy(data, ram, size);
+	return DMA_DONE;
+}
+
+/* The embedder stores the first word in one piece, so that word must not straddle two pages. */
+static enum dma_result write_host_bytes(struct chip *chip, uint64_t address, const char *data,
+					size_t size)
+{
+	size_t odd = -address % 4;
+
+	if (odd && odd < size) {
+		enum dma_result result = write_host(chip, address, data, odd);
+
+		return result == DMA_DONE ?
+			       write_host(chip, address + odd, data + odd, size - odd) :
+			       result;
+	}
+	return write_host(chip, address, data, size);
+}
+
+enum dma_result fabric_write_bytes(struct chip *chip, const struct soc_place *place,
+				   const void *data, size_t size)
+{
+	void *ram = find_ram(chip, place);
+	uint32_t offset;
+
+	if (place->target == SOC_HOST)
+		return write_host_bytes(chip, place->offset, data, size);
+	if (ram) {
+		ram_store(chip, place, ram, data, size);
+		return DMA_DONE;
+	}
+	if (!find_in_bar0(chip, place, &offset))
+		return DMA_REFUSED;
+	for (size_t done = 0; done < size; done += 4)
+		dispatch_write(chip, offset + done, AT((const uint32_t *)data, done));
+	return DMA_DONE;
 }

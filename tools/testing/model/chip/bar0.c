@@ -34,6 +34,9 @@ static bool begin_access(struct chip *chip, const struct block *block, unsigned 
 		++*(chip->access.write ? &chip->counters.mmio_writes : &chip->counters.mmio_reads);
 		if (block->tpb >= 0)
 			chip->counters.accesses_of[block->tpb]++;
+	} else if (chip->knobs.count_memory) {
+		++*(chip->access.write ? &chip->counters.memory_writes :
+					 &chip->counters.memory_reads);
 	}
 	if (chip->access.write && layout_is_assumed(&chip->layout, block))
 		chip->counters.assumed_writes++;

@@ -25,6 +25,7 @@ uint64_t chip_read_hbm(struct chip *chip, uint64_t offset, unsigned int size)
 {
 	uint64_t value = UINT64_MAX;
 
+	chip->counters.memory_reads += chip->knobs.count_memory;
 	glitch_begin_access(chip, IN_BAR4 | offset, size, true);
 	if (chip_answers(chip)) {
 		const char *hbm = find_hbm(chip, offset, size);
@@ -39,6 +40,7 @@ uint64_t chip_read_hbm(struct chip *chip, uint64_t offset, unsigned int size)
 
 void chip_write_hbm(struct chip *chip, uint64_t offset, uint64_t value, unsigned int size)
 {
+	chip->counters.memory_writes += chip->knobs.count_memory;
 	glitch_begin_access(chip, IN_BAR4 | offset, size, true);
 	if (chip_answers(chip)) {
 		char *hbm = find_hbm(chip, offset, size);

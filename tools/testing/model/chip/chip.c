@@ -12,6 +12,7 @@
 #include "../blocks/remapper.h"
 #include "../blocks/ringdma.h"
 #include "../blocks/tpbfile.h"
+#include "../blocks/udma.h"
 #include "../bus/fabric.h"
 #include "../processors/bus.h"
 #include "../processors/debugger.h"
@@ -23,10 +24,13 @@
 
 #define DEFAULT_RESET_US       2000
 #define DEFAULT_START_DELAY_US 200
+#define DEFAULT_DMA_US	       10
+#define DEFAULT_DMA_MB_PER_S   32000
 
 /* Memories keep their contents; the leaf and the remappers lie outside the TPB. */
 static void reset_tpb(struct tpb *tpb)
 {
+	udma_reset_tpb(tpb);
 	notific_reset(tpb);
 	tpbfile_reset(tpb);
 	memset(tpb->event, 0, sizeof(tpb->event));
@@ -39,6 +43,7 @@ static void reset_tpb(struct tpb *tpb)
 
 static void reset_blocks(struct chip *chip)
 {
+	udma_reset_all(chip);
 	for_each_tpb(chip, tpb) {
 		reset_tpb(tpb);
 		intc_reset(&tpb->leaf[0], tpb->index);
@@ -56,6 +61,8 @@ static void reset_blocks(struct chip *chip)
 static const struct wiring wiring = {
 	.bus_read = fabric_read,
 	.bus_write_words = fabric_write_words,
+	.bus_read_bytes = fabric_read_bytes,
+	.bus_write_bytes = fabric_write_bytes,
 	.wake = processors_wake,
 	.release = processor_release,
 	.memory_written = processor_memory_written,
@@ -70,6 +77,9 @@ void chip_init(struct chip *chip, const struct chip_host *host)
 	chip->wiring = &wiring;
 	chip->knobs.reset_us = DEFAULT_RESET_US;
 	chip->knobs.start_delay_us = DEFAULT_START_DELAY_US;
+	chip->knobs.dma_start_us = DEFAULT_DMA_US;
+	chip->knobs.dma_landing_us = DEFAULT_DMA_US;
+	chip->knobs.dma_mb_per_s = DEFAULT_DMA_MB_PER_S;
 	chip->knobs.burst_repeat = 1;
 	chip->knobs.glitch_accesses = 1;
 	chip->glitch.next_address = UINT64_MAX;
@@ -113,6 +123,7 @@ void chip_free(struct chip *chip)
 	chip->debugger = NULL;
 	if (!chip->tpb)
 		return;
+	udma_reset_all(chip);
 	ram_unmap(chip);
 	for_each_tpb(chip, tpb) {
 		processors_free(tpb);
@@ -162,6 +173,7 @@ void chip_tick(struct chip *chip)
 	glitch_tick(chip, now_ns);
 	management_tick(chip, now_ns);
 	burst_tick(chip, now_ns);
+	udma_tick(chip);
 	for_each_tpb(chip, tpb) {
 		ringdma_tick(tpb, now_ns);
 		processors_tick(tpb, now_ns);

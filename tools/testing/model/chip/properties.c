@@ -3,6 +3,7 @@
 #include "../blocks/intc.h"
 #include "../blocks/ram.h"
 #include "../blocks/tpbfile.h"
+#include "../blocks/udma.h"
 #include "../bus/dispatch.h"
 #include "../bus/fabric.h"
 #include "../processors/processor.h"
@@ -106,6 +107,12 @@ const struct chip_property chip_properties[] = {
 	COUNTER("mmio-writes", mmio_writes),
 	COUNTER("assumed-writes", assumed_writes),
 	COUNTER("dma-writes", dma_writes),
+	COUNTER("dma-doorbells", dma_doorbells),
+	COUNTER("dma-pairs", dma_pairs),
+	COUNTER("dma-bytes", dma_bytes),
+	COUNTER("dma-aborts", dma_aborts),
+	COUNTER("memory-reads", memory_reads),
+	COUNTER("memory-writes", memory_writes),
 	COUNTER("interrupts", interrupts),
 	COUNTER("reset-requests", reset_requests),
 	COUNTER("device-resets", device_resets),
@@ -158,6 +165,17 @@ const struct chip_property chip_properties[] = {
 	KNOB("ring-crosses-sprot", ring_crosses_sprot, 1),
 	KNOB("start-delay-us", start_delay_us, UINT32_MAX),
 	KNOB("hung-engines", hung_engines, UINT64_MAX, .changed = look_again),
+	KNOB("count-memory", count_memory, 1, .changed = chip_update_mapping),
+
+	KNOB("dma-start-us", dma_start_us, UINT32_MAX),
+	KNOB("dma-landing-us", dma_landing_us, UINT32_MAX),
+	KNOB("dma-mb-per-s", dma_mb_per_s, UINT32_MAX),
+	KNOB("dma-at-doorbell", dma_at_doorbell, 1),
+	KNOB("dma-reset-hangs", dma_reset_hangs, 1),
+	KNOB("dma-engine", dma_engine, MAX_DMA_ENGINES - 1, .needs_start = true),
+	KNOB("dma-hang", dma_hang, UINT16_MAX, .needs_start = true, .changed = udma_inject_hang),
+	KNOB("dma-abort", dma_abort, 63, .needs_start = true, .changed = udma_inject_abort),
+	KNOB("dma-abort-after", dma_abort_after, UINT32_MAX),
 
 	KNOB("tpb", tpb, MAX_TPBS - 1, .needs_start = true),
 	KNOB("inject-error", inject_error, UINT8_MAX, .needs_start = true, .changed = inject_error),
@@ -196,7 +214,9 @@ const char *chip_set(struct chip *chip, const struct chip_property *property, ui
 	if (property->needs_start && !chip->started)
 		return not_started;
 	if (value > property->max ||
-	    (field_of(chip, property) == &chip->knobs.tpb && value >= chip->layout.tpbs))
+	    (field_of(chip, property) == &chip->knobs.tpb && value >= chip->layout.tpbs) ||
+	    (field_of(chip, property) == &chip->knobs.dma_engine &&
+	     value >= chip->layout.dma_engines))
 		return "does not go that high";
 	if (property->set)
 		property->set(chip, value);

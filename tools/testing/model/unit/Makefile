@@ -3,7 +3,7 @@
 
 VPATH := .. ../../..
 SOURCES := $(patsubst ../%,%,$(wildcard $(patsubst %,../%/*.c,chip processors bus blocks base))) \
-	$(patsubst ../../../%,%,$(wildcard ../../../soc/*.c)) board.c snippet.c
+	$(patsubst ../../../%,%,$(wildcard ../../../soc/*.c)) board.c dma.c snippet.c
 PROGRAMS := $(patsubst %.c,$(O)/%,$(wildcard *_test.c))
 
 CPPFLAGS := -D_GNU_SOURCE -MMD -MP -isystem $(KSRC)/tools/testing/selftests

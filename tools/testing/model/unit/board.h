@@ -26,12 +26,12 @@ struct addresses {
 
 struct board {
 	struct chip chip;
+	uint32_t memory[RING_RECORDS][4]; /* the host's, at RING_DMA */
 	struct chip_config config; /* of the next chip */
 	uint64_t now_ns, timer_ns;
 	bool bus_master, guest_is_idle;
 	unsigned int interrupts[VECTORS];
 	char complaint[320]; /* the first since the last look */
-	uint32_t memory[RING_RECORDS][4]; /* the host's, at RING_DMA */
 };
 
 extern struct board board;

@@ -1,0 +1,324 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The DMA engines: copies, their order and pace, resets, and faults on demand. */
+#include <kselftest_harness.h>
+#include <sys/mman.h>
+
+#include "dma.h"
+
+#define US 1000
+
+TEST(every_engine_is_at_its_address_and_exists_only_once_touched)
+{
+	static const uint32_t local[] = { 0x82000000, 0x94000000, 0xa2000000, 0xb4000000 };
+	static const uint32_t host[] = { 0x06800000, 0x06900000, 0x46800000, 0x46900000 };
+
+	while (next_chip()) {
+		for (unsigned int id = 0; id < (SUNDA ? 34 : 132); id++) {
+			uint32_t udma = id < 128 ? local[id / 32] + id % 32 * 0x100000 :
+						   host[id % 4];
+
+			if (SUNDA && id < 32)
+				udma = 0x30000000 + id / 16 * 0x700000 + id % 16 * 0x40000;
+			else if (SUNDA)
+				udma = 0x30600000 + id % 2 * 0x700000;
+			EXPECT_EQ(NULL, board.chip.udma[id]);
+			EXPECT_EQ(SUNDA ? 0x02001001 : 0x1c360003, get(udma + 0x3a104));
+			EXPECT_NE(NULL, board.chip.udma[id]);
+			EXPECT_EQ(0x03000033, get(udma + 0x30020));
+			EXPECT_EQ(0x40000000, get(udma + 0x1004c));
+			EXPECT_EQ(10000, get(udma + 0x3a300));
+		}
+		EXPECT_EQ(!SUNDA, set_property("dma-engine", 34));
+	}
+}
+
+TEST(bytes_pass_through_every_memory)
+{
+	while (next_chip()) {
+		for (int local = 0; local < 2; local++) {
+			local ? use_local_engine(5) : use_host_engine();
+			WORDS[1] = 0x44332211 + local;
+			copy(HOST(1), HBM + 0xffff, 4);
+			copy(HBM + 3, HBM + 0x20000, 0x10000);
+			EXPECT_EQ(WORDS[1], hbm(HBM + 0x2fffc));
+			copy(HBM + 0x2fffc, at->sbuf + 0x40004, 4);
+			EXPECT_EQ(WORDS[1], get(at->slot + 0x40004));
+			copy(at->sbuf + 0x40004, at->pool_soc + 0x20000, 4);
+			EXPECT_EQ(WORDS[1], get(at->pool + 0x20000));
+			copy(at->pool_soc + 0x20000, HOST(2) + 1, 4);
+			EXPECT_EQ(WORDS[1] << 8, WORDS[2]);
+			EXPECT_EQ(0x44, WORDS[3]);
+			copy(HOST(0), ADD_TO_SEMAPHORE(9), 4);
+			EXPECT_EQ(1 + local, semaphore(9));
+		}
+		EXPECT_EQ(24, property("dma-doorbells"));
+		EXPECT_EQ(12, property("dma-pairs"));
+		EXPECT_EQ(2 * 0x10014, property("dma-bytes"));
+	}
+}
+
+TEST(rings_wrap_through_all_ring_ids)
+{
+	while (next_chip()) {
+		use_host_engine();
+		for (unsigned int i = 0; i < 4 * SLOTS + 3; i++)
+			copy(HOST(0), ADD_TO_SEMAPHORE(0), 4);
+		EXPECT_EQ(4 * SLOTS + 3, semaphore(0));
+		EXPECT_EQ(0x40000003, get(TX(0x3c)));
+		EXPECT_EQ(0x40000003, get(RX(0x4c)));
+	}
+}
+
+TEST(a_pair_is_read_after_the_doorbell_and_lands_later_still)
+{
+	while (next_chip()) {
+		use_host_engine();
+		add_pair(HOST(0), HBM, 4, 0);
+		ring();
+		run_for(9 * US);
+		EXPECT_EQ(0x30000001, get(TX(0x24)));
+		WORDS[0] = 2;
+		run_for(10 * US);
+		WORDS[0] = 3;
+		EXPECT_EQ(0x1111, get(dma.udma + 0x200));
+		EXPECT_EQ(0x40000001, get(TX(0x4c)));
+		EXPECT_EQ(0x40000000, get(RX(0x4c)));
+		EXPECT_NE(2, hbm(HBM));
+		run_for(US);
+		EXPECT_EQ(2, hbm(HBM));
+		EXPECT_EQ(0, get(dma.udma + 0x200));
+	}
+}
+
+/* Whether the data is there at the moment that the marker comes. */
+static bool marker_proves_data(uint64_t data_flags, uint64_t marker_flags)
+{
+	bool proves;
+
+	WORDS[0]++;
+	add_pair(HOST(0), HBM, 4, data_flags);
+	add_pair(HOST(0), HOST(1), 4, marker_flags);
+	ring();
+	for (int us = 0; us < 100 && WORDS[1] != WORDS[0]; us++)
+		run_for(US);
+	proves = WORDS[1] == WORDS[0] && hbm(HBM) == WORDS[0];
+	run_until_idle();
+	return proves;
+}
+
+TEST(only_a_barrier_keeps_the_marker_behind_the_data)
+{
+	while (next_chip()) {
+		use_host_engine();
+		EXPECT_TRUE(marker_proves_data(BARRIER, 0));
+		EXPECT_TRUE(silent());
+		EXPECT_FALSE(marker_proves_data(0, BARRIER));
+		EXPECT_TRUE(complained("no barrier"));
+		EXPECT_EQ(!SUNDA, marker_proves_data(0, SOW));
+		EXPECT_TRUE(SUNDA ? complained("no strongly ordered") : silent());
+	}
+}
+
+TEST(only_a_dmb_keeps_a_read_behind_a_write)
+{
+	while (next_chip()) {
+		use_host_engine();
+		for (int dmb = 0; dmb < 2; dmb++) {
+			WORDS[0]++;
+			add_pair(HOST(0), HBM, 4, dmb ? DMB : BARRIER);
+			add_pair(HBM, HBM + 4, 4, dmb ? DMB : 0);
+			ring();
+			run_until_idle();
+			EXPECT_EQ(dmb, hbm(HBM + 4) == WORDS[0]);
+			EXPECT_TRUE(dmb ? silent() : complained("without a DMB"));
+		}
+	}
+}
+
+static void ring_a_mebibyte(void)
+{
+	for (unsigned int i = 1; i <= 16; i++)
+		add_pair(HBM, HBM + 0x10000 * i, 0x10000, 0);
+	ring();
+}
+
+TEST(an_engine_keeps_to_its_rate_or_finishes_at_the_doorbell)
+{
+	while (next_chip()) {
+		use_host_engine();
+		set_property("dma-mb-per-s", 1000);
+		ring_a_mebibyte();
+		run_for(20 * US + 0x100000 - 1);
+		EXPECT_EQ(15, property("dma-pairs"));
+		run_for(1);
+		EXPECT_EQ(16, property("dma-pairs"));
+		set_property("dma-at-doorbell", 1);
+		ring_a_mebibyte();
+		EXPECT_EQ(32, property("dma-pairs"));
+	}
+}
+
+TEST(a_disabled_queue_finishes_what_it_has_begun_and_no_more)
+{
+	while (next_chip()) {
+		use_host_engine();
+		ring_a_mebibyte();
+		run_for(15 * US);
+		put(TX(0x20), 0x03000000);
+		EXPECT_EQ(13, get(TX(0x24)));
+		EXPECT_EQ(0x40000000, get(RX(0x4c)));
+		run_until_idle();
+		EXPECT_EQ(0x40000003, get(TX(0x4c)));
+		EXPECT_EQ(0x40000003, get(RX(0x4c)));
+		set_queue_up();
+		copy(HOST(0), HBM, 4);
+		EXPECT_EQ(4, property("dma-pairs"));
+	}
+}
+
+TEST(the_change_of_state_holds_or_aborts_an_engine)
+{
+	while (next_chip()) {
+		use_host_engine();
+		put(dma.udma + 0x204, 2);
+		copy(HOST(0), HBM, 4);
+		EXPECT_NE(1, hbm(HBM));
+		put(dma.udma + 0x204, 1);
+		run_until_idle();
+		EXPECT_EQ(1, hbm(HBM));
+		put(dma.udma + 0x204, 4);
+		EXPECT_TRUE(aborted());
+	}
+}
+
+TEST(a_reset_covers_the_engines_that_belong_to_it)
+{
+	while (next_chip()) {
+		uint32_t local_length, other_length = SUNDA ? 0x30001030 : 0xb4001030;
+
+		put(other_length, 64);
+		use_local_engine(5);
+		local_length = TX(0x30);
+		use_host_engine();
+		begin_reset(at->reset_map);
+		get(local_length);
+		EXPECT_TRUE(complained("being reset"));
+		run_until_idle();
+		EXPECT_EQ(0, get(local_length));
+		EXPECT_EQ(64, get(other_length));
+		EXPECT_EQ(SUNDA ? 0 : SLOTS, get(TX(0x30)));
+		begin_reset(0);
+		run_until_idle();
+		EXPECT_EQ(0, get(other_length) | get(TX(0x30)));
+	}
+}
+
+TEST(a_hung_queue_never_stops_running)
+{
+	while (next_chip()) {
+		use_host_engine();
+		set_property("dma-hang", 1 << dma.queue);
+		copy(HOST(0), HBM, 4);
+		put(TX(0x20), 0x03000000);
+		EXPECT_EQ(0x30000001, get(TX(0x24)));
+		dma.queue = 2;
+		set_queue_up();
+		copy(HOST(0), HBM + 4, 4);
+		EXPECT_NE(1, hbm(HBM));
+		EXPECT_EQ(1, hbm(HBM + 4));
+	}
+}
+
+TEST(an_abort_comes_at_the_chosen_pair_with_the_chosen_cause)
+{
+	while (next_chip()) {
+		use_host_engine();
+		set_property("dma-abort", 31);
+		copy(HOST(0), HBM, 4);
+		EXPECT_EQ(1u << 31, get(dma.udma + 0x3a000));
+		EXPECT_FALSE(aborted());
+		set_property("dma-abort-after", 5);
+		set_property("dma-abort", 32 + 2);
+		ring_a_mebibyte();
+		run_until_idle();
+		EXPECT_EQ(6, property("dma-pairs"));
+		EXPECT_EQ(1, property("dma-aborts"));
+		EXPECT_EQ(4, get(dma.udma + 0x3a040));
+		put(dma.udma + 0x3a040, ~4u);
+		EXPECT_EQ(0, get(dma.udma + 0x3a040));
+		EXPECT_TRUE(aborted());
+		dma.queue = 2;
+		set_queue_up();
+		copy(HOST(0), HBM, 4);
+		EXPECT_TRUE(complained("has aborted"));
+		EXPECT_EQ(6, property("dma-pairs"));
+	}
+}
+
+TEST(sunda_can_lose_a_batch_to_the_other_tpbs_reset)
+{
+	while (next_chip()) {
+		use_host_engine();
+		set_property("dma-reset-hangs", 1);
+		ring_a_mebibyte();
+		begin_reset(SUNDA ? 0x701 : 0x404040);
+		run_until_idle();
+		EXPECT_EQ(SUNDA ? 0 : 16, property("dma-pairs"));
+		set_queue_up();
+		copy(HOST(0), HBM, 4);
+		EXPECT_EQ(1, hbm(HBM));
+	}
+}
+
+TEST(a_local_engine_waits_for_the_right_ring_id)
+{
+	while (next_two_die_chip()) {
+		use_local_engine(5);
+		put(RX(0x38), 1);
+		put(TX(0x38), 1);
+		run_for(1000 * US);
+		EXPECT_TRUE(complained("wrong ring id"));
+		add_pair(HOST(0), HBM, 4, 0);
+		run_until_idle();
+		EXPECT_EQ(1, hbm(HBM));
+	}
+}
+
+TEST(zeros_give_pages_back_to_the_host)
+{
+	/* In the junk at a stack's start, and behind it */
+	static const uint64_t targets[] = { HBM, 0x10000000 };
+
+	while (next_chip()) {
+		use_host_engine();
+		for (size_t i = 0; i < COUNT(targets); i++) {
+			uint64_t to = targets[i];
+			unsigned char resident[15];
+
+			copy(HBM + 0x100000, to, 0x10000);
+			copy(0x20000000, to + 1, 0xffff);
+			ASSERT_EQ(0,
+				  mincore(&AT(board.chip.hbm[0], to + 0x1000), 0xf000, resident));
+			for (size_t page = 0; page < COUNT(resident); page++)
+				EXPECT_EQ(0, resident[page] & 1);
+			EXPECT_EQ(hbm(HBM + 0x100000) & 0xff, hbm(to));
+			EXPECT_EQ(0, hbm(to + 0xffc) | hbm(to + 0x1000) | hbm(to + 0xfffc));
+		}
+	}
+}
+
+TEST(the_cpus_accesses_to_sbuf_and_hbm_can_be_counted)
+{
+	while (next_chip()) {
+		set_property("count-memory", 1);
+		EXPECT_FALSE(board.chip.memories_mapped);
+		put(at->slot, get(at->slot) + hbm(HBM) + semaphore(0) + hbm(HBM));
+		chip_write_hbm(&board.chip, HBM, 0, 4);
+		EXPECT_EQ(3, property("memory-reads"));
+		EXPECT_EQ(2, property("memory-writes"));
+		set_property("count-memory", 0);
+		EXPECT_TRUE(board.chip.memories_mapped);
+	}
+}
+
+TEST_HARNESS_MAIN
