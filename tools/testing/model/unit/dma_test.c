@@ -69,6 +69,25 @@ TEST(rings_wrap_through_all_ring_ids)
 	}
 }
 
+TEST(a_ring_can_lie_in_hbm)
+{
+	while (next_chip()) {
+		use_host_engine();
+		put(TX(0x20), 0x03000000);
+		put(TX(0xb0), 0x100);
+		put(TX(0x28), HBM);
+		put(TX(0x2c), 0);
+		put(TX(0x20), 0x03030000);
+		add_pair(HOST(0), ADD_TO_SEMAPHORE(0), 4, 0);
+		chip_write_hbm(&board.chip, HBM, dma.m2s[0], 8);
+		chip_write_hbm(&board.chip, HBM + 8, dma.m2s[1], 8);
+		dma.m2s[0] = 0;
+		ring();
+		run_until_idle();
+		EXPECT_EQ(1, semaphore(0));
+	}
+}
+
 TEST(a_pair_is_read_after_the_doorbell_and_lands_later_still)
 {
 	while (next_chip()) {
@@ -252,6 +271,19 @@ TEST(an_abort_comes_at_the_chosen_pair_with_the_chosen_cause)
 		copy(HOST(0), HBM, 4);
 		EXPECT_TRUE(complained("has aborted"));
 		EXPECT_EQ(6, property("dma-pairs"));
+	}
+}
+
+TEST(an_engine_that_cannot_reach_the_host_aborts)
+{
+	while (next_chip()) {
+		use_host_engine();
+		ring_a_mebibyte();
+		set_property("all-ones", 1);
+		run_until_idle();
+		set_property("all-ones", 0);
+		EXPECT_TRUE(aborted());
+		EXPECT_EQ(0, property("dma-pairs"));
 	}
 }
 
