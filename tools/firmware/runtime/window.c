@@ -109,7 +109,7 @@ static struct {
 	uint64_t target;
 } own;
 
-/* All of Sunda's processors see this window, so moving one that the host set would misdirect them. */
+/* An engine's processors share this window, so moving one that the host set misdirects them. */
 static void take_sunda_window(uint32_t at, uint32_t size, unsigned int offset, struct call caller)
 {
 	volatile uint32_t *pair = __ntpb_chip.registers + offset;

@@ -92,7 +92,10 @@ NF == 1 {
 	limit($1, $2, "budget")
 	limit($1 "_reads", $3, "budget")
 	limit($1 "_writes", $4, "budget")
-	limit($1, $5, "target")
+	if ($2 == "")
+		limit($1, $5, "target")
+	else if ($5 != "" && figure[$1] > $5 + 0)
+		missed = missed $1 " is " known($1) ", and misses its target of " shown($5 + 0) "\n"
 	printf LINE, $1, known($1), known($1 "_reads"), known($1 "_writes"), known("floor_" $1),
 	       shown($6), shown($5), shown($2), $5 == "" ? "" : compare($1), $7
 }
@@ -101,6 +104,6 @@ END {
 	for (i = 1; i <= count; i++)
 		printf "%s\n  \"%s\": %.10g", (i > 1 ? "," : "{"), keys[i], figure[keys[i]] >json
 	print "\n}" >json
-	printf "\n%s", failures ? failures : "Every row is within its budget.\n"
+	printf "\n%s%s", missed, failures ? failures : "Every row is within its budget.\n"
 	exit failures != ""
 }

@@ -53,7 +53,7 @@
 #define NTPB_FW_CAUSE_NO_CHIP  0x1003 /* see NTPB_FW_UNKNOWN */
 #define NTPB_FW_CAUSE_ARGUMENT 0x1004 /* <neuron-tpb/device.h> refused the value in address */
 #define NTPB_FW_CAUSE_NULL     0x1005 /* a call through a null pointer */
-#define NTPB_FW_CAUSE_WINDOW   0x1006 /* on Sunda, the host uses the window that starts at address */
+#define NTPB_FW_CAUSE_WINDOW   0x1006 /* on Sunda, the host uses the window at address */
 
 /*
  * Semaphores from 224 up are reserved. Processor p is Q7 p, or NTPB_FW_NX(engine), with the engines
