@@ -1157,12 +1157,14 @@ struct neuron_tpb_atomic {
 /**
  * struct neuron_tpb_hbm - ioctl(NEURON_TPB_HBM_ALLOC), owner, and ioctl(NEURON_TPB_HBM_QUERY),
  *	inspector: a buffer in the core's share of HBM
- * @hdr: no flags
+ * @hdr: flag ``NEURON_TPB_HBM_NEXT`` for a query
  * @index: buffers count from 0; input of a query, output of an allocation
  * @reserved: zero
  * @size: input of an allocation; output: rounded up to a power of two that a window can cover
  * @addr: output: SoC address, aligned to @size
  * @mmap_offset: output: where the owner maps it
+ * @align: input of an allocation: if not 0, a power of two to which @addr is aligned instead, and
+ *	@size is then rounded up to a page and no further
  *
  * A buffer starts as zeros and belongs to the claim's reach until the claim ends.
  */
@@ -1173,7 +1175,10 @@ struct neuron_tpb_hbm {
 	__aligned_u64 size;
 	__aligned_u64 addr;
 	__aligned_u64 mmap_offset;
+	__aligned_u64 align;
 };
+
+#define NEURON_TPB_HBM_NEXT (1U << 0) /* describe the first buffer from @index on */
 
 #define NEURON_TPB_HBM_ALLOC NEURON_TPB_IOCTL(0x16)
 #define NEURON_TPB_HBM_QUERY NEURON_TPB_IOCTL(0x17)
@@ -1298,5 +1303,160 @@ struct neuron_tpb_fence_get {
 };
 
 #define NEURON_TPB_FENCE_GET NEURON_TPB_IOCTL(0x1c)
+
+/**
+ * struct neuron_tpb_handle - ioctl(NEURON_TPB_HBM_FREE) and ioctl(NEURON_TPB_HOST_UNREGISTER):
+ *	give up a buffer, or registered memory; owner
+ * @hdr: no flags
+ * @index: as its allocation, import or registration gave it; refused from now on
+ * @reserved: zero
+ *
+ * Copies that are already queued finish first.
+ */
+struct neuron_tpb_handle {
+	struct neuron_tpb_hdr hdr;
+	__u32 index;
+	__u32 reserved;
+};
+
+#define NEURON_TPB_HBM_FREE NEURON_TPB_IOCTL(0x1d)
+
+/**
+ * enum neuron_tpb_space - where one end of a copy lies
+ * @NEURON_TPB_SPACE_USER: the caller's memory; ``offset`` is an address
+ * @NEURON_TPB_SPACE_HOST: the registered memory ``index``
+ * @NEURON_TPB_SPACE_HBM: the buffer ``index``
+ * @NEURON_TPB_SPACE_SBUF: the core's SBUF, laid out as in its mapping; within one partition
+ */
+enum neuron_tpb_space {
+	NEURON_TPB_SPACE_USER,
+	NEURON_TPB_SPACE_HOST,
+	NEURON_TPB_SPACE_HBM,
+	NEURON_TPB_SPACE_SBUF,
+};
+
+/**
+ * struct neuron_tpb_place - one end of a copy
+ * @space: an &enum neuron_tpb_space
+ * @index: which buffer or registration, or zero
+ * @offset: in bytes, with any alignment
+ */
+struct neuron_tpb_place {
+	__u32 space;
+	__u32 index;
+	__aligned_u64 offset;
+};
+
+/**
+ * enum neuron_tpb_copy_kind - what an operation does
+ * @NEURON_TPB_COPY_BYTES: copy ``size`` bytes; at least one end is on the chip
+ * @NEURON_TPB_COPY_FILL: set ``size`` bytes of the chip at ``to`` to the byte ``value``
+ * @NEURON_TPB_COPY_SEM_ADD: add ``value`` to ``semaphore``
+ * @NEURON_TPB_COPY_SEM_WAIT: go on only when ``semaphore`` has reached ``value``, which it has if
+ *	their difference is not negative as a signed 32-bit number
+ */
+enum neuron_tpb_copy_kind {
+	NEURON_TPB_COPY_BYTES,
+	NEURON_TPB_COPY_FILL,
+	NEURON_TPB_COPY_SEM_ADD,
+	NEURON_TPB_COPY_SEM_WAIT,
+};
+
+/**
+ * struct neuron_tpb_copy_op - one operation; what its kind does not use is zero
+ * @kind: an &enum neuron_tpb_copy_kind
+ * @semaphore: its index
+ * @value: as the kind says
+ * @to: the destination
+ * @from: the source
+ * @size: in bytes
+ */
+struct neuron_tpb_copy_op {
+	__u16 kind;
+	__u16 semaphore;
+	__u32 value;
+	struct neuron_tpb_place to;
+	struct neuron_tpb_place from;
+	__aligned_u64 size;
+};
+
+#define NEURON_TPB_MAX_COPY_OPS 4096
+
+#define NEURON_TPB_COPY_QUEUE  (1U << 0) /* return without waiting for the operations */
+#define NEURON_TPB_COPY_RECORD (1U << 1) /* put a record into the ring when they have ended */
+
+/**
+ * struct neuron_tpb_copy - ioctl(NEURON_TPB_COPY): copy and fill, in order with semaphores; owner
+ * @hdr: flags ``NEURON_TPB_COPY_QUEUE`` and ``NEURON_TPB_COPY_RECORD``
+ * @count: how many operations
+ * @reserved: zero
+ * @ops: address of that many &struct neuron_tpb_copy_op
+ * @ticket: output of a queued call: its number, which counts from 1 in each claim
+ *
+ * All operations are checked before the first starts. Each sees the effects of those before it, in
+ * this call and in earlier ones.
+ */
+struct neuron_tpb_copy {
+	struct neuron_tpb_hdr hdr;
+	__u32 count;
+	__u32 reserved;
+	__aligned_u64 ops;
+	__aligned_u64 ticket;
+};
+
+#define NEURON_TPB_COPY NEURON_TPB_IOCTL(0x1e)
+
+/**
+ * struct neuron_tpb_copy_wait - ioctl(NEURON_TPB_COPY_WAIT): wait for queued copies; owner
+ * @hdr: no flags
+ * @ticket: the call to wait for, with all before it, or 0 for all that are queued
+ * @timeout_ns: how long, or ``NEURON_TPB_FOREVER``
+ *
+ * Succeeds only if those calls were carried out in full.
+ */
+struct neuron_tpb_copy_wait {
+	struct neuron_tpb_hdr hdr;
+	__aligned_u64 ticket;
+	__aligned_u64 timeout_ns;
+};
+
+#define NEURON_TPB_COPY_WAIT NEURON_TPB_IOCTL(0x1f)
+
+#define NEURON_TPB_HOST_READ_ONLY (1U << 0) /* it will only be a source */
+
+/**
+ * struct neuron_tpb_host_register - ioctl(NEURON_TPB_HOST_REGISTER): pin memory for copies; owner
+ * @hdr: flag ``NEURON_TPB_HOST_READ_ONLY``
+ * @index: output: its number
+ * @reserved: zero
+ * @addr: where it starts in the caller's memory
+ * @size: in bytes; its pages count against ``RLIMIT_MEMLOCK``
+ */
+struct neuron_tpb_host_register {
+	struct neuron_tpb_hdr hdr;
+	__u32 index;
+	__u32 reserved;
+	__aligned_u64 addr;
+	__aligned_u64 size;
+};
+
+#define NEURON_TPB_HOST_REGISTER   NEURON_TPB_IOCTL(0x20)
+#define NEURON_TPB_HOST_UNREGISTER NEURON_TPB_IOCTL(0x21)
+
+/**
+ * struct neuron_tpb_hbm_share - ioctl(NEURON_TPB_HBM_EXPORT) and ioctl(NEURON_TPB_HBM_IMPORT):
+ *	share a buffer with another core of the chip; owner
+ * @hdr: no flags
+ * @index: the buffer; input of an export, output of an import
+ * @fd: a dma-buf, closed on exec; output of an export, input of an import
+ */
+struct neuron_tpb_hbm_share {
+	struct neuron_tpb_hdr hdr;
+	__u32 index;
+	__s32 fd;
+};
+
+#define NEURON_TPB_HBM_EXPORT NEURON_TPB_IOCTL(0x22)
+#define NEURON_TPB_HBM_IMPORT NEURON_TPB_IOCTL(0x23)
 
 #endif /* _UAPI_LINUX_NEURON_TPB_H */
