@@ -1,60 +1,155 @@
 // SPDX-License-Identifier: MIT
-/* Copies to and from the mappings of the chip, a word at a time. */
+/* Copies and fills by the core's DMA engine. */
 #include "internal.h"
 
-/* Orders accesses to the chip, write-combined ones too, which C's fences need not cover. */
-static void chip_barrier(void)
+static struct neuron_tpb_place chip_place(unsigned int buffer, uint64_t offset)
 {
-#if defined(__x86_64__) || defined(__i386__)
-	__asm__ __volatile__("mfence" : : : "memory");
-#elif defined(__aarch64__)
-	__asm__ __volatile__("dmb osh" : : : "memory");
-#else
-	__atomic_thread_fence(__ATOMIC_SEQ_CST);
-#endif
+	if (buffer == NTPB_SBUF)
+		return (struct neuron_tpb_place){ NEURON_TPB_SPACE_SBUF, .offset = offset };
+	return (struct neuron_tpb_place){ NEURON_TPB_SPACE_HBM, buffer, offset };
 }
 
-static int begin_copy(const void *chip, size_t size)
+struct neuron_tpb_place ntpb_host_place(struct ntpb_core *core, const void *host, size_t size,
+					bool written)
 {
-	if (((uintptr_t)chip | size) % sizeof(uint32_t))
-		return ntpb_refuse(EINVAL, NEURON_TPB_WHY_ALIGNMENT,
-				   "cannot copy %zu bytes at %p: both must be multiples of 4", size,
-				   chip);
-	chip_barrier();
-	return 0;
+	struct ntpb_range range;
+
+	if (ntpb_ranges_find(&core->registered, host, size, &range) &&
+	    !(written && range.read_only))
+		return ntpb_range_place(&range, host);
+	return (struct neuron_tpb_place){ NEURON_TPB_SPACE_USER, .offset = (uintptr_t)host };
 }
 
-/* volatile is what stops the compiler from widening or merging the accesses below. */
-
-int ntpb_copy_to(void *chip, const void *host, size_t size)
+void ntpb_op_upload(struct ntpb_core *core, struct neuron_tpb_copy_op *op, unsigned int buffer,
+		    uint64_t offset, const void *host, size_t size)
 {
-	volatile uint32_t *words = chip;
-
-	if (begin_copy(chip, size))
-		return -EINVAL;
-#pragma GCC unroll 8
-	for (size_t i = 0; i < size / sizeof(*words); i++) {
-		uint32_t word;
-
-		memcpy(&word, (const char *)host + i * sizeof(word), sizeof(word));
-		words[i] = word;
-	}
-	chip_barrier();
-	return 0;
+	*op = (struct neuron_tpb_copy_op){
+		.kind = NEURON_TPB_COPY_BYTES,
+		.to = chip_place(buffer, offset),
+		.from = ntpb_host_place(core, host, size, false),
+		.size = size,
+	};
 }
 
-int ntpb_copy_from(void *host, const void *chip, size_t size)
+void ntpb_op_download(struct ntpb_core *core, struct neuron_tpb_copy_op *op, void *host,
+		      unsigned int buffer, uint64_t offset, size_t size)
 {
-	const volatile uint32_t *words = chip;
+	*op = (struct neuron_tpb_copy_op){
+		.kind = NEURON_TPB_COPY_BYTES,
+		.to = ntpb_host_place(core, host, size, true),
+		.from = chip_place(buffer, offset),
+		.size = size,
+	};
+}
 
-	if (begin_copy(chip, size))
-		return -EINVAL;
-#pragma GCC unroll 8
-	for (size_t i = 0; i < size / sizeof(*words); i++) {
-		uint32_t word = words[i];
+void ntpb_op_copy(struct neuron_tpb_copy_op *op, unsigned int to, uint64_t to_offset,
+		  unsigned int from, uint64_t from_offset, uint64_t size)
+{
+	*op = (struct neuron_tpb_copy_op){
+		.kind = NEURON_TPB_COPY_BYTES,
+		.to = chip_place(to, to_offset),
+		.from = chip_place(from, from_offset),
+		.size = size,
+	};
+}
 
-		memcpy((char *)host + i * sizeof(word), &word, sizeof(word));
-	}
-	chip_barrier();
-	return 0;
+void ntpb_op_fill(struct neuron_tpb_copy_op *op, unsigned int buffer, uint64_t offset, uint8_t byte,
+		  uint64_t size)
+{
+	*op = (struct neuron_tpb_copy_op){
+		.kind = NEURON_TPB_COPY_FILL,
+		.value = byte,
+		.to = chip_place(buffer, offset),
+		.size = size,
+	};
+}
+
+void ntpb_op_sem_add(struct neuron_tpb_copy_op *op, unsigned int index, uint32_t amount)
+{
+	*op = (struct neuron_tpb_copy_op){
+		.kind = NEURON_TPB_COPY_SEM_ADD,
+		.semaphore = ntpb_saturate(index, UINT16_MAX),
+		.value = amount,
+	};
+}
+
+void ntpb_op_sem_wait(struct neuron_tpb_copy_op *op, unsigned int index, uint32_t value)
+{
+	*op = (struct neuron_tpb_copy_op){
+		.kind = NEURON_TPB_COPY_SEM_WAIT,
+		.semaphore = ntpb_saturate(index, UINT16_MAX),
+		.value = value,
+	};
+}
+
+int ntpb_copy_batch(struct ntpb_core *core, const struct neuron_tpb_copy_op *ops,
+		    unsigned int count, uint32_t flags, uint64_t *ticket)
+{
+	struct neuron_tpb_copy arg = { .hdr.flags = flags, .count = count, .ops = (uintptr_t)ops };
+	int err = ntpb_ioctl(core, NEURON_TPB_COPY, &arg.hdr, sizeof(arg));
+
+	if (ticket && !err)
+		*ticket = arg.ticket;
+	return err;
+}
+
+int ntpb_copy_wait(struct ntpb_core *core, uint64_t ticket, uint64_t timeout_ns)
+{
+	struct neuron_tpb_copy_wait arg = { .ticket = ticket, .timeout_ns = timeout_ns };
+
+	return ntpb_ioctl(core, NEURON_TPB_COPY_WAIT, &arg.hdr, sizeof(arg));
+}
+
+int ntpb_upload(struct ntpb_core *core, unsigned int buffer, uint64_t offset, const void *host,
+		size_t size)
+{
+	struct neuron_tpb_copy_op op;
+
+	ntpb_op_upload(core, &op, buffer, offset, host, size);
+	return ntpb_copy_batch(core, &op, 1, 0, NULL);
+}
+
+int ntpb_download(struct ntpb_core *core, void *host, unsigned int buffer, uint64_t offset,
+		  size_t size)
+{
+	struct neuron_tpb_copy_op op;
+
+	ntpb_op_download(core, &op, host, buffer, offset, size);
+	return ntpb_copy_batch(core, &op, 1, 0, NULL);
+}
+
+int ntpb_copy(struct ntpb_core *core, unsigned int to, uint64_t to_offset, unsigned int from,
+	      uint64_t from_offset, uint64_t size)
+{
+	struct neuron_tpb_copy_op op;
+
+	ntpb_op_copy(&op, to, to_offset, from, from_offset, size);
+	return ntpb_copy_batch(core, &op, 1, 0, NULL);
+}
+
+int ntpb_fill(struct ntpb_core *core, unsigned int buffer, uint64_t offset, uint8_t byte,
+	      uint64_t size)
+{
+	struct neuron_tpb_copy_op op;
+
+	ntpb_op_fill(&op, buffer, offset, byte, size);
+	return ntpb_copy_batch(core, &op, 1, 0, NULL);
+}
+
+int ntpb_upload_async(struct ntpb_core *core, unsigned int buffer, uint64_t offset,
+		      const void *host, size_t size, uint64_t *ticket)
+{
+	struct neuron_tpb_copy_op op;
+
+	ntpb_op_upload(core, &op, buffer, offset, host, size);
+	return ntpb_copy_batch(core, &op, 1, NEURON_TPB_COPY_QUEUE, ticket);
+}
+
+int ntpb_download_async(struct ntpb_core *core, void *host, unsigned int buffer, uint64_t offset,
+			size_t size, uint64_t *ticket)
+{
+	struct neuron_tpb_copy_op op;
+
+	ntpb_op_download(core, &op, host, buffer, offset, size);
+	return ntpb_copy_batch(core, &op, 1, NEURON_TPB_COPY_QUEUE, ticket);
 }

@@ -14,6 +14,7 @@ void ntpb_close(struct ntpb_core *core)
 {
 	if (!core)
 		return;
+	ntpb_unregister_all(core);
 	ntpb_unmap_all(core);
 	close(core->fd);
 	pthread_mutex_destroy(&core->mappings_lock);

@@ -8,6 +8,7 @@
 #include <sys/ioctl.h>
 
 #include "neuron-tpb.h"
+#include "ranges.h"
 
 #define ARRAY_SIZE(array)	 (sizeof(array) / sizeof(*(array)))
 #define NTPB_PRINTF(text, first) __attribute__((__format__(__printf__, text, first)))
@@ -40,6 +41,7 @@ struct ntpb_core {
 	struct ntpb_ring ring;
 	pthread_mutex_t mappings_lock;
 	struct ntpb_mapping mappings[MAPPINGS];
+	struct ntpb_ranges registered;
 };
 
 /* Starts this thread's error message, and returns -err. */
@@ -61,6 +63,11 @@ bool ntpb_q7s_lack_nx(struct ntpb_core *core);
 int ntpb_map(struct ntpb_core *core, unsigned int which, uint64_t offset, uint64_t size,
 	     void **addr);
 void ntpb_unmap_all(struct ntpb_core *core);
+
+/* Names host memory to the driver: by its registration, if one serves, or else by its address. */
+struct neuron_tpb_place ntpb_host_place(struct ntpb_core *core, const void *host, size_t size,
+					bool written);
+void ntpb_unregister_all(struct ntpb_core *core);
 
 static inline int ntpb_ioctl(struct ntpb_core *core, unsigned long request,
 			     struct neuron_tpb_hdr *hdr, uint32_t size)

@@ -4,10 +4,31 @@
 
 #include "internal.h"
 
+/* So that ntpb_copy_to() and ntpb_copy_from() can name its addresses to the driver */
+static int remember(struct ntpb_core *core, unsigned int which, void *addr, size_t size)
+{
+	struct ntpb_range range = { (uintptr_t)addr, size, core, .space = NEURON_TPB_SPACE_SBUF };
+
+	if (which < MAPPING_SBUF)
+		return 0;
+	if (which >= MAPPING_HBM) {
+		range.space = NEURON_TPB_SPACE_HBM;
+		range.index = which - MAPPING_HBM;
+	}
+	return ntpb_ranges_add(&ntpb_chip_mappings, &range);
+}
+
+static void unmap(const struct ntpb_mapping *mapping)
+{
+	ntpb_ranges_remove(&ntpb_chip_mappings, mapping->addr, NULL);
+	munmap(mapping->addr, mapping->size);
+}
+
 static int map_once(struct ntpb_core *core, unsigned int which, uint64_t offset, uint64_t size)
 {
 	int protection = which == MAPPING_RING ? PROT_READ : PROT_READ | PROT_WRITE;
 	void *addr;
+	int err;
 
 	if (core->mappings[which].addr)
 		return 0;
@@ -16,8 +37,12 @@ static int map_once(struct ntpb_core *core, unsigned int which, uint64_t offset,
 	addr = mmap(NULL, size, protection, MAP_SHARED, core->fd, (off_t)offset);
 	if (addr == MAP_FAILED)
 		return -errno;
-	core->mappings[which] = (struct ntpb_mapping){ addr, size };
-	return 0;
+	err = remember(core, which, addr, size);
+	if (err)
+		munmap(addr, size);
+	else
+		core->mappings[which] = (struct ntpb_mapping){ addr, size };
+	return err;
 }
 
 int ntpb_map(struct ntpb_core *core, unsigned int which, uint64_t offset, uint64_t size,
@@ -53,7 +78,7 @@ void ntpb_unmap_all(struct ntpb_core *core)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(core->mappings); i++)
 		if (core->mappings[i].addr)
-			munmap(core->mappings[i].addr, core->mappings[i].size);
+			unmap(&core->mappings[i]);
 }
 
 int ntpb_sbuf_map(struct ntpb_core *core, void **memory)

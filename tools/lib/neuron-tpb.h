@@ -243,12 +243,56 @@ int ntpb_hbm_query(struct ntpb_core *core, unsigned int index, struct ntpb_buffe
 int ntpb_hbm_map(struct ntpb_core *core, unsigned int index, void **memory);
 int ntpb_sbuf_map(struct ntpb_core *core, void **memory);
 /*
- * Copy to and from those mappings in 32-bit accesses, which memcpy() does not promise. The chip's
- * address and the size are multiples of 4. Both keep their order with semaphore operations on the
- * way to the device.
+ * Copy to and from those mappings: by DMA, or a few words by 32-bit accesses, which memcpy() does
+ * not promise. The chip's address and the size are multiples of 4. Both keep their order with
+ * semaphore operations on the way to the device, and like any access they ignore queued copies.
  */
 int ntpb_copy_to(void *chip, const void *host, size_t size);
 int ntpb_copy_from(void *host, const void *chip, size_t size);
+
+/* Copies by DMA, of any offset and size. Those of a claim happen in the order of the calls. */
+
+#define NTPB_SBUF (~0U) /* in place of a buffer's index; a range stays within one partition */
+
+/* These return when the bytes have arrived. */
+int ntpb_upload(struct ntpb_core *core, unsigned int buffer, uint64_t offset, const void *host,
+		size_t size);
+int ntpb_download(struct ntpb_core *core, void *host, unsigned int buffer, uint64_t offset,
+		  size_t size);
+int ntpb_copy(struct ntpb_core *core, unsigned int to, uint64_t to_offset, unsigned int from,
+	      uint64_t from_offset, uint64_t size);
+int ntpb_fill(struct ntpb_core *core, unsigned int buffer, uint64_t offset, uint8_t byte,
+	      uint64_t size);
+
+/* These queue the copy, and give its ticket unless that is NULL. Leave host alone until it ends. */
+int ntpb_upload_async(struct ntpb_core *core, unsigned int buffer, uint64_t offset,
+		      const void *host, size_t size, uint64_t *ticket);
+int ntpb_download_async(struct ntpb_core *core, void *host, unsigned int buffer, uint64_t offset,
+			size_t size, uint64_t *ticket);
+/* Waits for that ticket and those before it, or with 0 for all, and says if they all succeeded. */
+int ntpb_copy_wait(struct ntpb_core *core, uint64_t ticket, uint64_t timeout_ns);
+
+/* Many operations in one call. flags: NEURON_TPB_COPY_*; a queued batch has a ticket. */
+int ntpb_copy_batch(struct ntpb_core *core, const struct neuron_tpb_copy_op *ops,
+		    unsigned int count, uint32_t flags, uint64_t *ticket);
+/* Each fills in one operation of a batch, which is checked when the batch is given. */
+void ntpb_op_upload(struct ntpb_core *core, struct neuron_tpb_copy_op *op, unsigned int buffer,
+		    uint64_t offset, const void *host, size_t size);
+void ntpb_op_download(struct ntpb_core *core, struct neuron_tpb_copy_op *op, void *host,
+		      unsigned int buffer, uint64_t offset, size_t size);
+void ntpb_op_copy(struct neuron_tpb_copy_op *op, unsigned int to, uint64_t to_offset,
+		  unsigned int from, uint64_t from_offset, uint64_t size);
+void ntpb_op_fill(struct neuron_tpb_copy_op *op, unsigned int buffer, uint64_t offset, uint8_t byte,
+		  uint64_t size);
+void ntpb_op_sem_add(struct neuron_tpb_copy_op *op, unsigned int index, uint32_t amount);
+void ntpb_op_sem_wait(struct neuron_tpb_copy_op *op, unsigned int index, uint32_t value);
+
+/*
+ * Pins memory once, so that this handle's copies within it need not. Unregister it before it is
+ * freed or unmapped. flags: NEURON_TPB_HOST_READ_ONLY.
+ */
+int ntpb_host_register(struct ntpb_core *core, const void *host, size_t size, uint32_t flags);
+int ntpb_host_unregister(struct ntpb_core *core, const void *host);
 
 /* Semaphores and events */
 

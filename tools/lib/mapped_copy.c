@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: MIT
+/* Copies to and from the mappings of the chip: by DMA where that is cheaper than by the CPU. */
+#include "internal.h"
+
+/*
+ * A copy by DMA costs a system call and a few trips over the link, some microseconds in all. Each
+ * word that the CPU reads is one such trip, while its writes are posted and cost a tenth or less.
+ */
+#define MAX_CPU_READ  16
+#define MAX_CPU_WRITE 256
+
+/* Orders accesses to the chip, write-combined ones too, which C's fences need not cover. */
+static void chip_barrier(void)
+{
+#if defined(__x86_64__) || defined(__i386__)
+	__asm__ __volatile__("mfence" : : : "memory");
+#elif defined(__aarch64__)
+	__asm__ __volatile__("dmb osh" : : : "memory");
+#else
+	__atomic_thread_fence(__ATOMIC_SEQ_CST);
+#endif
+}
+
+static int begin_copy(const void *chip, size_t size)
+{
+	if (((uintptr_t)chip | size) % sizeof(uint32_t))
+		return ntpb_refuse(EINVAL, NEURON_TPB_WHY_ALIGNMENT,
+				   "cannot copy %zu bytes at %p: both must be multiples of 4", size,
+				   chip);
+	chip_barrier();
+	return 0;
+}
+
+/*
+ * Gives 1 if the CPU must make the copy: the mapping is not the library's, or the driver refuses.
+ * The copy then waits for a reset, or raises SIGBUS, as any access to the mapping does.
+ */
+static int copy_by_dma(const void *chip, const void *host, size_t size, bool to_host)
+{
+	struct neuron_tpb_copy_op op = { .kind = NEURON_TPB_COPY_BYTES, .size = size };
+	struct neuron_tpb_copy arg = {
+		.hdr.size = sizeof(arg),
+		.count = 1,
+		.ops = (uintptr_t)&op,
+	};
+	struct ntpb_range mapping;
+
+	if (!ntpb_ranges_find(&ntpb_chip_mappings, chip, size, &mapping))
+		return 1;
+	*(to_host ? &op.from : &op.to) = ntpb_range_place(&mapping, chip);
+	*(to_host ? &op.to : &op.from) = ntpb_host_place(mapping.core, host, size, to_host);
+
+	/* After a signal, the call goes on from where it was. */
+	while (ioctl(mapping.core->fd, NEURON_TPB_COPY, &arg)) {
+		if (errno == EIO)
+			return ntpb_explain(mapping.core, NEURON_TPB_COPY, &arg.hdr, EIO);
+		if (errno != EINTR)
+			return 1;
+	}
+	return 0;
+}
+
+/* volatile is what stops the compiler from widening or merging the accesses below. */
+
+static void write_words(volatile uint32_t *chip, const char *host, size_t size)
+{
+	for (const char *end = host + size; host < end; host += sizeof(*chip)) {
+		uint32_t word;
+
+		memcpy(&word, host, sizeof(word));
+		*chip++ = word;
+	}
+	chip_barrier();
+}
+
+static void read_words(char *host, const volatile uint32_t *chip, size_t size)
+{
+	for (const char *end = host + size; host < end; host += sizeof(*chip)) {
+		uint32_t word = *chip++;
+
+		memcpy(host, &word, sizeof(word));
+	}
+	chip_barrier();
+}
+
+int ntpb_copy_to(void *chip, const void *host, size_t size)
+{
+	int result;
+
+	if (begin_copy(chip, size))
+		return -EINVAL;
+	result = size > MAX_CPU_WRITE ? copy_by_dma(chip, host, size, false) : 1;
+	if (result <= 0)
+		return result;
+	write_words(chip, host, size);
+	return 0;
+}
+
+int ntpb_copy_from(void *host, const void *chip, size_t size)
+{
+	int result;
+
+	if (begin_copy(chip, size))
+		return -EINVAL;
+	result = size > MAX_CPU_READ ? copy_by_dma(chip, host, size, true) : 1;
+	if (result <= 0)
+		return result;
+	read_words(host, chip, size);
+	return 0;
+}
