@@ -35,6 +35,10 @@ static const char *const actions[] = {
 	[NR(CSR_READ)] = "read the register",
 	[NR(WINDOW_PLACE)] = "look up the window's place",
 	[NR(FENCE_GET)] = "list the fence's entries",
+	[NR(COPY)] = "copy",
+	[NR(COPY_WAIT)] = "finish the queued copies",
+	[NR(HOST_REGISTER)] = "register the memory",
+	[NR(HOST_UNREGISTER)] = "unregister the memory",
 };
 
 static const char *const causes[NEURON_TPB_REASONS] = {
@@ -94,6 +98,16 @@ static const char *const causes[NEURON_TPB_REASONS] = {
 		"a processor sees its own memories at 0 and its registers at 0x4000000, which would hide part of the window; choose an address clear of those two MiB",
 	[WHY(TARGET_SIZE)] =
 		"the buffer is smaller than this window, whose size is fixed; allocate 64 MiB for windows 8 and 9, or use one of the 16 MiB windows 0 to 7",
+	[WHY(USER_MEMORY)] =
+		"the program's memory is not mapped, forbids the access, or cannot be pinned; a device's memory cannot, nor a file on disk that is to be registered or queued as a destination",
+	[WHY(READ_ONLY)] = "the destination was registered as read-only",
+	[WHY(COPY_ENDS)] = "no end is on the chip; use memcpy or memset for the host's memory",
+	[WHY(COPY_OVERLAP)] = "source and destination overlap; go through another buffer",
+	[WHY(QUEUE_FULL)] = "65536 operations are queued already; wait for some of them",
+	[WHY(COPY_FAILED)] = "the DMA engine has hung or aborted; reset the core, which keeps HBM",
+	[WHY(CANCELED)] = "the core was reset before the copy had ended",
+	[WHY(COPY_REVOKED)] =
+		"an imported buffer was taken back while a copy needed it; reset the core, which keeps HBM",
 };
 
 #define SEM_INDEX     "the index must be below 256"
@@ -139,6 +153,20 @@ static const char *const precise_causes[][NEURON_TPB_REASONS] = {
 	[NR(CSR_READ)][WHY(INDEX)] = "no such register, or an atomic one, which a read may change",
 	[NR(CSR_READ)][WHY(RANGE)] = "the register has fewer instances",
 	[NR(WINDOW_PLACE)][WHY(INDEX)] = "no such window",
+	[NR(COPY)][WHY(COUNT)] = "a call has 1 to 4096 operations",
+	[NR(COPY)][WHY(INDEX)] =
+		"no such buffer, registered memory or semaphore; it may have been given up",
+	[NR(COPY)][WHY(VALUE)] =
+		"the kind or a space is unknown, a fill's value is above 255, or the progress lies outside the call",
+	[NR(COPY)][WHY(RANGE)] =
+		"the range runs past the end of its buffer, registered memory or SBUF partition",
+	[NR(COPY)][WHY(MEMLOCK)] =
+		"a queued copy pins its memory, and this would pass the limit on locked memory; raise \"ulimit -l\", or use a blocking copy",
+	[NR(COPY_WAIT)][WHY(INDEX)] = "no queued call has had that ticket",
+	[NR(HOST_REGISTER)][WHY(COUNT)] = "the size is 0",
+	[NR(HOST_REGISTER)][WHY(MEMLOCK)] =
+		"it would pass this user's limit on locked memory; raise \"ulimit -l\", or copy without registering",
+	[NR(HOST_UNREGISTER)][WHY(INDEX)] = "the claim has no registered memory of that number",
 };
 
 void ntpb_explain_errno(int err)
@@ -223,6 +251,26 @@ static void name_window(const struct neuron_tpb_window_set *arg)
 	ntpb_error_append(": ");
 }
 
+static void name_operation(const struct neuron_tpb_copy *arg)
+{
+	switch (arg->hdr.why.reason) {
+	case WHY(RESERVED):
+	case WHY(INDEX):
+	case WHY(VALUE):
+	case WHY(RANGE):
+	case WHY(MEMLOCK):
+	case WHY(USER_MEMORY):
+	case WHY(READ_ONLY):
+	case WHY(COPY_ENDS):
+	case WHY(COPY_OVERLAP):
+		if (arg->count > 1)
+			ntpb_error_append("operation %u: ", arg->hdr.why.item);
+		break;
+	default:
+		break;
+	}
+}
+
 static void name_subject(const struct ntpb_core *core, unsigned long request,
 			 const struct neuron_tpb_hdr *hdr)
 {
@@ -237,6 +285,8 @@ static void name_subject(const struct ntpb_core *core, unsigned long request,
 		name_firmware(core, hdr, ((const struct neuron_tpb_bring_up *)hdr)->set);
 	else if (request == NEURON_TPB_WINDOW_SET)
 		name_window((const struct neuron_tpb_window_set *)hdr);
+	else if (request == NEURON_TPB_COPY)
+		name_operation((const struct neuron_tpb_copy *)hdr);
 	else if (request == NEURON_TPB_SEM_BATCH && about_an_item(hdr->why.reason))
 		ntpb_error_append("operation %u: ", hdr->why.item);
 }

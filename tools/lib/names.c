@@ -67,6 +67,14 @@ static const char *const reasons[] = {
 	[NEURON_TPB_WHY_BLOB_ELF] = "blob_elf",
 	[NEURON_TPB_WHY_WINDOW_HIDDEN] = "window_hidden",
 	[NEURON_TPB_WHY_TARGET_SIZE] = "target_size",
+	[NEURON_TPB_WHY_USER_MEMORY] = "user_memory",
+	[NEURON_TPB_WHY_READ_ONLY] = "read_only",
+	[NEURON_TPB_WHY_COPY_ENDS] = "copy_ends",
+	[NEURON_TPB_WHY_COPY_OVERLAP] = "copy_overlap",
+	[NEURON_TPB_WHY_QUEUE_FULL] = "queue_full",
+	[NEURON_TPB_WHY_COPY_FAILED] = "copy_failed",
+	[NEURON_TPB_WHY_CANCELED] = "canceled",
+	[NEURON_TPB_WHY_COPY_REVOKED] = "copy_revoked",
 };
 
 static const char *const features[] = {
@@ -132,6 +140,7 @@ static const char *const records[] = {
 	[NEURON_TPB_RECORD_RESET] = "reset",
 	[NEURON_TPB_RECORD_END] = "end",
 	[NEURON_TPB_RECORD_LOST] = "lost",
+	[NEURON_TPB_RECORD_COPY] = "copy",
 };
 
 static const char *const ends[] = {

@@ -45,13 +45,20 @@ static inline int tpb_reason_errno(enum neuron_tpb_reason reason)
 	case NEURON_TPB_WHY_RING_EXISTS:
 		return -EEXIST;
 	case NEURON_TPB_WHY_OBSERVERS:
+	case NEURON_TPB_WHY_QUEUE_FULL:
 	case NEURON_TPB_WHY_HBM_FULL:
 	case NEURON_TPB_WHY_HBM_BUFFERS:
 		return -ENOSPC;
 	case NEURON_TPB_WHY_HUNG:
 	case NEURON_TPB_WHY_SENTINEL_LOST:
 	case NEURON_TPB_WHY_RESET_FAILED:
+	case NEURON_TPB_WHY_COPY_FAILED:
 		return -EIO;
+	case NEURON_TPB_WHY_CANCELED:
+	case NEURON_TPB_WHY_COPY_REVOKED:
+		return -ECANCELED;
+	case NEURON_TPB_WHY_USER_MEMORY:
+		return -EFAULT;
 	case NEURON_TPB_WHY_MEMLOCK:
 		return -ENOMEM;
 	default:

@@ -60,6 +60,7 @@
  * - ``ETIMEDOUT``: the time that the caller allowed has passed.
  * - ``EIO``: the chip misbehaved. The call may have been carried out in part.
  * - ``ENODEV``: the claim has ended or the device is gone, perhaps in the middle of the call.
+ * - ``ECANCELED``: a copy was given up before its end, and may have been carried out in part.
  * - ``ENOMEM``: memory is short, or the caller has reached its ``RLIMIT_MEMLOCK``.
  * - ``EFAULT``, ``EINTR``: as usual.
  *
@@ -221,7 +222,18 @@ enum neuron_tpb_part {
  * @NEURON_TPB_WHY_WINDOW_HIDDEN: ``EINVAL``; the window takes in the MiB at 0 or at 0x04000000,
  *	where a processor sees its own memories and registers instead
  * @NEURON_TPB_WHY_TARGET_SIZE: ``EACCES``; the target is smaller than the window's fixed size
- * @NEURON_TPB_WHY_MEMLOCK: ``ENOMEM``; the ring would take its user past ``RLIMIT_MEMLOCK``
+ * @NEURON_TPB_WHY_MEMLOCK: ``ENOMEM``; the ring or the pinned memory would take its user past
+ *	``RLIMIT_MEMLOCK``
+ * @NEURON_TPB_WHY_USER_MEMORY: ``EFAULT``; the caller's memory is not mapped, does not allow the
+ *	access, or cannot be pinned
+ * @NEURON_TPB_WHY_READ_ONLY: ``EINVAL``; the destination was registered as read-only
+ * @NEURON_TPB_WHY_COPY_ENDS: ``EINVAL``; no end of the operation is on the chip
+ * @NEURON_TPB_WHY_COPY_OVERLAP: ``EINVAL``; the source and the destination overlap
+ * @NEURON_TPB_WHY_QUEUE_FULL: ``ENOSPC``; the claim has too many operations queued
+ * @NEURON_TPB_WHY_COPY_FAILED: ``EIO``; the DMA engine hung or aborted, and the core needs a reset
+ * @NEURON_TPB_WHY_CANCELED: ``ECANCELED``; the owner has reset the core
+ * @NEURON_TPB_WHY_COPY_REVOKED: ``ECANCELED``; an imported buffer was taken back under a copy, and
+ *	the core needs a reset
  * @NEURON_TPB_REASONS: the number of reasons; later drivers may know more
  */
 enum neuron_tpb_reason {
@@ -271,6 +283,14 @@ enum neuron_tpb_reason {
 	NEURON_TPB_WHY_WINDOW_HIDDEN,
 	NEURON_TPB_WHY_TARGET_SIZE,
 	NEURON_TPB_WHY_MEMLOCK,
+	NEURON_TPB_WHY_USER_MEMORY,
+	NEURON_TPB_WHY_READ_ONLY,
+	NEURON_TPB_WHY_COPY_ENDS,
+	NEURON_TPB_WHY_COPY_OVERLAP,
+	NEURON_TPB_WHY_QUEUE_FULL,
+	NEURON_TPB_WHY_COPY_FAILED,
+	NEURON_TPB_WHY_CANCELED,
+	NEURON_TPB_WHY_COPY_REVOKED,
 	NEURON_TPB_REASONS,
 };
 
@@ -473,6 +493,8 @@ struct neuron_tpb_info {
  * calls wait meanwhile. After ``EAGAIN`` or ``EINTR`` the reset goes on, and the same call again
  * waits for it, unless the core has been written to since it finished, by a call or through a
  * mapping of SBUF or EVT_SEM. A reset that fails ends the claim.
+ *
+ * Copies that have not ended are canceled. Registered memory stays.
  */
 struct neuron_tpb_reset {
 	struct neuron_tpb_hdr hdr;
@@ -749,6 +771,7 @@ struct neuron_tpb_sem_wait {
  * @NEURON_TPB_RECORD_RESET: the owner resets the core
  * @NEURON_TPB_RECORD_END: the claim or the device ended; ``index`` is an &enum neuron_tpb_end
  * @NEURON_TPB_RECORD_LOST: records are missing here
+ * @NEURON_TPB_RECORD_COPY: a call that was queued with ``NEURON_TPB_COPY_RECORD`` has ended
  */
 enum neuron_tpb_record_type {
 	NEURON_TPB_RECORD_SEM = 1,
@@ -764,6 +787,7 @@ enum neuron_tpb_record_type {
 	NEURON_TPB_RECORD_RESET,
 	NEURON_TPB_RECORD_END,
 	NEURON_TPB_RECORD_LOST,
+	NEURON_TPB_RECORD_COPY,
 };
 
 /**
@@ -809,6 +833,10 @@ enum neuron_tpb_end {
  * @stop.run_state: the raw register
  * @lost: for ``NEURON_TPB_RECORD_LOST``
  * @lost.count: records that this ring had no room for
+ * @copy: for ``NEURON_TPB_RECORD_COPY``
+ * @copy.ticket: the call's number
+ * @copy.error: 0 if it was carried out in full, or else a positive errno
+ * @copy.reason: an &enum neuron_tpb_reason for that error
  * @words: the whole payload
  */
 struct neuron_tpb_record {
@@ -838,6 +866,11 @@ struct neuron_tpb_record {
 		struct {
 			__aligned_u64 count;
 		} lost;
+		struct {
+			__aligned_u64 ticket;
+			__u32 error;
+			__u32 reason;
+		} copy;
 		__aligned_u64 words[4];
 	};
 };
@@ -1349,7 +1382,8 @@ struct neuron_tpb_place {
 
 /**
  * enum neuron_tpb_copy_kind - what an operation does
- * @NEURON_TPB_COPY_BYTES: copy ``size`` bytes; at least one end is on the chip
+ * @NEURON_TPB_COPY_BYTES: copy ``size`` bytes. At least one end is on the chip, and the two do not
+ *	overlap
  * @NEURON_TPB_COPY_FILL: set ``size`` bytes of the chip at ``to`` to the byte ``value``
  * @NEURON_TPB_COPY_SEM_ADD: add ``value`` to ``semaphore``
  * @NEURON_TPB_COPY_SEM_WAIT: go on only when ``semaphore`` has reached ``value``, which it has if
@@ -1369,7 +1403,7 @@ enum neuron_tpb_copy_kind {
  * @value: as the kind says
  * @to: the destination
  * @from: the source
- * @size: in bytes
+ * @size: in bytes; may be 0
  */
 struct neuron_tpb_copy_op {
 	__u16 kind;
@@ -1380,28 +1414,45 @@ struct neuron_tpb_copy_op {
 	__aligned_u64 size;
 };
 
-#define NEURON_TPB_MAX_COPY_OPS 4096
+#define NEURON_TPB_MAX_COPY_OPS	  4096 /* in one call */
+#define NEURON_TPB_MAX_QUEUED_OPS 65536 /* in a claim's calls that have not ended */
 
 #define NEURON_TPB_COPY_QUEUE  (1U << 0) /* return without waiting for the operations */
-#define NEURON_TPB_COPY_RECORD (1U << 1) /* put a record into the ring when they have ended */
+#define NEURON_TPB_COPY_RECORD (1U << 1) /* and put a record into the ring when they have ended */
 
 /**
  * struct neuron_tpb_copy - ioctl(NEURON_TPB_COPY): copy and fill, in order with semaphores; owner
- * @hdr: flags ``NEURON_TPB_COPY_QUEUE`` and ``NEURON_TPB_COPY_RECORD``
- * @count: how many operations
- * @reserved: zero
- * @ops: address of that many &struct neuron_tpb_copy_op
+ * @hdr: ``NEURON_TPB_COPY_QUEUE``, alone or with ``NEURON_TPB_COPY_RECORD``
+ * @count: 1 to ``NEURON_TPB_MAX_COPY_OPS``
+ * @done: zero at first. How many operations an interrupted blocking call has carried out
+ * @ops: address of @count &struct neuron_tpb_copy_op
  * @ticket: output of a queued call: its number, which counts from 1 in each claim
+ * @done_bytes: zero at first. How many bytes of the next operation that call has carried out
  *
- * All operations are checked before the first starts. Each sees the effects of those before it, in
- * this call and in earlier ones.
+ * All operations are checked before the first starts, and ``hdr.why.item`` names one that is
+ * refused. A claim has one queue for blocking and queued calls: each operation sees the effects of
+ * those before it, and a wait for a semaphore holds up all behind it.
+ *
+ * A blocking call pins the caller's memory a few MiB at a time, and has no time-out. If that memory
+ * fails it on the way (it is unmapped meanwhile, or lies past the end of a file), the call ends
+ * there with ``EFAULT``. A signal interrupts it at a point that it stores in @done and @done_bytes,
+ * so repeating the call with the same struct goes on from there and does nothing twice. Success
+ * sets both to zero. Other threads' calls may come in between.
+ *
+ * A queued call treats the caller's memory as if it were registered until the call has ended. Learn
+ * of that from ``NEURON_TPB_COPY_WAIT``, from the record, or from ``poll``, which reports
+ * ``POLLWRBAND`` to the owner while all its queued calls have ended, well or not.
+ *
+ * If the DMA engine hangs or aborts, all calls that have not ended fail with ``EIO``, and so do
+ * further ones until ``NEURON_TPB_RESET``. The chip may use their memory until then.
  */
 struct neuron_tpb_copy {
 	struct neuron_tpb_hdr hdr;
 	__u32 count;
-	__u32 reserved;
+	__u32 done;
 	__aligned_u64 ops;
 	__aligned_u64 ticket;
+	__aligned_u64 done_bytes;
 };
 
 #define NEURON_TPB_COPY NEURON_TPB_IOCTL(0x1e)
@@ -1409,10 +1460,12 @@ struct neuron_tpb_copy {
 /**
  * struct neuron_tpb_copy_wait - ioctl(NEURON_TPB_COPY_WAIT): wait for queued copies; owner
  * @hdr: no flags
- * @ticket: the call to wait for, with all before it, or 0 for all that are queued
- * @timeout_ns: how long, or ``NEURON_TPB_FOREVER``
+ * @ticket: the call to wait for, or 0 for all that have been queued since the last reset
+ * @timeout_ns: how long, or ``NEURON_TPB_FOREVER``; 0 only looks
  *
- * Succeeds only if those calls were carried out in full.
+ * Succeeds only if that call was carried out in full, and with it all that were queued between the
+ * last reset before it and itself. After several resets that have canceled calls, the tickets
+ * between the first and the last canceled one all count as canceled.
  */
 struct neuron_tpb_copy_wait {
 	struct neuron_tpb_hdr hdr;
@@ -1430,7 +1483,12 @@ struct neuron_tpb_copy_wait {
  * @index: output: its number
  * @reserved: zero
  * @addr: where it starts in the caller's memory
- * @size: in bytes; its pages count against ``RLIMIT_MEMLOCK``
+ * @size: in bytes
+ *
+ * The pages stay pinned until they are unregistered or the claim ends, and copies use those pages
+ * whatever is mapped at @addr later. They count against ``RLIMIT_MEMLOCK`` as rings do, unless the
+ * caller has ``CAP_IPC_LOCK``. Linux lets nobody pin a shared mapping of a file on disk for writing
+ * for that long. Numbers count from 0, and a claim does not use one twice.
  */
 struct neuron_tpb_host_register {
 	struct neuron_tpb_hdr hdr;
