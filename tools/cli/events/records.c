@@ -100,6 +100,11 @@ void add_record_fields(struct line *line, const struct neuron_tpb_record *record
 		add_number(line, "count", record->lost.count);
 		add_flag(line, "hardware", record->flags & NEURON_TPB_RECORD_HARDWARE);
 		break;
+	case NEURON_TPB_RECORD_COPY:
+		add_number(line, "ticket", record->copy.ticket);
+		add_number(line, "error", record->copy.error);
+		add_name(line, "reason", NTPB_NAMES_REASON, record->copy.reason);
+		break;
 	default:
 		add_number(line, "index", record->index);
 		add_hex(line, "raw0", record->hw.raw[0]);
