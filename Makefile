@@ -25,7 +25,7 @@ help:
 	@echo 'make demo                        compile a kernel, and run it in a guest'
 	@echo 'make check [SUITES="NAME..."]    run the linters and the tests'
 	@echo 'make stress [SUITES="NAME..."]   run the long tests'
-	@echo 'make bench [JSON=FILE] [SEED=N]  count the cost of each operation'
+	@echo 'make bench [ROWS="NAME..."]      count the cost of each operation'
 	@echo 'make coverage                    measure the lines that the tests run'
 	@echo 'make htmldocs                    build the manual'
 	@echo 'make kunit [FILTER=GLOB]         run the unit tests'
@@ -42,7 +42,7 @@ check:
 stress:
 	@$(RIG)/run-suites stress $(SUITES)
 
-# JSON and SEED reach it through the environment.
+# Its variables reach it through the environment.
 bench:
 	@tools/testing/bench/run
 

@@ -17,20 +17,42 @@
 
 #define KIB  1024U
 #define MIB  (KIB * KIB)
+#define GIB  (1024ULL * MIB)
 #define POOL NEURON_TPB_ENGINE_POOL
 #define NODE "tpb0c0"
 
 /* main.c */
 
+struct group {
+	const char *name;
+	void (*run)(void);
+};
+
+/* Heads a function that measures rows, and leaves the core unclaimed. */
+#define GROUP(name)                                                                 \
+	static void bench_##name(void);                                             \
+	static const struct group group_##name                                      \
+		__attribute__((used, section("groups"))) = { #name, bench_##name }; \
+	static void bench_##name(void)
+
 extern unsigned int seed;
-extern const char *profiled_key;
+extern bool profiling;
 extern int floor_fd;
+
+/* Whether this run has asked for the row. The functions that measure skip the others. */
+bool wanted(const char *key);
 
 /* meter.c */
 
+/* The CPU's accesses to the chip: registers, engine memories, SBUF and HBM */
 struct mmio {
 	double reads;
 	double writes;
+};
+
+struct cost {
+	double figure;
+	struct mmio mmio;
 };
 
 /* Prepares input number n, and does the work between meter_start() and meter_stop(). */
@@ -38,13 +60,20 @@ typedef void sample_fn(unsigned int n);
 
 void meter_calibrate(void);
 void meter_start(void);
-/* These give the instructions since the start, and since a virtual time. */
+/* These give the instructions since the start, and the nanoseconds since a virtual time. */
 uint64_t meter_stop(void);
 uint64_t meter_stop_since(const volatile __u64 *time, unsigned int units_per_ns);
-/* Reports the mean cost of each of a sample's items. */
+/* The mean cost of each of a sample's items, from the cheapest of some passes */
+struct cost count_cost(sample_fn *sample, unsigned int samples, unsigned int items,
+		       unsigned int passes);
+/* Reports that, from three passes. */
 void measure(const char *key, sample_fn *sample, unsigned int samples, unsigned int items);
 /* For work of many millions of instructions: one sample, once. */
 void measure_once(const char *key, sample_fn *sample, unsigned int items);
+/* One sample that later rows depend on, so it runs even if it is not wanted. */
+void measure_step(const char *key, sample_fn *sample);
+/* Reports a sample's nanoseconds, sleep included, and as KEY_cpu the per cent spent awake. */
+void measure_elapsed(const char *key, sample_fn *sample, unsigned int samples);
 /* For a row that measures itself. The first says whether it is wanted. */
 bool row_begin(const char *key);
 void row_end(const char *key, double cost, struct mmio mmio, unsigned int items);
@@ -52,11 +81,12 @@ void report(const char *key, double figure);
 
 /* model.c */
 
-extern const char *model_device;
-
 void model_open(void);
 uint64_t model_get(const char *property);
 void model_set(const char *property, uint64_t value);
+void model_switch(const char *property, bool on);
+/* Each group begins with DMA engines that finish at the doorbell. Paced ones move 32 GB/s. */
+void model_pace_dma(bool paced);
 /* Starts bursts on core 0, and returns when the first is in its ring. */
 void model_start_bursts(struct ntpb_ring *ring, unsigned int size, unsigned int count,
 			uint64_t period_ns);
@@ -80,6 +110,8 @@ uint64_t counter(const char *name);
 void run(const char *const *argv);
 uint32_t draw(uint32_t limit);
 void draw_bytes(void *data, size_t size);
+/* A mapping of whole 2 MiB, present and not zero: in huge pages, or in scattered small ones */
+void *host_memory(size_t size, bool huge);
 
 #define RUN(...) run((const char *[]){ __VA_ARGS__, NULL })
 
@@ -104,21 +136,5 @@ static inline void meter_ioctl(int fd, unsigned long request, void *arg)
 		meter_stop();     \
 		must(result_);    \
 	} while (0)
-
-/* The groups */
-
-void bench_calls(void);
-void bench_atomics(void);
-void bench_claims(void);
-void bench_cleaning(void);
-void bench_command(void);
-void bench_crowd(void);
-void bench_events(void);
-void bench_loads(void);
-void bench_memory(void);
-void bench_polling(void);
-void bench_semaphores(void);
-void bench_status(void);
-void bench_windows(void);
 
 #endif

@@ -33,7 +33,7 @@ static void floor_status(unsigned int n)
 	meter_ioctl(floor_fd, FLOOR_STATUS, words);
 }
 
-void bench_status(void)
+GROUP(status)
 {
 	claim();
 	must(ntpb_bring_up(core, &idle_set, 1 << POOL, 0, 0));
@@ -212,13 +212,13 @@ static void measure_programs(void)
 	const struct standin_insn spin = { .opcode = INSN_JUMP, .words = INSN_WORDS };
 
 	model_set("start-delay-us", 0);
-	measure_once("release", release, 1);
+	measure_step("release", release);
 	must(ntpb_copy_to(sbuf, &spin, sizeof(spin)));
 	measure("start", start, 16, 1);
 	measure("halt", halt, 16, 1);
 }
 
-void bench_calls(void)
+GROUP(calls)
 {
 	unsigned int csrs;
 
@@ -238,9 +238,9 @@ void bench_calls(void)
 	measure("csr_describe", csr_describe, csrs, 1);
 	measure("csr_find", csr_find, csrs, 1);
 	measure("csr_read", csr_read, csrs, 1);
-	measure("hbm_alloc", hbm_alloc, 1, 1);
+	measure_step("hbm_alloc", hbm_alloc);
 	measure("hbm_query", hbm_query, 64, 1);
-	measure_once("sbuf_map", map_sbuf, 1);
+	measure_step("sbuf_map", map_sbuf);
 	measure("copy_to", copy_to, 1, 1);
 	measure("copy_from", copy_from, 1, 1);
 	measure_programs();
@@ -254,12 +254,10 @@ static void atomic(unsigned int n)
 	METER(ntpb_atomic_write(core, engine, NEURON_TPB_ATOMIC_INC, index, 1));
 }
 
-/* Only Mariana has them, and the second device is one. */
-void bench_atomics(void)
+/* Only Mariana has them. */
+GROUP(atomics)
 {
-	must(ntpb_open("tpb1c0", 0, &core));
-	model_device = "tpb1";
+	claim();
 	measure("atomic", atomic, 64, 1);
-	model_device = "tpb0";
-	ntpb_close(core);
+	unclaim();
 }

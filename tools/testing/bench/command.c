@@ -73,7 +73,7 @@ static void dump_registers(unsigned int n)
 	meter_stop();
 }
 
-void bench_command(void)
+GROUP(command)
 {
 	char number[16];
 	int inherited;

@@ -91,7 +91,7 @@ static void measure_stream(const char *key, uint64_t (*receive)(void), unsigned 
 
 	if (!row_begin(key))
 		return;
-	if (profiled_key)
+	if (profiling)
 		rounds = 1;
 	model_start_bursts(ring, size, WARM_UP + rounds, PERIOD_NS);
 
@@ -178,19 +178,20 @@ static void measure_beside_stuck_observers(void)
 		must(ntpb_ring_map(observers[i], NEURON_TPB_MIN_RECORDS, &unread));
 	}
 	measure_stream("burst_stuck", receive_burst, BURST, 100);
-	if (!profiled_key)
+	if (wanted("flood_stuck"))
 		report("flood_stuck", flood_missed());
 	for (size_t i = 0; i < ARRAY_SIZE(observers); i++)
 		ntpb_close(observers[i]);
 }
 
-void bench_events(void)
+GROUP(events)
 {
 	listen(NEURON_TPB_EVENTS_MSIX);
 	measure_stream("wake", receive_one, 1, WAKES);
 	measure_stream("burst", receive_burst, BURST, 100);
 	measure("ring_advance", advance, 64, 1);
-	report("idle_wakeups", wakeups_per_second());
+	if (wanted("idle_wakeups"))
+		report("idle_wakeups", wakeups_per_second());
 	measure_once("idle_cost", wait_in_vain, IDLE_SECONDS);
 	measure_beside_stuck_observers();
 	unclaim();
@@ -199,11 +200,12 @@ void bench_events(void)
 	measure_once("floor_idle_cost", floor_idle, IDLE_SECONDS);
 }
 
-void bench_polling(void)
+GROUP(polling)
 {
 	listen(NEURON_TPB_EVENTS_POLL);
-	measure_stream("poll_wake", receive_one, 1, WAKES);
-	report("poll_idle_wakeups", wakeups_per_second());
-	measure_once("poll_idle_cost", wait_in_vain, IDLE_SECONDS);
+	measure_stream("wake", receive_one, 1, WAKES);
+	if (wanted("idle_wakeups"))
+		report("idle_wakeups", wakeups_per_second());
+	measure_once("idle_cost", wait_in_vain, IDLE_SECONDS);
 	unclaim();
 }

@@ -12,7 +12,7 @@ static const uint32_t cams[] = { 0x2670000, 0x2470000, 0x3070000, 0x2b88000 };
  * Claims all cores but the measured one, until the program ends. Those of the other devices get
  * rings too; on the first, their register reads would be counted as ours.
  */
-void bench_crowd(void)
+GROUP(crowd)
 {
 	struct ntpb_node *nodes;
 	int count = must(ntpb_list(&nodes));
@@ -25,7 +25,8 @@ void bench_crowd(void)
 		if (nodes[i].device)
 			must(ntpb_ring_map(other, 0, &ring));
 	}
-	report("cores", count);
+	if (count != 128)
+		errx(1, "the sixteen devices have %d cores", count);
 	free(nodes);
 }
 
@@ -64,7 +65,7 @@ static void map_ring(unsigned int n)
 	unclaim();
 }
 
-void bench_claims(void)
+GROUP(claims)
 {
 	claim();
 	unclaim();
@@ -97,15 +98,18 @@ static void close_loaded(unsigned int n)
 static void bring_up(unsigned int n)
 {
 	METER(ntpb_bring_up(core, NULL, 0, 0, 0));
+	unclaim();
+	claim();
 }
 
-/* After the bring-up. What has run may have written anywhere, so a scrub is the same for all. */
+/* What has run may have written anywhere, so a scrub is the same for all. */
 static void close_used(unsigned int n)
 {
 	struct ntpb_sem_page *page;
 	struct ntpb_ring *ring;
 	void *sbuf;
 
+	must(ntpb_bring_up(core, NULL, 0, 0, 0));
 	must(ntpb_ring_map(core, 0, &ring));
 	must(ntpb_sem_page_map(core, &page));
 	must(ntpb_sbuf_map(core, &sbuf));
@@ -145,7 +149,7 @@ static void floor_scrub(unsigned int n)
 	meter_stop();
 }
 
-void bench_cleaning(void)
+GROUP(cleaning)
 {
 	claim();
 	measure("close_untouched", close_untouched, 32, 1);

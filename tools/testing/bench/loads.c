@@ -139,11 +139,13 @@ static void floor_image(unsigned int n)
 	meter_ioctl(floor_fd, FLOOR_COPY, &block);
 }
 
-void bench_loads(void)
+GROUP(loads)
 {
 	RUN("mkdir", "-p", SET_DIRECTORY);
 	claim();
 	measure("cam_memory", cam_clean, 16, 1);
+	if (wanted("cam_writes"))
+		report("cam_writes", count_cost(cam_clean, 4, 1, 1).mmio.writes);
 	measure("cam_reload", cam_again, 16, 1);
 	measure("cam_named", cam_named, 4, 1);
 	measure("image_128k", image_clean, 2, 1);

@@ -1,38 +1,45 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Runs groups of rows in an --icount guest, and prints "KEY FIGURE [READS WRITES]" for each. */
 #include <fcntl.h>
+#include <fnmatch.h>
 
 #include "bench.h"
 
-#define USAGE "usage: neuron-tpb-bench [-s SEED] [-p KEY-TO-PROFILE] GROUP..."
+#define USAGE "usage: neuron-tpb-bench [-s SEED] [-p] GROUP[:KEY|KEY...]..."
+
+/* The linker's bounds of the section that GROUP() fills */
+extern const struct group first_group[] asm("__start_groups");
+extern const struct group groups_end[] asm("__stop_groups");
 
 unsigned int seed = 1;
-const char *profiled_key;
+bool profiling;
 int floor_fd;
 
-static const struct {
-	const char *name;
-	void (*run)(void);
-} groups[] = {
-	{ "atomics", bench_atomics },	    { "calls", bench_calls },
-	{ "claims", bench_claims },	    { "cleaning", bench_cleaning },
-	{ "command", bench_command },	    { "crowd", bench_crowd },
-	{ "events", bench_events },	    { "loads", bench_loads },
-	{ "memory", bench_memory },	    { "polling", bench_polling },
-	{ "semaphores", bench_semaphores }, { "status", bench_status },
-	{ "windows", bench_windows },
-};
+static char *wanted_keys;
 
-static void run_group(const char *name)
+bool wanted(const char *key)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(groups); i++) {
-		if (!strcmp(name, groups[i].name)) {
-			srandom(seed);
-			groups[i].run();
-			return;
-		}
+	return !fnmatch(wanted_keys, key, FNM_EXTMATCH);
+}
+
+static void run_group(char *request)
+{
+	const char *name = strsep(&request, ":");
+	const struct group *group = first_group;
+
+	while (group < groups_end && strcmp(name, group->name))
+		group++;
+	if (group == groups_end) {
+		/* Its rows then fail as not measured, and the others still run. */
+		warnx("there is no group '%s'", name);
+		return;
 	}
-	errx(2, "there is no group '%s'", name);
+	if (asprintf(&wanted_keys, "@(%s)", request ?: "*") < 0)
+		err(1, "%s", name);
+	model_pace_dma(false);
+	srandom(seed);
+	group->run();
+	free(wanted_keys);
 }
 
 int main(int argc, char **argv)
@@ -40,11 +47,11 @@ int main(int argc, char **argv)
 	static char output[64 * KIB];
 	int option;
 
-	while ((option = getopt(argc, argv, "s:p:")) != -1) {
+	while ((option = getopt(argc, argv, "s:p")) != -1) {
 		if (option == 's')
 			seed = strtoul(optarg, NULL, 10);
 		else if (option == 'p')
-			profiled_key = optarg;
+			profiling = true;
 		else
 			errx(2, USAGE);
 	}
@@ -58,6 +65,7 @@ int main(int argc, char **argv)
 	if (floor_fd < 0)
 		err(1, "/dev/tpb_floor");
 	model_open();
+	model_switch("count-memory", true);
 	/* The kernel is still finishing its boot. */
 	sleep(5);
 	meter_calibrate();

@@ -4,6 +4,7 @@
  * instruction and leaps while the CPU is idle. So instructions are TSC ticks less idle time.
  */
 #include <math.h>
+#include <sys/param.h>
 #include <x86intrin.h>
 
 #include "bench.h"
@@ -13,7 +14,7 @@
 /* Asking the model is slow, so MMIO is counted in the first few samples only. */
 #define MMIO_SAMPLES 4
 
-static uint64_t start_tsc, start_idle, overhead, spent;
+static uint64_t start_tsc, start_idle, overhead, spent, slept;
 static struct mmio start_mmio, mmio_sum;
 static bool counting_mmio;
 
@@ -37,8 +38,10 @@ void meter_start(void)
 uint64_t meter_stop(void)
 {
 	uint64_t cost = __rdtsc() - start_tsc - overhead;
+	uint64_t idle = idle_ns() - start_idle;
 
-	cost -= idle_ns() - start_idle;
+	cost -= idle;
+	slept += idle;
 	spent += cost;
 	if (counting_mmio) {
 		struct mmio mmio = model_mmio_since(start_mmio);
@@ -86,9 +89,9 @@ void meter_calibrate(void)
 
 bool row_begin(const char *key)
 {
-	if (profiled_key && strcmp(key, profiled_key))
+	if (!wanted(key))
 		return false;
-	if (profiled_key) {
+	if (profiling) {
 		model_command("singlestep on");
 		model_command("log exec,nochain");
 	}
@@ -98,7 +101,7 @@ bool row_begin(const char *key)
 void row_end(const char *key, double cost, struct mmio mmio, unsigned int items)
 {
 	printf("%s %.3f %.3f %.3f\n", key, cost / items, mmio.reads / items, mmio.writes / items);
-	if (profiled_key) {
+	if (profiling) {
 		model_command("log none");
 		model_command("singlestep off");
 		exit(0);
@@ -107,38 +110,50 @@ void row_end(const char *key, double cost, struct mmio mmio, unsigned int items)
 
 void report(const char *key, double figure)
 {
-	printf("%s %.3f\n", key, figure);
+	if (wanted(key))
+		printf("%s %.3f\n", key, figure);
 }
 
-static void measure_passes(const char *key, sample_fn *sample, unsigned int samples,
-			   unsigned int items, unsigned int passes)
+struct cost count_cost(sample_fn *sample, unsigned int samples, unsigned int items,
+		       unsigned int passes)
 {
-	unsigned int counted = samples < MMIO_SAMPLES ? samples : MMIO_SAMPLES;
+	unsigned int counted = MIN(samples, MMIO_SAMPLES);
 	double least = INFINITY;
 
-	if (profiled_key) {
+	if (profiling) {
 		/* The profile is that of the last sample, and the first warms up. */
 		passes = 1;
-		samples = samples > 1 ? 2 : 1;
+		samples = MIN(samples, 2);
 	}
-	if (!row_begin(key))
-		return;
 
 	mmio_sum = (struct mmio){};
 	for (unsigned int pass = 0; pass < passes; pass++) {
 		srandom(seed);
 		spent = 0;
+		slept = 0;
 		for (unsigned int n = 0; n < samples; n++) {
-			counting_mmio = pass == 0 && n < counted && !profiled_key;
+			counting_mmio = pass == 0 && n < counted && !profiling;
 			sample(n);
 		}
-		least = spent < least ? spent : least;
+		least = MIN(spent, least);
 	}
 	counting_mmio = false;
 
-	mmio_sum.reads /= counted;
-	mmio_sum.writes /= counted;
-	row_end(key, least / samples, mmio_sum, items);
+	return (struct cost){
+		.figure = least / samples / items,
+		.mmio = { mmio_sum.reads / counted / items, mmio_sum.writes / counted / items },
+	};
+}
+
+static void measure_passes(const char *key, sample_fn *sample, unsigned int samples,
+			   unsigned int items, unsigned int passes)
+{
+	struct cost cost;
+
+	if (!row_begin(key))
+		return;
+	cost = count_cost(sample, samples, items, passes);
+	row_end(key, cost.figure, cost.mmio, 1);
 }
 
 void measure(const char *key, sample_fn *sample, unsigned int samples, unsigned int items)
@@ -149,4 +164,25 @@ void measure(const char *key, sample_fn *sample, unsigned int samples, unsigned 
 void measure_once(const char *key, sample_fn *sample, unsigned int items)
 {
 	measure_passes(key, sample, 1, items, 1);
+}
+
+void measure_step(const char *key, sample_fn *sample)
+{
+	if (wanted(key))
+		measure_once(key, sample, 1);
+	else
+		sample(0);
+}
+
+void measure_elapsed(const char *key, sample_fn *sample, unsigned int samples)
+{
+	char cpu_key[64];
+	struct cost cost;
+
+	snprintf(cpu_key, sizeof(cpu_key), "%s_cpu", key);
+	if (!row_begin(key) && !wanted(cpu_key))
+		return;
+	cost = count_cost(sample, samples, 1, 1);
+	row_end(key, (double)(spent + slept) / samples, cost.mmio, 1);
+	report(cpu_key, 100.0 * spent / (spent + slept));
 }

@@ -6,9 +6,7 @@
 #include "bench.h"
 
 #define PORT	 "/dev/vm/qmp"
-#define PROPERTY "\"path\":\"%s\",\"property\":\"%s\""
-
-const char *model_device = "tpb0";
+#define PROPERTY "\"path\":\"tpb0\",\"property\":\"%s\""
 
 static unsigned int last_id;
 static int port;
@@ -62,7 +60,7 @@ static uint64_t await_reply(void)
 void model_open(void)
 {
 	/* Spinning would flood a profile's trace. */
-	port = open(PORT, O_RDWR | O_CLOEXEC | (profiled_key ? 0 : O_NONBLOCK));
+	port = open(PORT, O_RDWR | O_CLOEXEC | (profiling ? 0 : O_NONBLOCK));
 	if (port < 0)
 		err(1, PORT);
 	/* The qmp command may have negotiated before us. */
@@ -72,19 +70,30 @@ void model_open(void)
 
 uint64_t model_get(const char *property)
 {
-	send_request("qom-get", PROPERTY, model_device, property);
+	send_request("qom-get", PROPERTY, property);
 	return await_reply();
 }
 
 static void send_set(const char *property, unsigned long value)
 {
-	send_request("qom-set", PROPERTY ",\"value\":%lu", model_device, property, value);
+	send_request("qom-set", PROPERTY ",\"value\":%lu", property, value);
 }
 
 void model_set(const char *property, uint64_t value)
 {
 	send_set(property, value);
 	await_reply();
+}
+
+void model_switch(const char *property, bool on)
+{
+	send_request("qom-set", PROPERTY ",\"value\":%s", property, on ? "true" : "false");
+	await_reply();
+}
+
+void model_pace_dma(bool paced)
+{
+	model_switch("dma-at-doorbell", !paced);
 }
 
 void model_start_bursts(struct ntpb_ring *ring, unsigned int size, unsigned int count,
@@ -97,13 +106,16 @@ void model_start_bursts(struct ntpb_ring *ring, unsigned int size, unsigned int 
 	model_set("burst-delay-ns", period_ns);
 	send_set("burst", size);
 	/* Asleep, the guest would leap ahead until QEMU has taken up the request. */
-	while (!profiled_key && !ntpb_ring_peek(ring, &first))
+	while (!profiling && !ntpb_ring_peek(ring, &first))
 		;
 }
 
 struct mmio model_mmio(void)
 {
-	return (struct mmio){ model_get("mmio-reads"), model_get("mmio-writes") };
+	return (struct mmio){
+		.reads = model_get("mmio-reads") + model_get("memory-reads"),
+		.writes = model_get("mmio-writes") + model_get("memory-writes"),
+	};
 }
 
 struct mmio model_mmio_since(struct mmio before)

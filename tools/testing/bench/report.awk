@@ -1,109 +1,115 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Reads the guests' figures and then "rows"; prints the table, writes JSON and fails on an excess.
-
-function note(key, value)
-{
-	if (!(key in figure))
-		keys[++count] = key
-	figure[key] = value + 0
-}
-
-function ratio(key, dividend, divisor)
-{
-	if (figure[divisor])
-		note(key, figure[dividend] / figure[divisor])
-}
-
-function derive(suffix)
-{
-	note("cam_writes" suffix, figure["cam_memory_writes" suffix])
-	note("burst_mmio" suffix, figure["burst_reads" suffix] + figure["burst_writes" suffix])
-}
+# Reads each guest's figures and then the chosen rows; prints the table, writes JSON and fails on an
+# excess.
 
 # Three digits for small numbers, and commas for large ones
 function shown(value,    text)
 {
+	if (value ~ /^~/)
+		return "~" shown(substr(value, 2))
 	if (value == "")
 		return ""
-	if (value < 100)
+	if (value + 0 < 100)
 		return sprintf("%.3g", value)
 	for (text = sprintf("%.0f", value); text ~ /[0-9][0-9][0-9][0-9]/;)
 		sub(/[0-9][0-9][0-9](,|$)/, ",&", text)
 	return text
 }
 
-function known(key)
+function note(key, value)
 {
-	return key in figure ? shown(figure[key]) : ""
+	if (value != "")
+		members = members sprintf("%s\n  \"%s\": %.10g", members ? "," : "", key, value)
 }
 
-function limit(key, most, kind)
+function fail(text)
 {
-	if (most == "")
-		return
-	if (!(key in figure))
-		failures = failures key " was not measured\n"
-	else if (figure[key] > most + 0)
-		failures = failures key " is " known(key) ", over its " kind " of " shown(most + 0) "\n"
+	failures = failures text "\n"
 }
 
-function compare(key,    rise)
+function limit(what, value, most, kind)
 {
-	if (!((key "_x16") in figure) || !figure[key])
+	if (most != "" && value == "")
+		fail(what " was not measured")
+	else if (most != "" && value + 0 > most + 0)
+		fail(what " is " shown(value) ", over its " kind " of " shown(most))
+}
+
+function rise(key, alone, crowded)
+{
+	if (crowded == "" || alone + 0 == 0)
 		return ""
-	rise = 100 * (figure[key "_x16"] / figure[key] - 1)
-	if (rise > 5)
-		failures = failures key " rises by more than 5 % among sixteen devices\n"
-	return sprintf("%+.1f%%", rise)
+	if (crowded > 1.05 * alone)
+		fail(key " rises by more than 5 % among sixteen devices")
+	return sprintf("%+.1f%%", 100 * (crowded / alone - 1))
+}
+
+# The present row, for the figure that its group calls "name"
+function judge(key, name,    at, floor, crowded)
+{
+	at = $9 SUBSEP name
+	floor = figure[$9, "floor_" name]
+	crowded = figure[$9 "_x16", name]
+	if (figure[at] == "") {
+		fail(key " was not measured")
+		return
+	}
+
+	limit(key, figure[at], $3, "target")
+	limit(key, figure[at], $4, "budget")
+	limit(key "_reads", reads[at], $5, "limit")
+	limit(key "_accesses", reads[at] == "" ? "" : reads[at] + writes[at], $6, "limit")
+	note(key, figure[at])
+	note(key "_reads", reads[at])
+	note(key "_writes", writes[at])
+	note(key "_x16", crowded)
+	note("floor_" key, floor)
+
+	if (heading)
+		printf "\n" LINE, "key", "ours", "reads", "writes", "floor", "AWS", "target", "budget",
+		       "x16", heading
+	heading = ""
+	printf LINE, key, shown(figure[at]), shown(reads[at]), shown(writes[at]), shown(floor),
+	       shown($7), shown($3), shown($4), rise(key, figure[at], crowded), $8
 }
 
 BEGIN {
-	LINE = "%-17s %10s %6s %9s %10s %10s %9s %10s %6s  %s\n"
+	LINE = "%-24s %11s %6s %9s %10s %10s %9s %10s %6s  %s\n"
 }
 
 !judging {
-	note($1 suffix, $2)
-	if (NF == 4) {
-		note($1 "_reads" suffix, $3)
-		note($1 "_writes" suffix, $4)
-	}
-	next
-}
-
-FNR == 1 {
-	derive("")
-	derive("_x16")
-	note("interrupt_reads", figure["wake_reads"])
-	ratio("scrub_ratio", "close_used", "floor_close_used")
-	if (figure["cores_x16"] != 128)
-		failures = "the sixteen devices do not have 128 cores\n"
-}
-
-/^(#|$)/ {
+	guest = FILENAME
+	sub(/.*\//, "", guest)
+	names[guest, ++count[guest]] = $1
+	figure[guest, $1] = $2
+	reads[guest, $1] = $3
+	writes[guest, $1] = $4
 	next
 }
 
 NF == 1 {
-	printf "\n" LINE, "key", "ours", "reads", "writes", "floor", "AWS", "target", "budget", "x16", $1
+	heading = $1
+	next
+}
+
+$10 !~ /\*/ {
+	judge($1, $10)
 	next
 }
 
 {
-	limit($1, $2, "budget")
-	limit($1 "_reads", $3, "budget")
-	limit($1 "_writes", $4, "budget")
-	if ($2 == "")
-		limit($1, $5, "target")
-	else if ($5 != "" && figure[$1] > $5 + 0)
-		missed = missed $1 " is " known($1) ", and misses its target of " shown($5 + 0) "\n"
-	printf LINE, $1, known($1), known($1 "_reads"), known($1 "_writes"), known("floor_" $1),
-	       shown($6), shown($5), shown($2), $5 == "" ? "" : compare($1), $7
+	pattern = "^" $10 "$"
+	gsub(/\*/, ".*", pattern)
+	matches = 0
+	for (i = 1; i <= count[$9]; i++)
+		if (names[$9, i] ~ pattern && ++matches)
+			judge(names[$9, i] substr($1, length($10) + 1), names[$9, i])
+	if (!matches)
+		fail($1 " was not measured")
 }
 
 END {
-	for (i = 1; i <= count; i++)
-		printf "%s\n  \"%s\": %.10g", (i > 1 ? "," : "{"), keys[i], figure[keys[i]] >json
-	print "\n}" >json
-	printf "\n%s%s", missed, failures ? failures : "Every row is within its budget.\n"
+	print "{" members "\n}" >json
+	printf "\n%s", failures ? failures : "Every row meets its target and its budget.\n"
 	exit failures != ""
 }

@@ -98,7 +98,7 @@ static void floor_batch(unsigned int n)
 	meter_ioctl(floor_fd, FLOOR_STORES, stores);
 }
 
-void bench_semaphores(void)
+GROUP(semaphores)
 {
 	claim();
 	measure("empty_ioctl", floor_empty, 256, 1);

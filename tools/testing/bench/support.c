@@ -1,10 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The measured core, other programs, and inputs from the seed. */
 #include <fcntl.h>
+#include <linux/mman.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 
 #include "bench.h"
+
+#define PAGE	  (4 * KIB)
+#define HUGE_PAGE (2 * MIB)
 
 struct ntpb_core *core;
 int core_fd;
@@ -78,4 +83,37 @@ void draw_bytes(void *data, size_t size)
 {
 	for (uint8_t *byte = data; size--; byte++)
 		*byte = random();
+}
+
+/* Pages that are touched in order would lie side by side, as on no host that has run for long. */
+static void touch_in_any_order(char *memory, size_t pages)
+{
+	uint32_t *order = calloc(pages, sizeof(*order));
+
+	if (!order)
+		err(1, "host memory");
+	for (size_t i = 0; i < pages; i++) {
+		size_t other = draw(i + 1);
+
+		order[i] = order[other];
+		order[other] = i;
+	}
+	for (size_t i = 0; i < pages; i++)
+		*(uint32_t *)(memory + (size_t)order[i] * PAGE) = 1 + random();
+	free(order);
+}
+
+void *host_memory(size_t size, bool huge)
+{
+	size_t whole = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+	/* The kernel aligns a mapping of whole huge pages. */
+	char *memory = mmap(NULL, whole, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
+			    0);
+
+	if (memory == MAP_FAILED || madvise(memory, whole, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE))
+		err(1, "host memory");
+	touch_in_any_order(memory, whole / PAGE);
+	if (huge && madvise(memory, whole, MADV_COLLAPSE))
+		err(1, "huge pages");
+	return memory;
 }

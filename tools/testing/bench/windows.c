@@ -127,7 +127,7 @@ static void floor_all_windows(unsigned int n)
 	meter_ioctl(floor_fd, FLOOR_WINDOWS, encoded);
 }
 
-void bench_windows(void)
+GROUP(windows)
 {
 	claim();
 	targets[0] = (struct ntpb_buffer){ .addr = ntpb_info(core)->sbuf_addr, .size = 64 * MIB };

@@ -164,11 +164,12 @@ static struct miscdevice floor_device = {
 static int __init floor_init(void)
 {
 	pdev = pci_get_device(PCI_VENDOR_ID_AMAZON, CAYMAN_ID, NULL);
-	if (!pdev)
-		return -ENODEV;
-	slot = ioremap(pci_resource_start(pdev, 0) + SLOT, SZ_64M);
-	if (!slot)
-		return -ENOMEM;
+	/* Beside another generation, only the calls that need no register are made. */
+	if (pdev) {
+		slot = ioremap(pci_resource_start(pdev, 0) + SLOT, SZ_64M);
+		if (!slot)
+			return -ENOMEM;
+	}
 
 	hrtimer_init(&timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL);
 	timer.function = floor_interrupt;

@@ -26,8 +26,8 @@ static long free_kib(void)
 	return pages * getpagesize() / KIB;
 }
 
-/* Comes first, in a guest without the driver. The module itself is counted. */
-void bench_memory(void)
+/* In a guest without the driver. The module itself is counted. */
+GROUP(footprint)
 {
 	long before = free_kib();
 	struct ntpb_ring *ring;
