@@ -318,7 +318,7 @@ int ntpb_explain(const struct ntpb_core *core, unsigned long request,
 		 const struct neuron_tpb_hdr *hdr, int err)
 {
 	unsigned int nr = _IOC_NR(request);
-	bool known = request == NEURON_TPB_IOCTL(nr) && nr < ARRAY_SIZE(actions);
+	bool known = request == NEURON_TPB_IOCTL(nr) && nr < ARRAY_SIZE(actions) && actions[nr];
 
 	ntpb_fail(err, "%s: cannot %s: ", core->name, known ? actions[nr] : "make the call");
 	if (hdr->why.reason == WHY(NONE)) {

@@ -23,6 +23,7 @@ struct tpb_counters {
 	u64 polls; /* passes of the events work */
 	u64 denied_reads; /* reads that the fence denied */
 	u64 denied_writes; /* writes likewise */
+	u64 bytes_copied; /* bytes that owners' copies and fills have written */
 };
 
 /* The rings of a core */

@@ -1417,12 +1417,14 @@ struct neuron_tpb_copy_op {
 #define NEURON_TPB_MAX_COPY_OPS	  4096 /* in one call */
 #define NEURON_TPB_MAX_QUEUED_OPS 65536 /* in a claim's calls that have not ended */
 
-#define NEURON_TPB_COPY_QUEUE  (1U << 0) /* return without waiting for the operations */
-#define NEURON_TPB_COPY_RECORD (1U << 1) /* and put a record into the ring when they have ended */
+#define NEURON_TPB_COPY_QUEUE	  (1U << 0) /* return without waiting for the operations */
+#define NEURON_TPB_COPY_RECORD	  (1U << 1) /* and put a record into the ring at their end */
+#define NEURON_TPB_COPY_UNORDERED (1U << 2) /* block, but do not stand behind other calls */
 
 /**
  * struct neuron_tpb_copy - ioctl(NEURON_TPB_COPY): copy and fill, in order with semaphores; owner
- * @hdr: ``NEURON_TPB_COPY_QUEUE``, alone or with ``NEURON_TPB_COPY_RECORD``
+ * @hdr: ``NEURON_TPB_COPY_QUEUE``, alone or with ``NEURON_TPB_COPY_RECORD``; or
+ *	``NEURON_TPB_COPY_UNORDERED``
  * @count: 1 to ``NEURON_TPB_MAX_COPY_OPS``
  * @done: zero at first. How many operations an interrupted blocking call has carried out
  * @ops: address of @count &struct neuron_tpb_copy_op
