@@ -79,7 +79,7 @@ static void an_engine_is_loaded_released_and_started(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, reg_get(0x2840000), NEURON_TPB_SENTINEL_CLAIMED);
 
 	forget_writes();
-	tpb_run_start(engine, &(struct neuron_tpb_start){});
+	tpb_run_start(engine, NULL, 0, false);
 	EXPECT_LAST_WRITES(0x2860000, { 0x4, 1 });
 	KUNIT_EXPECT_FALSE(test, tpb_run_observe(engine, &run_state));
 	reg_set(0x2860004, 0);

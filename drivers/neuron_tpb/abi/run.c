@@ -69,13 +69,13 @@ static int tpb_run_check_start(struct tpb_call *call, const struct neuron_tpb_st
 static int tpb_run_request_start(struct tpb_call *call, void *arg)
 {
 	const struct neuron_tpb_start *start = arg;
-	struct tpb_engine *engine = call->engine;
 	int err = tpb_run_check_start(call, start);
 
 	if (err)
 		return err;
 
-	tpb_run_start(engine, start);
+	tpb_run_start(call->engine, start->hdr.flags & NEURON_TPB_START_AT ? &start->addr : NULL,
+		      start->steps, start->hdr.flags & NEURON_TPB_START_PAUSE);
 	tpb_events_hurry(&call->core->events);
 	return 0;
 }
@@ -136,6 +136,28 @@ static enum neuron_tpb_run tpb_run_guess(const struct neuron_tpb_status *status)
 	return status->run_state ? NEURON_TPB_RUN_STOPPED : NEURON_TPB_RUN_IDLE;
 }
 
+static void tpb_status_fill(const struct tpb_engine *engine, struct neuron_tpb_status *status)
+{
+	const struct tpb_block regs = engine->regs;
+
+	status->start_ctrl = tpb_read(&regs, engine->arch->nx.start);
+	status->run_state = tpb_read(&regs, engine->arch->nx.run_state);
+	status->pc = tpb_run_read_pc(engine);
+	if (tpb_engine_has(engine, NEURON_TPB_FEATURE_REGISTERS)) {
+		status->halt_ctrl = tpb_read(&regs, TPB_NX_HALT_CTRL);
+		status->identity = tpb_read(&regs, TPB_LR_IDENTITY);
+		status->decode_control = tpb_read(&regs, TPB_DECODE_CONTROL);
+		status->breakpoint_ctrl = tpb_read(&regs, TPB_BREAK_CTRL);
+	}
+	if (tpb_engine_has_q7s(engine) && tpb_engine_has(engine, NEURON_TPB_FEATURE_Q7_CONTROL)) {
+		status->q7_stall = tpb_read(&regs, TPB_Q7_RUN_STALL);
+		status->q7_start_ctrl = tpb_read(&regs, TPB_Q7_START_CTRL);
+		for (unsigned int q7 = 0; q7 < NEURON_TPB_Q7S; q7++)
+			status->q7_run_state[q7] = tpb_read(&regs, TPB_Q7_RUN_STATE(q7));
+	}
+	status->stall = tpb_read(&regs, engine->arch->nx.stall);
+}
+
 static int tpb_run_read_status(struct tpb_call *call, void *arg)
 {
 	struct tpb_engine *engine = call->engine;
@@ -152,7 +174,7 @@ static int tpb_run_read_status(struct tpb_call *call, void *arg)
 		.timeout_ns = status->timeout_ns,
 		.loaded = engine->loaded,
 	};
-	tpb_run_read_registers(engine, status);
+	tpb_status_fill(engine, status);
 	status->run = core->state == NEURON_TPB_STATE_UNKNOWN ? tpb_run_guess(status) : engine->run;
 	return 0;
 }

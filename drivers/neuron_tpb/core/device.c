@@ -196,6 +196,16 @@ static void tpb_core_free(struct device *dev)
 	kfree(core);
 }
 
+/* A reset leaves configuration space alone, but a passing fault may not. */
+static int tpb_device_presence(void *data)
+{
+	struct tpb_device *tdev = data;
+
+	if (pci_device_is_present(tdev->pdev))
+		return 0;
+	return pci_channel_offline(tdev->pdev) ? -ENODEV : -EAGAIN;
+}
+
 static bool tpb_device_populate(struct tpb_device *tdev)
 {
 	struct tpb_mailbox *mailbox = &tdev->mailbox;
@@ -240,7 +250,7 @@ struct tpb_device *tpb_device_create(struct pci_dev *pdev, const struct tpb_arch
 	tdev->features = arch->features;
 	tdev->map = map;
 	tdev->ops = ops;
-	tdev->mailbox.pdev = pdev;
+	tdev->mailbox.presence = tpb_device_presence;
 	tdev->mailbox.limit_s = arch->reset_limit_s;
 	tdev->needs_reset = true;
 	tdev->mailbox.deadline = KTIME_MAX;

@@ -80,7 +80,7 @@ void tpb_reset_work(struct work_struct *work)
 		return;
 
 	if (err == -ETIMEDOUT) {
-		tpb_mailbox_log_timeout(&tdev->mailbox);
+		tpb_mailbox_log_timeout(&tdev->mailbox, &tdev->pdev->dev);
 		err = -EIO;
 	}
 

@@ -2,7 +2,7 @@
 /* Asking the chip's management firmware for resets, which only it can perform. */
 
 #include <linux/delay.h>
-#include <linux/pci.h>
+#include <linux/device.h>
 
 #include "hw/mailbox.h"
 
@@ -79,14 +79,14 @@ static int tpb_mailbox_wait(struct tpb_mailbox *mailbox, u32 reg, bool (*met)(u3
 	for (;;) {
 		ktime_t now = ktime_get();
 		u32 word = tpb_peek(&mailbox->regs, reg);
+		int presence;
 
 		if (met(word))
 			return 0;
-		/* A reset leaves configuration space alone, but a passing fault may not. */
-		if (tpb_word_present(word) || pci_device_is_present(mailbox->pdev))
+		presence = tpb_word_present(word) ? 0 : mailbox->presence(mailbox->link.data);
+		if (!presence)
 			last_seen = now;
-		else if (pci_channel_offline(mailbox->pdev) ||
-			 ktime_ms_delta(now, last_seen) > ABSENCE_MS)
+		else if (presence == -ENODEV || ktime_ms_delta(now, last_seen) > ABSENCE_MS)
 			return tpb_link_lose(&mailbox->link);
 		if (ktime_after(now, READ_ONCE(mailbox->deadline)))
 			return -ECANCELED;
@@ -179,10 +179,9 @@ int tpb_mailbox_reset(struct tpb_mailbox *mailbox, u32 map, bool hurry)
 	return err;
 }
 
-void tpb_mailbox_log_timeout(const struct tpb_mailbox *mailbox)
+void tpb_mailbox_log_timeout(const struct tpb_mailbox *mailbox, struct device *dev)
 {
-	dev_err_ratelimited(&mailbox->pdev->dev,
-			    "firmware did not finish a reset: request %#x, status %#x\n",
+	dev_err_ratelimited(dev, "firmware did not finish a reset: request %#x, status %#x\n",
 			    tpb_peek(&mailbox->regs, MAILBOX_RESET_REQUEST),
 			    tpb_peek(&mailbox->regs, MAILBOX_STATUS));
 }

@@ -11,7 +11,8 @@
 struct tpb_mailbox {
 	struct tpb_block regs;
 	struct tpb_link link; /* the way to them */
-	struct pci_dev *pdev; /* tells a device that is gone from firmware that is busy */
+	/* Asked with the link's data on all ones: 0 if the device is there, -ENODEV or -EAGAIN */
+	int (*presence)(void *data);
 	unsigned int limit_s; /* when to give a reset up */
 	bool in_reset; /* a reset was asked for and not seen to finish */
 	bool closed; /* no more requests are made; they fail with -ECANCELED */
@@ -23,6 +24,6 @@ u64 tpb_mailbox_read_serial(const struct tpb_mailbox *mailbox);
 bool tpb_mailbox_answers(const struct tpb_mailbox *mailbox);
 int tpb_mailbox_await_answer(struct tpb_mailbox *mailbox);
 int tpb_mailbox_reset(struct tpb_mailbox *mailbox, u32 map, bool hurry);
-void tpb_mailbox_log_timeout(const struct tpb_mailbox *mailbox);
+void tpb_mailbox_log_timeout(const struct tpb_mailbox *mailbox, struct device *dev);
 
 #endif

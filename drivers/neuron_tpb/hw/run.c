@@ -90,15 +90,15 @@ static void tpb_run_arm_once(struct tpb_engine *engine, u32 steps, bool pause)
 	engine->break_once = once;
 }
 
-/* For an engine that has been released and has no program running. */
-void tpb_run_start(struct tpb_engine *engine, const struct neuron_tpb_start *start)
+/* For an engine that has been released and has no program running. Without @addr it resumes. */
+void tpb_run_start(struct tpb_engine *engine, const u64 *addr, u32 steps, bool pause)
 {
 	const struct tpb_nx_regs *nx = &engine->arch->nx;
 
-	tpb_run_arm_once(engine, start->steps, start->hdr.flags & NEURON_TPB_START_PAUSE);
-	if (start->hdr.flags & NEURON_TPB_START_AT) {
-		tpb_write(&engine->regs, TPB_LR_PC_LO, lower_32_bits(start->addr));
-		tpb_write(&engine->regs, TPB_LR_PC_HI, upper_32_bits(start->addr));
+	tpb_run_arm_once(engine, steps, pause);
+	if (addr) {
+		tpb_write(&engine->regs, TPB_LR_PC_LO, lower_32_bits(*addr));
+		tpb_write(&engine->regs, TPB_LR_PC_HI, upper_32_bits(*addr));
 	}
 	if (tpb_read(&engine->regs, nx->run_state))
 		tpb_write(&engine->regs, nx->run_state, 0);
@@ -114,26 +114,4 @@ void tpb_run_halt(struct tpb_engine *engine)
 	engine->halt = (struct tpb_halt_request){ .pending = true, .pc = tpb_run_read_pc(engine) };
 	tpb_post(&engine->regs, TPB_NX_HALT_CTRL, TPB_HALT);
 	engine->halt.arrived = tpb_read(&engine->regs, TPB_NX_HALT_CTRL) & TPB_HALT;
-}
-
-void tpb_run_read_registers(const struct tpb_engine *engine, struct neuron_tpb_status *status)
-{
-	const struct tpb_block regs = engine->regs;
-
-	status->start_ctrl = tpb_read(&regs, engine->arch->nx.start);
-	status->run_state = tpb_read(&regs, engine->arch->nx.run_state);
-	status->pc = tpb_run_read_pc(engine);
-	if (tpb_engine_has(engine, NEURON_TPB_FEATURE_REGISTERS)) {
-		status->halt_ctrl = tpb_read(&regs, TPB_NX_HALT_CTRL);
-		status->identity = tpb_read(&regs, TPB_LR_IDENTITY);
-		status->decode_control = tpb_read(&regs, TPB_DECODE_CONTROL);
-		status->breakpoint_ctrl = tpb_read(&regs, TPB_BREAK_CTRL);
-	}
-	if (tpb_engine_has_q7s(engine) && tpb_engine_has(engine, NEURON_TPB_FEATURE_Q7_CONTROL)) {
-		status->q7_stall = tpb_read(&regs, TPB_Q7_RUN_STALL);
-		status->q7_start_ctrl = tpb_read(&regs, TPB_Q7_START_CTRL);
-		for (unsigned int q7 = 0; q7 < NEURON_TPB_Q7S; q7++)
-			status->q7_run_state[q7] = tpb_read(&regs, TPB_Q7_RUN_STATE(q7));
-	}
-	status->stall = tpb_read(&regs, engine->arch->nx.stall);
 }

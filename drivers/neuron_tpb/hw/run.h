@@ -13,8 +13,7 @@ static inline bool tpb_run_active(const struct tpb_engine *engine)
 
 u64 tpb_run_read_pc(const struct tpb_engine *engine);
 bool tpb_run_observe(struct tpb_engine *engine, u32 *run_state);
-void tpb_run_start(struct tpb_engine *engine, const struct neuron_tpb_start *start);
+void tpb_run_start(struct tpb_engine *engine, const u64 *addr, u32 steps, bool pause);
 void tpb_run_halt(struct tpb_engine *engine);
-void tpb_run_read_registers(const struct tpb_engine *engine, struct neuron_tpb_status *status);
 
 #endif
