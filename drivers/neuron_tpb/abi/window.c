@@ -109,7 +109,8 @@ static int tpb_windows_set(struct tpb_call *call, const struct neuron_tpb_window
 		named |= BIT_ULL(batch[i].index);
 	}
 
-	if (!engine->arch->fixed_windows && !tpb_windows_place(&engine->windows, batch, count, why))
+	if (!engine->arch->fixed_windows &&
+	    !tpb_windows_place(&engine->windows, batch, count, &why->item, &why->other))
 		return tpb_refuse(why, NEURON_TPB_WHY_OVERLAP);
 
 	engine->regs_written = true;

@@ -41,14 +41,13 @@ static u64 tpb_window_span(const struct neuron_tpb_window *window)
 /* Returns a window that takes an access which @span takes too, or -1. */
 static int tpb_windows_find(const struct tpb_windows *windows, u64 span)
 {
-	const u64 *other = windows->spans;
 	u64 opposite = rol64(span, 32);
+	size_t place = 0;
 
 	/* Two windows are apart if one needs a bit set that the other needs clear. */
-	while (*other & opposite)
-		other++;
-	return other < windows->spans + windows->count ? windows->numbers[other - windows->spans] :
-							 -1;
+	while (windows->spans[place] & opposite)
+		place++;
+	return place < windows->count ? windows->numbers[place] : -1;
 }
 
 static void tpb_windows_add(struct tpb_windows *windows, unsigned int number, u64 span)
@@ -78,10 +77,11 @@ static inline u64 tpb_windows_remove(struct tpb_windows *windows, unsigned int n
 
 /*
  * Notes all of @batch in @windows, or none. No source says which of two windows wins, so they must
- * not overlap for any one requester. If two do, returns false and names them in @why.
+ * not overlap for any one requester. If two do, returns false with the position in @batch
+ * of one, and the number of the other.
  */
 bool tpb_windows_place(struct tpb_windows *windows, const struct neuron_tpb_window *batch,
-		       unsigned int count, struct neuron_tpb_why *why)
+		       unsigned int count, u16 *item, u16 *in_the_way)
 {
 	u64 before[NEURON_TPB_MAX_WINDOWS] __uninitialized;
 	unsigned int i;
@@ -103,8 +103,8 @@ bool tpb_windows_place(struct tpb_windows *windows, const struct neuron_tpb_wind
 	if (other < 0)
 		return true;
 
-	why->item = i;
-	why->other = other;
+	*item = i;
+	*in_the_way = other;
 	for (i = 0; i < count; i++) {
 		tpb_windows_remove(windows, batch[i].index);
 		if (before[i])
@@ -113,24 +113,17 @@ bool tpb_windows_place(struct tpb_windows *windows, const struct neuron_tpb_wind
 	return false;
 }
 
-/* The window is invalid until the last write. */
-static void tpb_window_program(const struct tpb_block *file, const struct neuron_tpb_window *window)
+static void tpb_window_post(const struct tpb_block *file, const struct neuron_tpb_window *window)
 {
 	const struct tpb_block regs = tpb_block_at(file, window->index * TPB_WINDOW_STRIDE);
 	u64 mask = TPB_WINDOW_ADDRESS_LIMIT - (u64)window->size_mib * SZ_1M;
 
-	/* One read instead of six */
-	tpb_twice(regs.link) {
-		tpb_post(&regs, TPB_WINDOW_MASK_LO, lower_32_bits(mask));
-		tpb_post(&regs, TPB_WINDOW_MASK_HI, upper_32_bits(mask));
-		tpb_post(&regs, TPB_WINDOW_MATCH_LO, lower_32_bits(window->at));
-		tpb_post(&regs, TPB_WINDOW_MATCH_HI, upper_32_bits(window->at));
-		tpb_post(&regs, TPB_WINDOW_REPLACE_LO, lower_32_bits(window->target));
-		tpb_post(&regs, TPB_WINDOW_REPLACE_HI, upper_32_bits(window->target));
-	}
-	tpb_write(&regs, TPB_WINDOW_CONTROL,
-		  TPB_WINDOW_VALID | requesters[window->requester].control |
-			  FIELD_PREP(TPB_WINDOW_Q7_SELECT, window->q7));
+	tpb_post(&regs, TPB_WINDOW_MASK_LO, lower_32_bits(mask));
+	tpb_post(&regs, TPB_WINDOW_MASK_HI, upper_32_bits(mask));
+	tpb_post(&regs, TPB_WINDOW_MATCH_LO, lower_32_bits(window->at));
+	tpb_post(&regs, TPB_WINDOW_MATCH_HI, upper_32_bits(window->at));
+	tpb_post(&regs, TPB_WINDOW_REPLACE_LO, lower_32_bits(window->target));
+	tpb_post(&regs, TPB_WINDOW_REPLACE_HI, upper_32_bits(window->target));
 }
 
 /*
@@ -155,22 +148,30 @@ void tpb_windows_park(const struct tpb_block *regs, const struct tpb_arch *arch,
 }
 
 /* A fixed window that is cleared points at @sbuf, the SoC address of the engine's own SBUF. */
-void tpb_windows_write(const struct tpb_block *regs, const struct tpb_arch *arch, u64 sbuf,
+void tpb_windows_write(const struct tpb_block *file, const struct tpb_arch *arch, u64 sbuf,
 		       const struct neuron_tpb_window *batch, unsigned int count)
 {
 	const struct neuron_tpb_window *window, *end = batch + count;
+	const struct tpb_block regs = *file;
 
 	if (arch->fixed_windows) {
 		for (window = batch; window < end; window++)
-			tpb_window_point(regs, arch->fixed_windows[window->index].reg,
+			tpb_window_point(file, arch->fixed_windows[window->index].reg,
 					 window->flags ? sbuf : window->target, sbuf);
 		return;
 	}
 
 	/* All go invalid first, so that windows that trade places never overlap. */
 	for (window = batch; window < end; window++)
-		tpb_write(regs, TPB_WINDOW_CONTROL + window->index * TPB_WINDOW_STRIDE, 0);
+		tpb_write(&regs, TPB_WINDOW_CONTROL + window->index * TPB_WINDOW_STRIDE, 0);
+	tpb_twice(regs.link) {
+		for (window = batch; window < end; window++)
+			if (!window->flags)
+				tpb_window_post(&regs, window);
+	}
 	for (window = batch; window < end; window++)
 		if (!window->flags)
-			tpb_window_program(regs, window);
+			tpb_write(&regs, TPB_WINDOW_CONTROL + window->index * TPB_WINDOW_STRIDE,
+				  TPB_WINDOW_VALID | requesters[window->requester].control |
+					  FIELD_PREP(TPB_WINDOW_Q7_SELECT, window->q7));
 }
