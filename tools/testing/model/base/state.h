@@ -155,6 +155,7 @@ struct chip_knobs {
 	uint64_t dma_start_us, dma_landing_us, dma_mb_per_s, dma_at_doorbell, count_memory;
 	uint64_t dma_engine, dma_hang, dma_abort, dma_abort_after, dma_reset_hangs;
 	uint64_t tpb, inject_error, fill, peek_address, peek_offset;
+	uint64_t firmware_api, ecc_sram, ecc_hbm[MAX_STACKS], power[MAX_DIES], hbm_repair;
 	uint64_t burst, burst_sem, burst_delay_ns, burst_repeat, burst_time_ns;
 };
 
@@ -204,6 +205,11 @@ struct chip {
 static inline bool chip_answers(const struct chip *chip)
 {
 	return !chip->knobs.all_ones && !chip->powered_down && !chip->glitch.active;
+}
+
+static inline uint32_t firmware_api(const struct chip *chip)
+{
+	return chip->knobs.firmware_api ? chip->knobs.firmware_api : chip->layout.gen.firmware_api;
 }
 
 static inline bool closed_to_writes(const struct tpb *tpb, enum block_kind kind, unsigned int owner)

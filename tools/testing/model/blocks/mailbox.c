@@ -119,8 +119,7 @@ static void serve_memory_form(struct chip *chip)
 
 void mailbox_serve(struct chip *chip)
 {
-	if (chip->layout.gen.firmware_api >= REGISTER_FORM_API &&
-	    AT(chip->management.ram, ACKNOWLEDGE))
+	if (firmware_api(chip) >= REGISTER_FORM_API && AT(chip->management.ram, ACKNOWLEDGE))
 		serve_register_form(chip);
 	else
 		serve_memory_form(chip);

@@ -10,6 +10,10 @@
 #define API_VERSION	0x000
 #define ROUTING_ID	0x024
 #define SERIAL		0x038
+#define ECC_SRAM	0x040
+#define ECC_HBM(stack)	(0x044 + 4 * (stack))
+#define POWER(die)	(0x054 + 4 * (die))
+#define HBM_REPAIR	0x064
 #define SERVER_ID	0x070
 #define SERVER_ID_VALID 0x8000u
 #define RESET_MAP	0x1d8
@@ -17,6 +21,9 @@
 #define DOORBELL	0x800
 #define STATUS		0x808
 #define STATUS_NOT_DONE 0x8u
+
+/* No source gives the rate. */
+#define POWER_SAMPLE_NS 100000000
 
 enum reset_request {
 	RESET_DEVICE = 1,
@@ -30,7 +37,7 @@ static const struct reg misc_ram_regs[] = {
 	REG(ROUTING_ID, READ_ONLY, 0),
 	REG(0x030, READ_ONLY, 0), /* instance size */
 	REGS(SERIAL, 9, 4, READ_ONLY, 0), /* and ECC counts, power */
-	REG(0x064, READ_ONLY, 0), /* HBM repair */
+	REG(HBM_REPAIR, READ_ONLY, 0),
 	REGS(SERVER_ID, 2, 4, READ_ONLY, 0), /* and firmware build */
 	REGS(0x080, 2, 4, READ_ONLY, 0), /* reservation id */
 	REGS(0x0c0, 12, 4, ALL_BITS, 0), /* kept for AWS's runtime */
@@ -52,13 +59,28 @@ void management_reset(struct chip *chip)
 
 	memset(firmware, 0, sizeof(*firmware));
 	firmware->busy_until_ns = busy_until_ns;
-	AT(firmware->ram, API_VERSION) = chip->layout.gen.firmware_api;
 	AT(firmware->ram, ROUTING_ID) = chip->config.routing_id;
 	AT(firmware->ram, SERIAL) = chip->config.serial;
 	AT(firmware->ram, SERIAL + 4) = chip->config.serial >> 32;
 	AT(firmware->ram, SERVER_ID) = SERVER_ID_VALID;
 	for_each_tpb(chip, tpb)
 		tpb->in_reset = false;
+}
+
+/* Firmware keeps these words up to date by itself. */
+static void publish_health(struct chip *chip)
+{
+	struct management *firmware = &chip->management;
+	const struct chip_knobs *knobs = &chip->knobs;
+	uint32_t samples = chip_now(chip) / POWER_SAMPLE_NS;
+
+	AT(firmware->ram, API_VERSION) = firmware_api(chip);
+	AT(firmware->ram, ECC_SRAM) = knobs->ecc_sram;
+	for (unsigned int stack = 0; stack < chip->layout.gen.stacks; stack++)
+		AT(firmware->ram, ECC_HBM(stack)) = knobs->ecc_hbm[stack];
+	for (unsigned int die = 0; die < chip->layout.gen.dies; die++)
+		AT(firmware->ram, POWER(die)) = samples << 16 | knobs->power[die];
+	AT(firmware->ram, HBM_REPAIR) = knobs->hbm_repair;
 }
 
 /* AWS's driver puts up with each of these, so firmware may do any of them. */
@@ -85,6 +107,7 @@ uint32_t management_read(struct chip *chip, uint32_t offset)
 	regs_readable(chip, misc_ram_regs, offset);
 	if (chip_now(chip) < firmware->busy_until_ns)
 		return NO_ANSWER;
+	publish_health(chip);
 	return firmware->resetting_tpbs ? read_during_reset(chip, offset) :
 					  AT(firmware->ram, offset);
 }

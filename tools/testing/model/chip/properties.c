@@ -177,6 +177,16 @@ const struct chip_property chip_properties[] = {
 	KNOB("dma-abort", dma_abort, 63, .needs_start = true, .changed = udma_inject_abort),
 	KNOB("dma-abort-after", dma_abort_after, UINT32_MAX),
 
+	KNOB("firmware-api", firmware_api, UINT8_MAX),
+	KNOB("ecc-sram", ecc_sram, UINT32_MAX),
+	KNOB("ecc-hbm0", ecc_hbm[0], UINT32_MAX),
+	KNOB("ecc-hbm1", ecc_hbm[1], UINT32_MAX),
+	KNOB("ecc-hbm2", ecc_hbm[2], UINT32_MAX),
+	KNOB("ecc-hbm3", ecc_hbm[3], UINT32_MAX),
+	KNOB("power-die0", power[0], UINT16_MAX),
+	KNOB("power-die1", power[1], UINT16_MAX),
+	KNOB("hbm-repair", hbm_repair, UINT32_MAX),
+
 	KNOB("tpb", tpb, MAX_TPBS - 1, .needs_start = true),
 	KNOB("inject-error", inject_error, UINT8_MAX, .needs_start = true, .changed = inject_error),
 	KNOB("burst", burst, MAX_BURST, .needs_start = true, .changed = burst_start),

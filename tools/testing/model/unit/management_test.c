@@ -44,6 +44,23 @@ TEST(what_each_reset_covers)
 	}
 }
 
+TEST(firmware_publishes_the_health_and_counts_its_power_samples)
+{
+	while (next_chip()) {
+		uint32_t power;
+
+		set_property("ecc-hbm1", 0x00050002);
+		set_property("power-die0", 4321);
+		request_reset(1);
+		run_until_idle();
+		EXPECT_EQ(0x00050002, get(at->misc_ram + 0x48));
+		power = get(at->misc_ram + 0x54);
+		EXPECT_EQ(4321, power & 0xffff);
+		run_for(300000000);
+		EXPECT_EQ(power + 0x30000, get(at->misc_ram + 0x54));
+	}
+}
+
 TEST(firmware_can_be_busy_lose_a_request_or_hang)
 {
 	while (next_chip()) {
