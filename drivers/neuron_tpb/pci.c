@@ -221,6 +221,7 @@ static struct pci_driver tpb_pci_driver = {
 	.remove = tpb_pci_remove,
 	.shutdown = tpb_pci_shutdown,
 	.err_handler = &tpb_error_handlers,
+	.dev_groups = tpb_chip_groups,
 	.driver.probe_type = PROBE_FORCE_SYNCHRONOUS, /* for tpb_loading */
 	.driver.pm = pm_sleep_ptr(&tpb_pm_ops),
 };

@@ -17,8 +17,14 @@ struct tpb_core *tpb_node_get(unsigned int minor);
 int tpb_mmap(struct file *filp, struct vm_area_struct *vma);
 
 /* Documentation/ABI describes each file. */
-extern const struct attribute_group *tpb_core_groups[];
+extern const struct attribute_group *tpb_core_groups[], *tpb_chip_groups[];
 int tpb_sysfs_add_engines(struct tpb_core *core);
 void tpb_sysfs_remove_engines(struct tpb_core *core);
+
+/* Whether the reader of an attribute may follow any owner's work */
+static inline bool tpb_reader_privileged(void)
+{
+	return ns_capable_noaudit(&init_user_ns, CAP_SYS_RAWIO);
+}
 
 #endif

@@ -186,7 +186,7 @@ static bool tpb_counters_are_private(const struct tpb_core *core)
 	const struct tpb_claim *owner = core->owner;
 
 	return owner && owner->started && !uid_eq(owner->file->uid, current_euid()) &&
-	       !ns_capable_noaudit(&init_user_ns, CAP_SYS_RAWIO);
+	       !tpb_reader_privileged();
 }
 
 static ssize_t counter_show(struct device *dev, struct device_attribute *attr, char *buf)

@@ -34,6 +34,7 @@ static void tpb_device_stop_locked(struct tpb_device *tdev, enum neuron_tpb_end 
 	unsigned int cores = tdev->arch->cores;
 
 	lockdep_assert_held(&tdev->stop_lock);
+	tpb_monitor_pause(&tdev->monitor, TPB_PAUSE_STOP, true);
 	WRITE_ONCE(tdev->stopped, true);
 	WRITE_ONCE(tdev->mailbox.closed, true);
 	WRITE_ONCE(tdev->mailbox.deadline, ktime_add_ms(ktime_get(), STOP_GRACE_MS));
@@ -53,6 +54,7 @@ static void tpb_device_restart_locked(struct tpb_device *tdev)
 {
 	lockdep_assert_held(&tdev->stop_lock);
 	tpb_device_mend_links(tdev);
+	tpb_monitor_pause(&tdev->monitor, TPB_PAUSE_STOP, false);
 	for (unsigned int i = 0; i < tdev->arch->cores; i++)
 		tpb_core_restart(tdev->cores[i]);
 	WRITE_ONCE(tdev->mailbox.deadline, KTIME_MAX);
@@ -254,6 +256,7 @@ struct tpb_device *tpb_device_create(struct pci_dev *pdev, const struct tpb_arch
 	tdev->mailbox.limit_s = arch->reset_limit_s;
 	tdev->needs_reset = true;
 	tdev->mailbox.deadline = KTIME_MAX;
+	tpb_monitor_init(&tdev->monitor, &tdev->mailbox.regs, arch);
 	mutex_init(&tdev->root_lock);
 	mutex_init(&tdev->stop_lock);
 	INIT_WORK(&tdev->reset_work, tpb_reset_work);

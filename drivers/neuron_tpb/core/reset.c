@@ -74,8 +74,11 @@ void tpb_reset_work(struct work_struct *work)
 
 	for_each_set_bit(i, &cores, TPB_MAX_CORES)
 		map |= tdev->arch->core[i].reset_map;
+	tpb_monitor_stock_up(&tdev->monitor, ktime_get_ns());
+	tpb_monitor_pause(&tdev->monitor, TPB_PAUSE_RESET, true);
 	err = tdev->needs_reset ? tpb_reset_first(tdev) :
 				  tpb_mailbox_reset(&tdev->mailbox, map, false);
+	tpb_monitor_pause(&tdev->monitor, TPB_PAUSE_RESET, false);
 	if (err == -ECANCELED)
 		return;
 

@@ -62,6 +62,7 @@ static const struct tpb_fixed_window sunda_windows[] = {
 const struct tpb_arch tpb_sunda = {
 	.name = "sunda",
 	.id = NEURON_TPB_ARCH_SUNDA,
+	.dies = 1,
 	.cores = ARRAY_SIZE(sunda_cores),
 	.core = sunda_cores,
 	.engine = sunda_engines,
@@ -98,6 +99,7 @@ const struct tpb_arch tpb_sunda = {
 
 /* clang-format off */
 #define CAYMAN_AND_MARIANA							\
+	.dies = 2,								\
 	.cores = ARRAY_SIZE(cayman_cores),					\
 	.core = cayman_cores,							\
 	.engine = cayman_engines,						\
@@ -119,6 +121,7 @@ const struct tpb_arch tpb_sunda = {
 	.min_window = SZ_1M,							\
 	.hbm_bar_stride = 64ULL * SZ_1G,					\
 	.cores_per_stack = 2,							\
+	.repairs_hbm = true,							\
 	.guards = TPB_MAX_GUARDS,						\
 	.guard_offset = 0x5000
 /* clang-format on */

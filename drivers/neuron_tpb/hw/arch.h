@@ -64,6 +64,7 @@ struct tpb_arch {
 	const char *name; /* as in sysfs and firmware paths */
 	enum neuron_tpb_arch id; /* its number in the user interface */
 	u32 features; /* NEURON_TPB_FEATURE_*, except the one that depends on BAR4 */
+	unsigned int dies; /* dies of a device */
 	unsigned int cores; /* cores of a device */
 	const struct tpb_core_layout *core; /* layout of each */
 	const struct tpb_engine_layout *engine; /* layout of each engine */
@@ -86,6 +87,7 @@ struct tpb_arch {
 	u64 hbm_stack_size; /* size of an HBM stack */
 	u64 hbm_bar_stride; /* distance between stacks in BAR4 */
 	unsigned int cores_per_stack; /* cores that share one */
+	bool repairs_hbm; /* firmware tells where the repair of HBM stands */
 	unsigned int guards; /* guards of a core */
 	u32 guard_offset; /* assumed distance from the leaf to the first */
 	unsigned int deny_trigger; /* the leaf's trigger for a deny by the first */
