@@ -137,19 +137,19 @@ int ntpb_fill(struct ntpb_core *core, unsigned int buffer, uint64_t offset, uint
 }
 
 int ntpb_upload_async(struct ntpb_core *core, unsigned int buffer, uint64_t offset,
-		      const void *host, size_t size, uint64_t *ticket)
+		      const void *host, size_t size, uint32_t flags, uint64_t *ticket)
 {
 	struct neuron_tpb_copy_op op;
 
 	ntpb_op_upload(core, &op, buffer, offset, host, size);
-	return ntpb_copy_batch(core, &op, 1, NEURON_TPB_COPY_QUEUE, ticket);
+	return ntpb_copy_batch(core, &op, 1, flags | NEURON_TPB_COPY_QUEUE, ticket);
 }
 
 int ntpb_download_async(struct ntpb_core *core, void *host, unsigned int buffer, uint64_t offset,
-			size_t size, uint64_t *ticket)
+			size_t size, uint32_t flags, uint64_t *ticket)
 {
 	struct neuron_tpb_copy_op op;
 
 	ntpb_op_download(core, &op, host, buffer, offset, size);
-	return ntpb_copy_batch(core, &op, 1, NEURON_TPB_COPY_QUEUE, ticket);
+	return ntpb_copy_batch(core, &op, 1, flags | NEURON_TPB_COPY_QUEUE, ticket);
 }

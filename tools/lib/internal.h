@@ -57,6 +57,15 @@ NTPB_COLD int ntpb_explain(const struct ntpb_core *core, unsigned long request,
 /* Appends what an errno means when the driver names no rule. */
 void ntpb_explain_errno(int err);
 
+#define NTPB_PATH_SIZE (sizeof("/dev/") + sizeof(struct ntpb_node))
+
+void ntpb_node_path(const struct ntpb_node *node, char path[NTPB_PATH_SIZE]);
+/* As an observer. These two leave the error message alone: they give -1, and a positive errno. */
+int ntpb_open_to_look(const char *path);
+int ntpb_describe(int fd, struct neuron_tpb_info *info);
+/* Describes the failure of an open(), and returns -err. */
+int ntpb_explain_open(const char *path, int err);
+
 /* Whether POOL's Q7s leave their stall only with an NX that has no firmware */
 bool ntpb_q7s_lack_nx(struct ntpb_core *core);
 

@@ -39,7 +39,7 @@ static int copy_by_dma(const void *chip, const void *host, size_t size, bool to_
 {
 	struct neuron_tpb_copy_op op = { .kind = NEURON_TPB_COPY_BYTES, .size = size };
 	struct neuron_tpb_copy arg = {
-		.hdr.size = sizeof(arg),
+		.hdr = { .size = sizeof(arg), .flags = NEURON_TPB_COPY_UNORDERED },
 		.count = 1,
 		.ops = (uintptr_t)&op,
 	};

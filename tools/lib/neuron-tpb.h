@@ -75,15 +75,28 @@ int ntpb_list(struct ntpb_node **nodes);
 #define NTPB_OBSERVE  (1U << 0) /* watch the core instead of claiming it */
 #define NTPB_NONBLOCK (1U << 1) /* give -EAGAIN instead of waiting for a reset; see ntpb_fd() */
 
-/* Claims a core, given as tpb0c5 or as a path. The descriptor is closed on exec. */
+/* Claims a core: tpb0c5, a path, or "any" for a free one. The descriptor is closed on exec. */
 int ntpb_open(const char *name, unsigned int flags, struct ntpb_core **core);
+
+#define NTPB_MAX_CORES	8 /* of a chip */
+#define NTPB_PRIVILEGED (1U << 2) /* only cores into which the caller may load code from memory */
+
+/*
+ * Claims that many free cores of one chip, all or none, among the nodes that the process may open.
+ * archs is a mask by enum neuron_tpb_arch, or 0 for all. It gives -EBUSY if too few are free, and
+ * -ENXIO if no chip would do. flags: NTPB_PRIVILEGED.
+ */
+int ntpb_claim(unsigned int count, uint32_t archs, uint32_t flags, struct ntpb_core **cores);
 /* Makes a handle from a duplicate of an open node's descriptor; fd stays the caller's. */
 int ntpb_adopt(int fd, struct ntpb_core **core);
 
-#define NTPB_FD_VARIABLE "NEURON_TPB_FD"
+#define NTPB_FD_VARIABLE  "NEURON_TPB_FD"
+#define NTPB_FDS_VARIABLE "NEURON_TPB_FDS"
 
 /* Adopts the descriptor that "neuron-tpb claim" names in that variable; -ENOENT if it is unset. */
 int ntpb_inherit(struct ntpb_core **core);
+/* The same for all the cores of "neuron-tpb claim any --cores N". Gives their number. */
+int ntpb_inherit_all(struct ntpb_core *cores[NTPB_MAX_CORES]);
 /* Frees the handle with its ring and mappings. The last close ends the claim. Accepts NULL. */
 void ntpb_close(struct ntpb_core *core);
 /*
@@ -264,11 +277,14 @@ int ntpb_copy(struct ntpb_core *core, unsigned int to, uint64_t to_offset, unsig
 int ntpb_fill(struct ntpb_core *core, unsigned int buffer, uint64_t offset, uint8_t byte,
 	      uint64_t size);
 
-/* These queue the copy, and give its ticket unless that is NULL. Leave host alone until it ends. */
+/*
+ * These queue the copy, and give its ticket unless that is NULL. Leave host alone until it ends.
+ * flags: NEURON_TPB_COPY_RECORD.
+ */
 int ntpb_upload_async(struct ntpb_core *core, unsigned int buffer, uint64_t offset,
-		      const void *host, size_t size, uint64_t *ticket);
+		      const void *host, size_t size, uint32_t flags, uint64_t *ticket);
 int ntpb_download_async(struct ntpb_core *core, void *host, unsigned int buffer, uint64_t offset,
-			size_t size, uint64_t *ticket);
+			size_t size, uint32_t flags, uint64_t *ticket);
 /* Waits for that ticket and those before it, or with 0 for all, and says if they all succeeded. */
 int ntpb_copy_wait(struct ntpb_core *core, uint64_t ticket, uint64_t timeout_ns);
 
@@ -377,7 +393,15 @@ int ntpb_csr_find(struct ntpb_core *core, const char *bundle, const char *name);
 int ntpb_csr_read(struct ntpb_core *core, enum neuron_tpb_engine engine, unsigned int csr,
 		  unsigned int first, uint32_t *values, unsigned int count);
 
-/* These fill structs that may grow. They are inline so that the caller's own size is passed. */
+/* The calls from here on are inline in C. The library has symbols for them too. */
+#ifndef NTPB_INLINE
+#define NTPB_INLINE static inline
+#endif
+
+/*
+ * These fill structs that may grow, up to the size that the caller was compiled with. Their symbols
+ * always fill the members that the structs had in version NEURON_TPB_2.
+ */
 
 static inline int ntpb_get_info(struct ntpb_core *core, struct neuron_tpb_info *info)
 {
@@ -415,8 +439,8 @@ static inline int ntpb_csr_describe(struct ntpb_core *core, unsigned int csr,
 /* Reports a bad index for the calls below. */
 void ntpb_refuse_index(unsigned int index);
 
-static inline int ntpb_page_store(struct ntpb_sem_page *page, size_t array, unsigned int index,
-				  uint32_t value)
+NTPB_INLINE int ntpb_page_store(struct ntpb_sem_page *page, size_t array, unsigned int index,
+				uint32_t value)
 {
 	if (__builtin_expect(index >= NEURON_TPB_SEMAPHORES, 0)) {
 		ntpb_refuse_index(index);
@@ -426,8 +450,8 @@ static inline int ntpb_page_store(struct ntpb_sem_page *page, size_t array, unsi
 	return 0;
 }
 
-static inline int ntpb_page_load(struct ntpb_sem_page *page, size_t array, unsigned int index,
-				 uint32_t *value)
+NTPB_INLINE int ntpb_page_load(struct ntpb_sem_page *page, size_t array, unsigned int index,
+			       uint32_t *value)
 {
 	if (__builtin_expect(index >= NEURON_TPB_SEMAPHORES, 0)) {
 		ntpb_refuse_index(index);
@@ -437,28 +461,28 @@ static inline int ntpb_page_load(struct ntpb_sem_page *page, size_t array, unsig
 	return 0;
 }
 
-static inline int ntpb_page_sem_get(struct ntpb_sem_page *page, unsigned int index, uint32_t *value)
+NTPB_INLINE int ntpb_page_sem_get(struct ntpb_sem_page *page, unsigned int index, uint32_t *value)
 {
 	return ntpb_page_load(page, NEURON_TPB_EVT_SEM_GET, index, value);
 }
 
-static inline int ntpb_page_sem_set(struct ntpb_sem_page *page, unsigned int index, uint32_t value)
+NTPB_INLINE int ntpb_page_sem_set(struct ntpb_sem_page *page, unsigned int index, uint32_t value)
 {
 	return ntpb_page_store(page, NEURON_TPB_EVT_SEM_SET, index, value);
 }
 
-static inline int ntpb_page_sem_inc(struct ntpb_sem_page *page, unsigned int index, uint32_t amount)
+NTPB_INLINE int ntpb_page_sem_inc(struct ntpb_sem_page *page, unsigned int index, uint32_t amount)
 {
 	return ntpb_page_store(page, NEURON_TPB_EVT_SEM_INC, index, amount);
 }
 
-static inline int ntpb_page_sem_dec(struct ntpb_sem_page *page, unsigned int index, uint32_t amount)
+NTPB_INLINE int ntpb_page_sem_dec(struct ntpb_sem_page *page, unsigned int index, uint32_t amount)
 {
 	return ntpb_page_store(page, NEURON_TPB_EVT_SEM_DEC, index, amount);
 }
 
 /* Gives 0 or 1. */
-static inline int ntpb_page_event_get(struct ntpb_sem_page *page, unsigned int index)
+NTPB_INLINE int ntpb_page_event_get(struct ntpb_sem_page *page, unsigned int index)
 {
 	uint32_t value = 0;
 	int err = ntpb_page_load(page, NEURON_TPB_EVT_SEM_EVENT, index, &value);
@@ -467,7 +491,7 @@ static inline int ntpb_page_event_get(struct ntpb_sem_page *page, unsigned int i
 }
 
 /* Any value but 0 sets the event. */
-static inline int ntpb_page_event_set(struct ntpb_sem_page *page, unsigned int index, int value)
+NTPB_INLINE int ntpb_page_event_set(struct ntpb_sem_page *page, unsigned int index, int value)
 {
 	return ntpb_page_store(page, NEURON_TPB_EVT_SEM_EVENT, index, !!value);
 }

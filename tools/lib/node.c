@@ -26,6 +26,11 @@ static bool parse_node(const char *name, struct ntpb_node *node)
 	return true;
 }
 
+void ntpb_node_path(const struct ntpb_node *node, char path[NTPB_PATH_SIZE])
+{
+	snprintf(path, NTPB_PATH_SIZE, "/dev/%s", node->name);
+}
+
 static int is_node(const struct dirent *entry)
 {
 	struct ntpb_node node;
@@ -53,7 +58,7 @@ int ntpb_list(struct ntpb_node **nodes)
 	return *nodes ? count : ntpb_fail(ENOMEM, "cannot list /dev: out of memory");
 }
 
-static int describe(int fd, struct neuron_tpb_info *info)
+int ntpb_describe(int fd, struct neuron_tpb_info *info)
 {
 	*info = (struct neuron_tpb_info){ .hdr.size = sizeof(*info) };
 	return ioctl(fd, NEURON_TPB_GET_INFO, info) ? errno : 0;
@@ -63,7 +68,7 @@ static int describe(int fd, struct neuron_tpb_info *info)
 static int make_handle(int fd, const char *what, struct ntpb_core **result)
 {
 	struct ntpb_core *core = calloc(1, sizeof(*core));
-	int err = core ? describe(fd, &core->info) : ENOMEM;
+	int err = core ? ntpb_describe(fd, &core->info) : ENOMEM;
 
 	if (err) {
 		close(fd);
@@ -82,17 +87,17 @@ static int make_handle(int fd, const char *what, struct ntpb_core **result)
 	return 0;
 }
 
-static int open_to_look(const char *path)
+int ntpb_open_to_look(const char *path)
 {
 	return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
 }
 
 static void name_holder(const char *path)
 {
-	int fd = open_to_look(path);
+	int fd = ntpb_open_to_look(path);
 	struct neuron_tpb_info info;
 
-	if (fd < 0 || describe(fd, &info) || info.owner_uid == ~0U)
+	if (fd < 0 || ntpb_describe(fd, &info) || info.owner_uid == ~0U)
 		ntpb_error_append("it is busy; try again");
 	else if (info.owner_pid && kill((pid_t)info.owner_pid, 0) && errno == ESRCH)
 		ntpb_error_append("process %u (uid %u) claimed it and has exited, but %s",
@@ -132,14 +137,14 @@ static int explain_absence(const char *path, int err)
 /* A node that has outlived its chip refuses observers too; a chip that is only silent does not. */
 static bool has_core(const char *path)
 {
-	int fd = open_to_look(path);
+	int fd = ntpb_open_to_look(path);
 
 	if (fd >= 0)
 		close(fd);
 	return fd >= 0;
 }
 
-static int explain_open(const char *path, int err)
+int ntpb_explain_open(const char *path, int err)
 {
 	if (err == ENOENT || err == ENXIO || (err == ENODEV && !has_core(path)))
 		return explain_absence(path, err);
@@ -163,7 +168,7 @@ static int explain_open(const char *path, int err)
 int ntpb_open(const char *name, unsigned int flags, struct ntpb_core **core)
 {
 	int mode = (flags & NTPB_OBSERVE ? O_RDONLY : O_RDWR) | O_CLOEXEC | O_NOCTTY;
-	char path[sizeof("/dev/") + sizeof(struct ntpb_node)];
+	char path[NTPB_PATH_SIZE];
 	struct ntpb_node node;
 	struct stat status;
 	int fd;
@@ -171,8 +176,13 @@ int ntpb_open(const char *name, unsigned int flags, struct ntpb_core **core)
 	*core = NULL;
 	if (flags & ~(NTPB_OBSERVE | NTPB_NONBLOCK))
 		return ntpb_refuse(EINVAL, NEURON_TPB_WHY_FLAGS, "unknown flags 0x%x", flags);
+	if (!strcasecmp(name, "any"))
+		return flags ? ntpb_refuse(
+				       EINVAL, NEURON_TPB_WHY_FLAGS,
+				       "to observe a core, or not to wait for it, give its name") :
+			       ntpb_claim(1, 0, 0, core);
 	if (parse_node(name, &node)) {
-		snprintf(path, sizeof(path), "/dev/%s", node.name);
+		ntpb_node_path(&node, path);
 		name = path;
 	} else if (!strchr(name, '/')) {
 		return ntpb_fail(EINVAL,
@@ -183,7 +193,7 @@ int ntpb_open(const char *name, unsigned int flags, struct ntpb_core **core)
 	if (!stat(name, &status) && !S_ISCHR(status.st_mode))
 		return ntpb_fail(ENOTTY, "%s is not a device node", name);
 	fd = open(name, mode | (flags & NTPB_NONBLOCK ? O_NONBLOCK : 0));
-	return fd < 0 ? explain_open(name, errno) : make_handle(fd, name, core);
+	return fd < 0 ? ntpb_explain_open(name, errno) : make_handle(fd, name, core);
 }
 
 int ntpb_adopt(int fd, struct ntpb_core **core)
@@ -199,25 +209,47 @@ int ntpb_adopt(int fd, struct ntpb_core **core)
 	return make_handle(copy, what, core);
 }
 
-int ntpb_inherit(struct ntpb_core **core)
+/* Adopts the descriptors that the variable lists, all or none, and gives their number. */
+static int inherit(const char *variable, struct ntpb_core **cores, int max)
 {
-	const char *text = secure_getenv(NTPB_FD_VARIABLE);
-	char *end;
-	long fd;
-	int err;
+	const char *text = secure_getenv(variable), *rest = text;
+	int count = 0, err = 0;
 
-	*core = NULL;
+	for (int i = 0; i < max; i++)
+		cores[i] = NULL;
 	if (!text || !*text)
 		return ntpb_fail(ENOENT, "no core is claimed; run this inside \"%s\"",
 				 "neuron-tpb claim CORE");
-	fd = strtol(text, &end, 10);
-	if (*end || fd < 0 || fd > INT_MAX)
-		return ntpb_fail(EINVAL, "%s=%.64s is not a descriptor's number", NTPB_FD_VARIABLE,
-				 text);
 
-	err = ntpb_adopt((int)fd, core);
+	while (*rest && !err) {
+		char *end;
+		long fd = strtol(rest, &end, 10);
+
+		if (end == rest || count == max || fd < 0 || fd > INT_MAX)
+			err = ntpb_fail(EINVAL, "%s=%.64s is not a descriptor's number", variable,
+					text);
+		else
+			err = ntpb_adopt((int)fd, &cores[count++]);
+		rest = end;
+	}
 	if (err == -EBADF || err == -ENOTTY)
 		ntpb_error_append("; %s names it, but a parent such as sudo has closed it",
-				  NTPB_FD_VARIABLE);
-	return err;
+				  variable);
+	for (int i = 0; err && i < count; i++) {
+		ntpb_close(cores[i]);
+		cores[i] = NULL;
+	}
+	return err ?: count;
+}
+
+int ntpb_inherit(struct ntpb_core **core)
+{
+	int result = inherit(NTPB_FD_VARIABLE, core, 1);
+
+	return result < 0 ? result : 0;
+}
+
+int ntpb_inherit_all(struct ntpb_core *cores[NTPB_MAX_CORES])
+{
+	return inherit(NTPB_FDS_VARIABLE, cores, NTPB_MAX_CORES);
 }

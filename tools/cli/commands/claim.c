@@ -14,15 +14,48 @@
 /* Scripts take 3 to 9 for their own redirections. */
 #define LOWEST_CLAIM_FD 20
 
-static void export_claim(struct ntpb_core *core)
-{
-	int fd = fcntl(ntpb_fd(core), F_DUPFD, LOWEST_CLAIM_FD);
-	char number[16];
+#define CORES_VARIABLE "NEURON_TPB_CORES"
 
-	snprintf(number, sizeof(number), "%d", fd);
-	if (fd < 0 || setenv(NTPB_FD_VARIABLE, number, 1) ||
-	    setenv("NEURON_TPB_CORE", ntpb_core_name(core), 1))
-		die_errno("cannot pass the claim on");
+/* The first core is the one that commands act on. */
+static void export_claims(struct ntpb_core *const *cores)
+{
+	char *fds = NULL, *names = NULL;
+
+	for (struct ntpb_core *const *core = cores; *core; core++) {
+		int fd = fcntl(ntpb_fd(*core), F_DUPFD, LOWEST_CLAIM_FD);
+		char number[16];
+
+		snprintf(number, sizeof(number), "%d", fd);
+		append_item(&fds, " ", number);
+		append_item(&names, " ", ntpb_core_name(*core));
+		if (fd < 0 || setenv(NTPB_FDS_VARIABLE, fds, 1) ||
+		    setenv(CORES_VARIABLE, names, 1) ||
+		    (core == cores &&
+		     (setenv(NTPB_FD_VARIABLE, fds, 1) || setenv("NEURON_TPB_CORE", names, 1))))
+			die_errno("cannot pass the claim on");
+	}
+	free(fds);
+	free(names);
+}
+
+static uint32_t arch_option(const struct args *args)
+{
+	const char *arch = option(args, "arch");
+
+	return arch ? BIT(check(ntpb_parse_name(NTPB_NAMES_ARCH, arch))) : 0;
+}
+
+static void claim_cores(const struct args *args, struct ntpb_core **cores)
+{
+	unsigned int count = number_option(args, "cores", NTPB_MAX_CORES, 1);
+
+	if (!strcasecmp(args->words[0], "any"))
+		check(try_claim_free(count, arch_option(args), 0, cores));
+	else if (option(args, "cores") || option(args, "arch"))
+		die(EXIT_USAGE, "--cores and --arch choose among free cores; write 'any' for '%s'",
+		    args->words[0]);
+	else
+		cores[0] = claim_core(args->words[0]);
 }
 
 static _Noreturn void become(char *const *command)
@@ -74,21 +107,24 @@ static int run_claim(struct args *args)
 	char *user_shell = getenv("SHELL");
 	char *const shell[] = { user_shell && *user_shell ? user_shell : "/bin/sh", NULL };
 	char *const *command = args->count > 1 ? args->words + 1 : shell;
-	struct ntpb_core *core = claim_core(args->words[0]);
+	struct ntpb_core *cores[NTPB_MAX_CORES + 1] = {};
 	struct ntpb_ring *ring;
 	int status;
 
-	check(ntpb_ring_map(core, records, &ring));
-	export_claim(core);
+	claim_cores(args, cores);
+	for (struct ntpb_core **core = cores; *core; core++)
+		check(ntpb_ring_map(*core, records, &ring));
+	export_claims(cores);
 	if (command == shell && isatty(STDIN_FILENO))
-		note("%s is yours until this shell exits", ntpb_core_name(core));
+		note("%s %s yours until this shell exits", getenv(CORES_VARIABLE),
+		     cores[1] ? "are" : "is");
 	if (!option(args, "inspect"))
 		become(command);
 
 	status = run_and_wait(command);
 	if (status) {
-		note("%s ended with status %d; %s stays as it is until this shell exits",
-		     command[0], status, ntpb_core_name(core));
+		note("%s ended with status %d; %s %s until this shell exits", command[0], status,
+		     getenv(CORES_VARIABLE), cores[1] ? "stay as they are" : "stays as it is");
 		listen_to_terminal();
 		run_and_wait(shell);
 	}
@@ -120,15 +156,20 @@ static int run_fence(struct args *args)
 const struct command claim_commands[] = {
 	{
 		.name = "claim",
-		.usage = "CORE [-- COMMAND...]",
+		.usage = "CORE|any [-- COMMAND...]",
 		.summary = "Hold a clean core, with a ring, while a command or shell runs",
 		.details = "COMMAND inherits the claim's descriptor, whose number is in\n"
 			   "NEURON_TPB_FD, and its exit status is passed on. The core is reset\n"
 			   "when the last process that has the descriptor ends. The first claim\n"
-			   "on a device resets the whole device.",
+			   "on a device resets the whole device.\n"
+			   "With --cores, commands act on the first core. NEURON_TPB_FDS lists all\n"
+			   "the descriptors: set NEURON_TPB_FD to another to act on that one.",
 		.examples = "  neuron-tpb claim tpb0c5\n"
-			    "  neuron-tpb claim tpb0c5 --inspect -- sh bring-up.sh",
+			    "  neuron-tpb claim tpb0c5 --inspect -- sh bring-up.sh\n"
+			    "  neuron-tpb claim any --cores 8 -- ./all-reduce",
 		.options = {
+			{ "cores", "COUNT", "with any: this many of one chip, all or none" },
+			{ "arch", "sunda|cayman|mariana", "with any: of this generation" },
 			{ "inspect", NULL, "if COMMAND fails, open a shell before the reset" },
 			{ "ring", "RECORDS", RING_HELP },
 		},

@@ -7,12 +7,12 @@
 #include "base/report.h"
 #include "commands/commands.h"
 #include "core/core.h"
+#include "kernels/choice.h"
 #include "kernels/kernel.h"
 #include "kernels/renew.h"
 #include "kernels/watch.h"
 
-#define POOL	 NEURON_TPB_ENGINE_POOL
-#define OR_A_SET "; or have root make a set of it with 'neuron-tpb install'"
+#define POOL NEURON_TPB_ENGINE_POOL
 
 struct request {
 	const char *path; /* or NULL */
@@ -64,8 +64,11 @@ static struct ntpb_core *start_in_claim(struct request *request, const struct ar
 	struct ntpb_core *core = get_core(args);
 	int result;
 
-	/* This kind of lock belongs to the process, and not to the file that the claim shares. */
-	if (lockf(ntpb_fd(core), F_TLOCK, 0) && (errno == EAGAIN || errno == EACCES))
+	/*
+	 * This kind of lock belongs to the process, and not to the file that the claim shares. It is
+	 * on the first byte only, since ntpb_claim() locks the second.
+	 */
+	if (lockf(ntpb_fd(core), F_TLOCK, 1) && (errno == EAGAIN || errno == EACCES))
 		die(EXIT_BUSY, "another 'neuron-tpb run' is using this claim; wait for it");
 	check(unpack(request, core));
 	keep_windows(core, &request->windows);
@@ -82,87 +85,23 @@ static struct ntpb_core *start_in_claim(struct request *request, const struct ar
 	return core;
 }
 
-/* Why no core could run the kernel: the error of the one that came closest */
-struct obstacle {
-	int error;
-	char *text;
-};
-
-static int nearness(int error)
-{
-	return error == -EBUSY ? 3 : error == -EPERM ? 2 : error != -EACCES;
-}
-
-static void note_obstacle(struct obstacle *obstacle, int error, const char *text)
-{
-	if (obstacle->error && nearness(error) <= nearness(obstacle->error))
-		return;
-	free(obstacle->text);
-	*obstacle = (struct obstacle){ error, format("%s", text) };
-}
-
-/* Looks without claiming, since the first claim on a device resets it. */
-static bool is_candidate(struct request *request, const char *name, bool must_be_ready,
-			 uint32_t *useless_archs, struct obstacle *obstacle)
-{
-	struct neuron_tpb_info info;
-	struct ntpb_core *core;
-	int err = ntpb_open(name, NTPB_OBSERVE, &core);
-
-	if (err) {
-		note_obstacle(obstacle, err, ntpb_error());
-		return false;
-	}
-	info = *ntpb_info(core);
-	if (!(*useless_archs & BIT(info.arch)))
-		err = unpack(request, core);
-	ntpb_close(core);
-	if (err) {
-		*useless_archs |= BIT(info.arch);
-		note_obstacle(obstacle, err, ntpb_error());
-	}
-	if (*useless_archs & BIT(info.arch))
-		return false;
-
-	if (request->path && !(info.access & NEURON_TPB_ACCESS_PRIVILEGED))
-		note_obstacle(obstacle, -EPERM,
-			      "a file needs CAP_SYS_RAWIO or a trusted core" OR_A_SET);
-	else if (info.owner_uid != UINT32_MAX)
-		note_obstacle(obstacle, -EBUSY,
-			      "every core that could run it is claimed; see 'neuron-tpb list'");
-	else
-		return !must_be_ready || info.state == NEURON_TPB_STATE_READY;
-	return false;
-}
-
-/* Tries the cores that need no reset first. */
+/* A set may lack a generation, which shows only when it is loaded. */
 static struct ntpb_core *start_on_free_core(struct request *request)
 {
-	struct obstacle obstacle = {};
-	uint32_t useless_archs = 0;
-	struct ntpb_node *nodes;
-	int count = list_nodes(&nodes);
+	struct choice choice = choose_for(request->path ? &request->elf : NULL, request->path);
 
-	for (int i = 0; i < 2 * count; i++) {
-		const char *name = nodes[i % count].name;
-		struct ntpb_core *core;
-		int result;
+	for (;;) {
+		struct ntpb_core *core = claim_chosen(&choice);
+		int result = unpack(request, core) ?: start(request, core);
 
-		if (!is_candidate(request, name, i < count, &useless_archs, &obstacle))
-			continue;
-		result = try_claim(name, &core) ?: start(request, core);
-		if (!result) {
+		if (result != -ENOENT && result != -EFBIG) {
+			check_start(result);
 			catch_interruptions();
 			return core;
 		}
-		note_obstacle(&obstacle, result, ntpb_error());
-		if (core && (result == -ENOENT || result == -EFBIG))
-			useless_archs |= BIT(ntpb_info(core)->arch);
-		else if (core)
-			check_start(result);
+		rule_out(&choice, ntpb_info(core)->arch, result);
 		ntpb_close(core);
 	}
-	die(exit_status_of(-obstacle.error), "%s", obstacle.text);
 }
 
 static void parse_request(const struct args *args, struct request *request)

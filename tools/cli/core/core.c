@@ -110,27 +110,38 @@ struct ntpb_core *observe_core(const char *name)
 	return core;
 }
 
-int try_claim(const char *node, struct ntpb_core **core)
+struct ntpb_core *claim_core(const char *name)
 {
+	const char *node = node_name(name);
 	struct progress progress;
+	struct ntpb_core *core;
 	int result;
 
 	progress_start(&progress, node);
 	do {
-		result = ntpb_open(node, 0, core);
+		result = ntpb_open(node, 0, &core);
 	} while (progress_continues(&progress, result));
-	return result;
-}
-
-struct ntpb_core *claim_core(const char *name)
-{
-	const char *node = node_name(name);
-	struct ntpb_core *core;
-	int result = try_claim(node, &core);
-
 	if (result)
 		open_failed(node, result);
 	return core;
+}
+
+int try_claim_free(unsigned int count, uint32_t archs, uint32_t flags, struct ntpb_core **cores)
+{
+	struct progress progress;
+	struct ntpb_node *nodes;
+	int result;
+
+	progress_start(&progress, count > 1 ? "free cores" : "a free core");
+	do {
+		result = ntpb_claim(count, archs, flags, cores);
+	} while (progress_continues(&progress, result));
+	/* It can say better why there is no node. */
+	if (result == -ENOENT || result == -ENXIO) {
+		list_nodes(&nodes);
+		free(nodes);
+	}
+	return result;
 }
 
 int try_reset_core(struct ntpb_core *core)

@@ -23,8 +23,8 @@ static inline unsigned int next_engine(unsigned int engines, unsigned int from)
 struct ntpb_core *get_core(const struct args *args);
 struct ntpb_core *observe_core(const char *name);
 /* These report progress while a reset takes long. Those that try give the library's result. */
-int try_claim(const char *node, struct ntpb_core **core);
 struct ntpb_core *claim_core(const char *name);
+int try_claim_free(unsigned int count, uint32_t archs, uint32_t flags, struct ntpb_core **cores);
 int try_reset_core(struct ntpb_core *core);
 void reset_core(struct ntpb_core *core);
 /* For those who touch mappings of the chip */

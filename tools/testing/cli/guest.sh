@@ -28,6 +28,18 @@ claim_passes_on_the_status()
 		sh -c 'exec 3<&- 4<&-; neuron-tpb sem set 1 5; neuron-tpb sem get 1'
 }
 
+claim_finds_free_cores()
+{
+	prints 'tpb0c0 tpb0c1: 0 7' claim any --cores 2 --arch Sunda -- sh -c 'set -- $NEURON_TPB_FDS
+		NEURON_TPB_FD=$2 neuron-tpb sem set 1 7
+		echo $NEURON_TPB_CORES: $(neuron-tpb sem get 1) $(NEURON_TPB_FD=$2 neuron-tpb sem get 1)'
+	hold tpb0c0
+	prints tpb0c1 claim any --arch sunda -- sh -c 'echo $NEURON_TPB_CORE'
+	refuses 5 'no chip has that many free' claim any --cores 2 --arch sunda -- true
+	refuses 3 'no chip has that many that' claim any --cores 3 --arch sunda -- true
+	refuses 2 "write 'any' for 'tpb0c1'" claim tpb0c1 --cores 2 -- true
+}
+
 inspect_opens_a_shell_only_after_a_failure()
 {
 	echo 'neuron-tpb sem get 1' >shell-input
@@ -194,7 +206,7 @@ failed=0
 for core in tpb0c0 tpb1c0 tpb2c0; do
 	neuron-tpb claim $core -- sh cli/in-claim.sh || failed=1
 done
-run_tests '' claim_passes_on_the_status \
+run_tests '' claim_passes_on_the_status claim_finds_free_cores \
 	inspect_opens_a_shell_only_after_a_failure inspect_reads_the_terminal_after_a_piped_script \
 	a_busy_core_names_its_holder a_small_ring_reports_its_loss an_interrupted_trace_is_whole \
 	a_trace_under_nohup_outlasts_a_hang_up \

@@ -26,11 +26,14 @@ with_installed()
 	PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=${library%/*}/pkgconfig "$@"
 }
 
+# The compiler lists the header's functions, the inline ones too.
 exports_match_the_header()
 {
-	diff <(sed -n 's/^\(int\|void\|const\) [^(]*\(ntpb_[a-z0-9_]*\)(.*/\2/p' tools/lib/neuron-tpb.h | sort) \
-		<(nm -D --defined-only "$library" |
-			sed -n 's/.* [^A] //p' | sed 's/@@NEURON_TPB_[0-9.]*$//;t;s/$/ has no version/' | sort)
+	gcc -Iinclude/uapi -aux-info "$scratch/functions" -fsyntax-only -x c tools/lib/neuron-tpb.h &&
+		diff <(grep -oP 'neuron-tpb\.h:[^(]*\b\K\w+(?= \()' "$scratch/functions" | sort -u) \
+			<(nm -D --defined-only "$library" |
+				sed -n 's/.* [^A] //p' |
+				sed 's/@@NEURON_TPB_[0-9.]*$//;t;s/$/ has no version/' | sort)
 }
 
 keeps_what_was_released()
