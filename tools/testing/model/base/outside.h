@@ -26,6 +26,8 @@ struct chip_host {
 	/* The first word must land last. */
 	enum dma_result (*dma_write)(struct chip *chip, uint64_t address, const void *data,
 				     size_t size);
+	/* What an access would meet, without making it */
+	enum dma_result (*dma_probe)(struct chip *chip, uint64_t address, size_t size, bool write);
 	bool (*interrupt)(struct chip *chip, unsigned int vector); /* false if MSI-X is off */
 	void (*complain)(struct chip *chip, const char *text);
 	/* Whether to serve the host's accesses to SBUF and HBM as plain RAM, as at the start. */

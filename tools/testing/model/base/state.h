@@ -154,6 +154,9 @@ struct chip_knobs {
 	uint64_t expect_crashes, lenient_programs, start_delay_us;
 	uint64_t dma_start_us, dma_landing_us, dma_mb_per_s, dma_at_doorbell, count_memory;
 	uint64_t dma_engine, dma_hang, dma_abort, dma_abort_after, dma_reset_hangs;
+	uint64_t dma_absent, dma_dead, dma_outlives_reset, dma_shares_reset;
+	uint64_t dma_no_completions, dma_ignores_disable, dma_silent_semaphores;
+	uint64_t dma_refused_paths, dma_lost_paths, dma_sbuf_ignores;
 	uint64_t tpb, inject_error, fill, peek_address, peek_offset;
 	uint64_t firmware_api, ecc_sram, ecc_hbm[MAX_STACKS], power[MAX_DIES], hbm_repair;
 	uint64_t burst, burst_sem, burst_delay_ns, burst_repeat, burst_time_ns;
@@ -185,6 +188,7 @@ struct chip {
 	uint32_t held_vectors;
 	uint64_t timer_ns, random, complaints_shown;
 	uint64_t burst_ns, bursts_left;
+	uint64_t lost_accesses; /* of the host's to BAR0, while the chip did not answer */
 
 	struct layout layout;
 	struct tpb *tpb;

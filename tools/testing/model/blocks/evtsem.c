@@ -40,6 +40,15 @@ void evtsem_write(struct tpb *tpb, uint32_t offset, uint32_t value)
 	evtsem_update(tpb, BUS_MASTER, mode, offset % VIEW_SIZE / 4, value);
 }
 
+void evtsem_write_silently(struct tpb *tpb, uint32_t offset, uint32_t value)
+{
+	uint32_t notify = AT(tpb->file, FILE_NOTIFY);
+
+	AT(tpb->file, FILE_NOTIFY) = 0;
+	evtsem_write(tpb, offset, value);
+	AT(tpb->file, FILE_NOTIFY) = notify;
+}
+
 static void update_event(struct tpb *tpb, unsigned int source, uint8_t mode, uint8_t index,
 			 bool state)
 {

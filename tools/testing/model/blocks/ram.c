@@ -17,6 +17,11 @@
 #define JUNK_WORDS (JUNK_SIZE / 4)
 /* Of each half of a stack: tiling all of HBM would take too many mappings. */
 #define HBM_JUNK_SIZE 0x8000000u
+/* For each memory. A hole takes two of the 65,530 mappings that a process may have. */
+#define MAX_HOLES 128
+#define PAGE	  (1u << PAGE_BITS)
+
+const char ram_zeros[0x10000];
 
 /* Shared by all chips of the process. */
 static FILE *junk_file;
@@ -55,13 +60,30 @@ static uint32_t *map_zeros(uint64_t size)
 	return memory == MAP_FAILED ? NULL : memory;
 }
 
-static bool cover_with_junk(uint32_t *memory, uint64_t size)
+/* Each memory is followed by one of these. */
+struct junk_map {
+	unsigned int holes; /* that zeros have cut so far */
+	char is_junk[]; /* for each page, and one more: whether it is a page of the junk file */
+};
+
+static struct junk_map *junk_map_of(void *memory, uint64_t size)
 {
-	for (uint64_t offset = 0; offset < size; offset += JUNK_SIZE)
+	return (struct junk_map *)((char *)memory + size);
+}
+
+static uint64_t size_with_map(uint64_t size)
+{
+	return size + sizeof(struct junk_map) + size / PAGE + 1;
+}
+
+static bool cover_with_junk(uint32_t *memory, uint64_t memory_size, uint64_t start, uint64_t size)
+{
+	for (uint64_t offset = start; offset < start + size; offset += JUNK_SIZE)
 		if (mmap(&AT(memory, offset), JUNK_SIZE, PROT_READ | PROT_WRITE,
 			 MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, fileno(junk_file),
 			 0) == MAP_FAILED)
 			return false;
+	memset(junk_map_of(memory, memory_size)->is_junk + start / PAGE, true, size / PAGE);
 	return true;
 }
 
@@ -72,16 +94,16 @@ int ram_map(struct chip *chip)
 	if (!junk_file && !make_junk())
 		return -errno;
 	for_each_tpb(chip, tpb) {
-		tpb->slot = map_zeros(SLOT_SIZE);
-		if (!tpb->slot || !cover_with_junk(tpb->slot, SLOT_SIZE))
+		tpb->slot = map_zeros(size_with_map(SLOT_SIZE));
+		if (!tpb->slot || !cover_with_junk(tpb->slot, SLOT_SIZE, 0, SLOT_SIZE))
 			return -errno;
 	}
 	for (unsigned int stack = 0; stack < chip->layout.gen.stacks; stack++) {
-		uint32_t *hbm = map_zeros(stack_size);
+		uint32_t *hbm = map_zeros(size_with_map(stack_size));
 
 		chip->hbm[stack] = hbm;
-		if (!hbm || !cover_with_junk(hbm, HBM_JUNK_SIZE) ||
-		    !cover_with_junk(&AT(hbm, stack_size / 2), HBM_JUNK_SIZE))
+		if (!hbm || !cover_with_junk(hbm, stack_size, 0, HBM_JUNK_SIZE) ||
+		    !cover_with_junk(hbm, stack_size, stack_size / 2, HBM_JUNK_SIZE))
 			return -errno;
 	}
 	chip->unmodelled = map_zeros(chip->layout.gen.bar0_size);
@@ -97,44 +119,67 @@ static void unmap(uint32_t *memory, uint64_t size)
 void ram_unmap(struct chip *chip)
 {
 	for_each_tpb(chip, tpb)
-		unmap(tpb->slot, SLOT_SIZE);
+		unmap(tpb->slot, size_with_map(SLOT_SIZE));
 	for (unsigned int stack = 0; stack < MAX_STACKS; stack++)
-		unmap(chip->hbm[stack], soc_hbm_size(chip->config.arch));
+		unmap(chip->hbm[stack], size_with_map(soc_hbm_size(chip->config.arch)));
 	unmap(chip->unmodelled, chip->layout.gen.bar0_size);
 }
 
-/* A page of junk that is merely dropped would turn to junk again, so it is mapped anew. */
-static bool punch_hole(struct chip *chip, const struct soc_place *place, char *pages, size_t size)
+/*
+ * Turns @count pages from @first on into zeros that cost nothing. A page of junk that is merely
+ * dropped would turn to junk again, so it is mapped anew.
+ */
+static bool punch_hole(char *memory, uint64_t size, size_t first, size_t count)
 {
-	uint64_t half = soc_hbm_size(chip->config.arch) / 2;
+	struct junk_map *map = junk_map_of(memory, size);
+	char *junk = map->is_junk + first, *pages = memory + first * PAGE;
+	bool grows_a_hole;
 
-	if (place->target == SOC_HBM && place->offset % half >= HBM_JUNK_SIZE &&
-	    place->offset % half + size <= half)
-		return !madvise(pages, size, MADV_DONTNEED);
-	return mmap(pages, size, PROT_READ | PROT_WRITE,
-		    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0) != MAP_FAILED;
+	if (!memchr(junk, true, count))
+		return !madvise(pages, count * PAGE, MADV_DONTNEED);
+	grows_a_hole = !first || !junk[-1] || memchr(junk, false, count + 1);
+	if ((!grows_a_hole && map->holes == MAX_HOLES) ||
+	    mmap(pages, count * PAGE, PROT_READ | PROT_WRITE,
+		 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0) == MAP_FAILED)
+		return false;
+	map->holes += !grows_a_hole;
+	memset(junk, false, count);
+	return true;
 }
 
-static void store_if_different(char *ram, const char *data, size_t size)
+bool ram_is_zero(const char *data, size_t size)
 {
-	if (memcmp(ram, data, size))
-		memcpy(ram, data, size);
+	return data == ram_zeros || !memcmp(data, ram_zeros, size);
 }
 
-void ram_store(struct chip *chip, const struct soc_place *place, char *ram, const char *data,
-	       size_t size)
+/* Reading a page costs the host no memory, but writing it does. */
+static void store_zeros(char *ram, size_t size)
 {
-	size_t page = getpagesize(), head = -(uintptr_t)ram % page;
-	size_t whole = size > head ? (size - head) / page * page : 0;
-	struct soc_place hole = { place->target, place->unit, place->offset + head };
+	if (!ram_is_zero(ram, size))
+		memset(ram, 0, size);
+}
 
-	if (*data || memcmp(data, data + 1, size - 1)) {
-		memcpy(ram, data, size);
-	} else if (whole && punch_hole(chip, &hole, ram + head, whole)) {
-		store_if_different(ram, data, head);
-		store_if_different(ram + head + whole, data, size - head - whole);
+void ram_store(struct chip *chip, const struct soc_place *place, const char *data, size_t size)
+{
+	bool hbm = place->target == SOC_HBM;
+	char *memory = (char *)(hbm ? chip->hbm[place->unit] : chip->tpb[place->unit].slot);
+	uint64_t memory_size = hbm ? soc_hbm_size(chip->config.arch) : SLOT_SIZE;
+	uint64_t start = place->offset, end = start + size;
+	size_t first = (start + PAGE - 1) / PAGE, last;
+
+	if (!ram_is_zero(data, size)) {
+		memcpy(memory + start, data, size);
+		return;
+	}
+	/* The gaps hold nothing, and with them a scrubbed SBUF is one hole instead of 128. */
+	if (place->target == SOC_SBUF && layout_in_sbuf_gap(&chip->layout, end))
+		end += SOC_SBUF_PITCH - end % SOC_SBUF_PITCH;
+	last = end / PAGE;
+	if (first < last && punch_hole(memory, memory_size, first, last - first)) {
+		store_zeros(memory + start, first * PAGE - start);
+		store_zeros(memory + last * PAGE, end % PAGE);
 	} else {
-		store_if_different(ram, data, size);
+		store_zeros(memory + start, size);
 	}
 }
 

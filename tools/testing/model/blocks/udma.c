@@ -91,13 +91,23 @@ uint32_t udma_read(struct chip *chip, unsigned int id, uint32_t offset)
 	struct udma_queue *queue = queue_at(engine, offset);
 	enum udma_side side = offset / SIDE_STRIDE;
 
+	if (chip->knobs.dma_absent)
+		return NO_ANSWER;
 	if (queue)
 		return udma_ring_read(queue, side, offset % QUEUE_STRIDE);
 	if (!udma_setup_has(engine, offset) && !regs_readable(chip, engine_regs, offset))
 		return NO_ANSWER;
-	if (offset % SIDE_STRIDE == STATE)
-		return STATE_WORKING(side) * (engine->aborted ? 2 : has_work(engine));
-	return AT(engine->reg, offset);
+	if (offset % SIDE_STRIDE != STATE)
+		return AT(engine->reg, offset);
+	engine->abort_seen = engine->aborted;
+	return STATE_WORKING(side) * (engine->aborted ? 2 : has_work(engine));
+}
+
+/* An engine that was held up does not make up for the time. */
+static void resume(struct udma *engine)
+{
+	engine->free_ns = later(engine->free_ns, chip_now(engine->chip));
+	udma_run(engine);
 }
 
 static void change_state(struct udma *engine, uint32_t request)
@@ -106,7 +116,7 @@ static void change_state(struct udma *engine, uint32_t request)
 		udma_abort(engine);
 	else if (request & (TO_DISABLED | TO_NORMAL))
 		engine->held = request & TO_DISABLED;
-	udma_run(engine);
+	resume(engine);
 }
 
 void udma_write(struct chip *chip, unsigned int id, uint32_t offset, uint32_t value)
@@ -114,6 +124,8 @@ void udma_write(struct chip *chip, unsigned int id, uint32_t offset, uint32_t va
 	struct udma *engine = touch(chip, id);
 	struct udma_queue *queue = queue_at(engine, offset);
 
+	if (chip->knobs.dma_absent)
+		return;
 	AT(engine->written, offset / 32) |= 1u << offset / 4 % 32;
 	if (queue) {
 		udma_ring_write(queue, offset / SIDE_STRIDE, offset % QUEUE_STRIDE, value);
@@ -139,19 +151,24 @@ void udma_tick(struct chip *chip)
 			udma_run(chip->udma[id]);
 }
 
-/* The TPB whose reset covers an engine, or -1 if only the device's does. */
-static int reset_with(const struct chip *chip, unsigned int id)
+/* A bit for each TPB whose reset covers an engine. The device's reset covers all. */
+static uint32_t reset_with(const struct chip *chip, unsigned int id)
 {
+	unsigned int host_engine = id % LOCAL_DMA_ENGINES;
+
+	if (chip->knobs.dma_outlives_reset)
+		return 0;
 	if (udma_is_local(chip, id))
-		return id / LOCAL_DMA_ENGINES;
-	return chip->config.arch == SOC_SUNDA ? (int)(id % LOCAL_DMA_ENGINES) : -1;
+		return 1u << id / LOCAL_DMA_ENGINES;
+	if (chip->config.arch == SOC_SUNDA)
+		return 1u << host_engine;
+	return chip->knobs.dma_shares_reset ? 3u << 2 * host_engine : 0;
 }
 
 bool udma_in_reset(const struct chip *chip, unsigned int id)
 {
-	int tpb = reset_with(chip, id);
-
-	return tpb < 0 ? chip->management.resetting_device : chip->tpb[tpb].in_reset;
+	return chip->management.resetting_device ||
+	       (chip->management.resetting_tpbs & reset_with(chip, id));
 }
 
 /* A queue that is hung or aborted cannot be stopped first, so that is not asked of it. */
@@ -161,9 +178,16 @@ static void check_stopped(const struct udma *engine, unsigned int tpb)
 		const struct udma_queue *queue = &engine->queue[q];
 
 		if (udma_tpbs_of(queue) == 1u << tpb && udma_has_work(queue) &&
-		    !udma_is_hung(queue) && !queue->lost)
+		    ring_is_enabled(&queue->ring[M2S]) && !udma_is_hung(queue) && !queue->lost)
 			queue_complain(queue, "TPB %u is reset while this queue has work", tpb);
 	}
+}
+
+static void reset_engine(struct chip *chip, unsigned int id)
+{
+	for (unsigned int q = 0; chip->udma[id] && q < UDMA_QUEUES; q++)
+		udma_check_still_mapped(&chip->udma[id]->queue[q]);
+	forget(chip, id);
 }
 
 void udma_reset_tpb(struct tpb *tpb)
@@ -173,8 +197,8 @@ void udma_reset_tpb(struct tpb *tpb)
 	for (unsigned int id = 0; id < chip->layout.dma_engines; id++) {
 		if (chip->udma[id] && !udma_is_local(chip, id))
 			check_stopped(chip->udma[id], tpb->index);
-		if (reset_with(chip, id) == (int)tpb->index)
-			forget(chip, id);
+		if (reset_with(chip, id) >> tpb->index & 1)
+			reset_engine(chip, id);
 	}
 }
 
@@ -184,12 +208,19 @@ void udma_reset_all(struct chip *chip)
 		forget(chip, id);
 }
 
+void udma_look_again(struct chip *chip)
+{
+	for (unsigned int id = 0; id < chip->layout.dma_engines; id++)
+		if (chip->udma[id])
+			resume(chip->udma[id]);
+}
+
 void udma_inject_hang(struct chip *chip)
 {
 	struct udma *engine = touch(chip, chip->knobs.dma_engine);
 
 	engine->hung_queues = chip->knobs.dma_hang;
-	udma_run(engine);
+	resume(engine);
 }
 
 void udma_inject_abort(struct chip *chip)

@@ -13,6 +13,8 @@ bool udma_in_reset(const struct chip *chip, unsigned int id);
 void udma_reset_tpb(struct tpb *tpb);
 void udma_reset_all(struct chip *chip);
 
+/* A knob has changed that may let a queue go on. */
+void udma_look_again(struct chip *chip);
 /* These take the engine and the fault from the chip's knobs. */
 void udma_inject_hang(struct chip *chip);
 void udma_inject_abort(struct chip *chip);

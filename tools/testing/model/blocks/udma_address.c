@@ -4,6 +4,17 @@
 
 #include "udma_engine.h"
 
+/* Bits of dma-refused-paths and dma-lost-paths */
+#define FROM_SBUF	   0x001
+#define TO_SBUF		   0x002
+#define FROM_ENGINE_MEMORY 0x004
+#define TO_DRAM		   0x008
+#define TO_IRAM		   0x010
+#define TO_TABLES	   0x020
+#define TO_EVT_SEM	   0x040
+#define TO_HBM		   0x080
+#define TO_HOST		   0x100
+
 /* The local engines that reach the host; Mariana's election uses one more. */
 static const uint16_t
 	reach_the_host[] = { [SOC_SUNDA] = 0xffff, [SOC_CAYMAN] = 0xf0f0, [SOC_MARIANA] = 0xf1f0 };
@@ -103,6 +114,41 @@ static const char *mistake(const struct udma_queue *queue, enum soc_access acces
 	return NULL;
 }
 
+static unsigned int path_to(const struct chip *chip, const struct soc_place *place)
+{
+	enum block_kind kind;
+
+	switch (place->target) {
+	case SOC_SBUF:
+		return TO_SBUF;
+	case SOC_ENGINES:
+		kind = layout_region(&chip->layout, place->offset)->kind;
+		return kind == BLOCK_DRAM ? TO_DRAM : kind == BLOCK_IRAM ? TO_IRAM : TO_TABLES;
+	case SOC_EVT_SEM:
+		return TO_EVT_SEM;
+	case SOC_HBM:
+		return TO_HBM;
+	default:
+		return TO_HOST;
+	}
+}
+
+static unsigned int path(const struct chip *chip, const struct soc_place *place,
+			 enum soc_access access)
+{
+	if (access == SOC_WRITE)
+		return path_to(chip, place);
+	if (place->target == SOC_SBUF)
+		return FROM_SBUF;
+	return place->target == SOC_ENGINES ? FROM_ENGINE_MEMORY : 0;
+}
+
+bool udma_path_is_lost(const struct chip *chip, const struct soc_place *place,
+		       enum soc_access access)
+{
+	return chip->knobs.dma_lost_paths & path(chip, place, access);
+}
+
 /* False if the bus refuses the access. */
 bool udma_locate(struct udma_queue *queue, uint64_t address, uint32_t size, enum soc_access access,
 		 struct soc_place *place)
@@ -118,5 +164,7 @@ bool udma_locate(struct udma_queue *queue, uint64_t address, uint32_t size, enum
 	if (wrong)
 		queue_complain(queue, "%s of %u bytes at 0x%" PRIx64 ": %s",
 			       access == SOC_WRITE ? "write" : "read", size, address, wrong);
-	return !refused;
+	if (place->target == SOC_SBUF)
+		place->offset &= ~chip->knobs.dma_sbuf_ignores;
+	return !refused && !(chip->knobs.dma_refused_paths & path(chip, place, access));
 }

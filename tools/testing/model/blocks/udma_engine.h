@@ -40,10 +40,17 @@ struct udma_ring {
 	bool seen_stopped; /* the host has read the completion head since nothing was in flight */
 };
 
+/* What a pair of descriptors asks for. */
+struct udma_pair {
+	uint64_t from, to;
+	uint32_t size;
+	bool dmb, barrier, strongly_ordered;
+};
+
 /* Data that has been read, and has not landed yet. */
 struct udma_write {
 	struct soc_place to;
-	void *data;
+	void *data; /* NULL for zeros */
 	uint32_t size;
 	uint64_t pair, due_ns;
 	bool dmb;
@@ -54,11 +61,14 @@ struct udma_queue {
 	unsigned int index;
 	struct udma_ring ring[SIDES];
 	uint64_t start_ns; /* no pair starts earlier */
-	uint64_t barrier_ns, last_due_ns; /* no write lands before the first of these */
+	uint64_t barrier_ns; /* no write lands earlier */
+	uint64_t last_due_ns, last_host_due_ns; /* of all writes so far, and of those to the host */
 	struct udma_write posted[UDMA_POSTED]; /* oldest first */
 	unsigned int posted_count;
+	uint64_t lost_accesses; /* the chip's count at the queue's reset */
 	bool unordered; /* the device was written, and no barrier has followed */
-	bool lost, awaits_ring_id;
+	bool lost; /* to the other TPB's reset, on Sunda */
+	bool awaits_ring_id;
 };
 
 struct udma {
@@ -66,7 +76,10 @@ struct udma {
 	unsigned int id;
 	struct udma_queue queue[UDMA_QUEUES];
 	uint64_t free_ns; /* when the last pair has had its time at the engine's rate */
-	bool busy, set_up, held, aborted;
+	uint64_t pair_ns; /* that time */
+	/* A source that held only zeros in this run, so that a fill need not read it again */
+	uint64_t zeros_address, zeros_size;
+	bool busy, set_up, held, aborted, abort_seen;
 	uint16_t hung_queues, queues_of_master[UDMA_MASTERS];
 	unsigned int next_queue, abort_cause;
 	uint64_t abort_countdown; /* in pairs; 0 if no abort was asked for */
@@ -89,15 +102,37 @@ static inline bool udma_is_hung(const struct udma_queue *queue)
 	return queue->engine->hung_queues >> queue->index & 1;
 }
 
+/* Then the host may have rung a doorbell or stopped the queue, and the chip missed it. */
+static inline bool udma_missed_accesses(const struct udma_queue *queue)
+{
+	return queue->lost_accesses != queue->engine->chip->lost_accesses;
+}
+
 static inline bool ring_is_enabled(const struct udma_ring *ring)
 {
 	return (AT(ring->reg, Q_CONFIG) & Q_ENABLED) == Q_ENABLED;
+}
+
+/* Whether a side begins the descriptors that it was given. */
+static inline bool ring_goes_on(const struct udma_queue *queue, const struct udma_ring *ring)
+{
+	return ring_is_enabled(ring) || queue->engine->chip->knobs.dma_ignores_disable;
 }
 
 /* The ring id of descriptor number @count. */
 static inline uint32_t ring_id(const struct udma_ring *ring, uint64_t count)
 {
 	return (1 + count / AT(ring->reg, Q_LENGTH)) % 4;
+}
+
+static inline uint64_t later(uint64_t a_ns, uint64_t b_ns)
+{
+	return a_ns > b_ns ? a_ns : b_ns;
+}
+
+static inline uint64_t earlier(uint64_t a_ns, uint64_t b_ns)
+{
+	return a_ns < b_ns ? a_ns : b_ns;
 }
 
 #define queue_complain(queue, format, ...)                                      \
@@ -115,13 +150,30 @@ uint32_t udma_ring_read(struct udma_queue *queue, enum udma_side side, uint32_t 
 void udma_ring_write(struct udma_queue *queue, enum udma_side side, uint32_t offset,
 		     uint32_t value);
 
-/* udma_pair.c */
-void udma_remember(struct udma_queue *queue, enum udma_side side, uint64_t count);
-void udma_abort(struct udma *engine);
+/* udma_schedule.c: when pairs begin */
 void udma_run(struct udma *engine);
+
+/* udma_pair.c: a pair's read and its write */
+bool udma_execute_pair(struct udma_queue *queue);
+uint64_t udma_land_until(struct udma_queue *queue, uint64_t now_ns);
 void udma_drop_writes(struct udma_queue *queue);
 
-/* udma_address.c */
+/* udma_descriptor.c: what the rings hold */
+void udma_remember(struct udma_queue *queue, enum udma_side side, uint64_t count);
+bool udma_fetch_pair(struct udma_queue *queue, struct udma_pair *pair);
+void udma_check_still_mapped(struct udma_queue *queue);
+
+/* udma_error.c: aborts, and the accesses that can cause them */
+void udma_abort(struct udma *engine);
+bool udma_fail(struct udma *engine, enum udma_side side, unsigned int cause);
+bool udma_read_bytes(struct udma_queue *queue, const struct soc_place *place, void *data,
+		     uint32_t size);
+bool udma_write_bytes(struct udma_queue *queue, const struct soc_place *place, const void *data,
+		      uint32_t size);
+
+/* udma_address.c: what an engine may read and write */
+bool udma_path_is_lost(const struct chip *chip, const struct soc_place *place,
+		       enum soc_access access);
 uint32_t udma_tpbs_of(const struct udma_queue *queue);
 bool udma_locate(struct udma_queue *queue, uint64_t address, uint32_t size, enum soc_access access,
 		 struct soc_place *place);

@@ -20,6 +20,8 @@
 #define MIN_LENGTH     32
 #define FREE_SLOTS     16
 
+#define HANGS_UNTIL_ENGINE_RESET 2 /* a value of dma-reset-hangs */
+
 static const struct reg m2s_regs[] = {
 	REG(Q_CONFIG, 0x03030000, 0x03000000),
 	REG(Q_STATUS, READ_ONLY, 0),
@@ -73,10 +75,17 @@ static uint32_t status(const struct udma_queue *queue, enum udma_side side)
 {
 	const struct udma_ring *ring = &queue->ring[side];
 	uint32_t waiting = ring->tail - ring->current;
-	bool running = (waiting && (ring_is_enabled(ring) || udma_is_hung(queue))) ||
+	bool running = (waiting && (ring_goes_on(queue, ring) || udma_is_hung(queue))) ||
 		       completed(queue, side) != ring->current;
 
 	return (running ? Q_RUNNING : 0) | waiting;
+}
+
+/* Nobody knows what an engine that has aborted may still do. */
+static bool has_stopped(const struct udma_queue *queue, enum udma_side side)
+{
+	return !ring_is_enabled(&queue->ring[M2S]) && !(status(queue, M2S) & Q_RUNNING) &&
+	       completed(queue, side) == queue->ring[side].current && !queue->engine->aborted;
 }
 
 uint32_t udma_ring_read(struct udma_queue *queue, enum udma_side side, uint32_t offset)
@@ -94,8 +103,9 @@ uint32_t udma_ring_read(struct udma_queue *queue, enum udma_side side, uint32_t 
 	case Q_TAIL:
 		return pointer(ring, ring->tail);
 	case Q_COMPLETED:
-		ring->seen_stopped = !ring_is_enabled(&queue->ring[M2S]) &&
-				     completed(queue, side) == ring->current;
+		if (queue->engine->chip->knobs.dma_no_completions)
+			return FIRST_POINTER;
+		ring->seen_stopped = has_stopped(queue, side);
 		return pointer(ring, completed(queue, side));
 	default:
 		return AT(ring->reg, offset);
@@ -137,9 +147,10 @@ static void rewind_side(struct udma_queue *queue, enum udma_side side)
 	ring->current = 0;
 	ring->was_reset = true;
 	queue->awaits_ring_id = false;
+	queue->lost_accesses = chip->lost_accesses;
 	if (side == M2S)
 		return;
-	queue->lost = false;
+	queue->lost &= chip->knobs.dma_reset_hangs == HANGS_UNTIL_ENGINE_RESET;
 	for (unsigned int i = 0; i < queue->posted_count; i++)
 		queue->posted[i].pair = 0;
 }
@@ -157,9 +168,8 @@ static const char *doorbell_mistake(struct udma_queue *queue, enum udma_side sid
 {
 	const struct udma_ring *ring = &queue->ring[side];
 	struct chip *chip = queue->engine->chip;
-	uint32_t nothing;
 
-	if (queue->engine->aborted)
+	if (queue->engine->abort_seen)
 		return "the engine has aborted";
 	if (!ring_is_enabled(ring))
 		return "this side is disabled";
@@ -169,9 +179,10 @@ static const char *doorbell_mistake(struct udma_queue *queue, enum udma_side sid
 		return "the two sides share a ring";
 	if (ring->tail + count - completed(queue, side) + FREE_SLOTS > AT(ring->reg, Q_LENGTH))
 		return "fewer than 16 slots stay free";
-	if (side == M2S && ring->tail + count > queue->ring[S2M].tail)
+	if (side == M2S && ring->tail + count > queue->ring[S2M].tail &&
+	    !udma_missed_accesses(queue))
 		return "M2S is ahead of S2M";
-	if (chip->host->dma_read(chip, 0, &nothing, 0) == DMA_NO_BUS_MASTER)
+	if (chip->host->dma_probe(chip, 0, 0, false) == DMA_NO_BUS_MASTER)
 		return "bus mastering is off";
 	return NULL;
 }

@@ -164,21 +164,33 @@ static enum dma_result write_host_bytes(struct chip *chip, uint64_t address, con
 	return write_host(chip, address, data, size);
 }
 
+static void write_engine_memory(struct chip *chip, const struct soc_place *place, const void *data,
+				size_t size)
+{
+	const struct region *region = layout_region(&chip->layout, place->offset);
+	struct tpb *tpb = &chip->tpb[place->unit];
+
+	ram_store(chip, place, data, size);
+	if (region->kind == BLOCK_IRAM || region->kind == BLOCK_DRAM)
+		chip->wiring->memory_written(tpb, region->kind, region->owner);
+}
+
 enum dma_result fabric_write_bytes(struct chip *chip, const struct soc_place *place,
 				   const void *data, size_t size)
 {
-	void *ram = find_ram(chip, place);
 	uint32_t offset;
 
 	if (place->target == SOC_HOST)
 		return write_host_bytes(chip, place->offset, data, size);
-	if (ram) {
-		ram_store(chip, place, ram, data, size);
+	if (find_ram(chip, place)) {
+		ram_store(chip, place, data, size);
 		return DMA_DONE;
 	}
 	if (!find_in_bar0(chip, place, &offset))
 		return DMA_REFUSED;
-	for (size_t done = 0; done < size; done += 4)
-		dispatch_write(chip, offset + done, AT((const uint32_t *)data, done));
+	if (place->target == SOC_ENGINES)
+		write_engine_memory(chip, place, data, size);
+	else
+		dispatch_write(chip, offset, *(const uint32_t *)data);
 	return DMA_DONE;
 }

@@ -12,7 +12,7 @@ void fabric_write(struct chip *chip, const struct soc_place *place, uint32_t val
 enum dma_result fabric_write_words(struct chip *chip, const struct soc_place *place,
 				   const uint32_t *words, size_t count);
 
-/* A DMA engine's bursts. Each lies in one memory, and in a TPB's engines has whole words. */
+/* A DMA engine's bursts. Each lies in one memory, or is one word for EVT_SEM. */
 enum dma_result fabric_read_bytes(struct chip *chip, const struct soc_place *place, void *data,
 				  size_t size);
 enum dma_result fabric_write_bytes(struct chip *chip, const struct soc_place *place,

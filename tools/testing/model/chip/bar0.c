@@ -48,6 +48,7 @@ static bool begin_access(struct chip *chip, const struct block *block, unsigned 
 		host_complain(chip, "%s", in_gap);
 	if (!any_width && (size != 4 || chip->access.offset % 4))
 		host_complain(chip, "%u bytes; only aligned 32-bit accesses are defined", size);
+	chip->lost_accesses += !chip_answers(chip);
 	return chip_answers(chip);
 }
 

@@ -48,18 +48,28 @@ static enum dma_result host_dma_read(struct chip *chip, uint64_t address, void *
 	return DMA_DONE;
 }
 
-static enum dma_result host_dma_write(struct chip *chip, uint64_t address, const void *data,
-				      size_t size)
+static enum dma_result host_dma_probe(struct chip *chip, uint64_t address, size_t size, bool write)
 {
 	PCIDevice *pci = &neuron_of(chip)->pci;
 	AddressSpace *space = pci_get_address_space(pci);
-	MemTxResult result;
 
 	if (!is_bus_master(pci))
 		return DMA_NO_BUS_MASTER;
-	/* The probe also refuses what is not RAM, which the single store below would not. */
-	if (!address_space_access_valid(space, address, size, true, dma_attributes))
+	if (!address_space_access_valid(space, address, size, write, dma_attributes))
 		return DMA_REFUSED;
+	return DMA_DONE;
+}
+
+static enum dma_result host_dma_write(struct chip *chip, uint64_t address, const void *data,
+				      size_t size)
+{
+	AddressSpace *space = pci_get_address_space(&neuron_of(chip)->pci);
+	/* The probe also refuses what is not RAM, which the single store below would not. */
+	enum dma_result probed = host_dma_probe(chip, address, size, true);
+	MemTxResult result;
+
+	if (probed != DMA_DONE)
+		return probed;
 	if (size < 4)
 		return dma_memory_write(space, address, data, size, dma_attributes) ? DMA_REFUSED :
 										      DMA_DONE;
@@ -93,6 +103,7 @@ const struct chip_host neuron_host = {
 	.guest_is_idle = host_guest_is_idle,
 	.dma_read = host_dma_read,
 	.dma_write = host_dma_write,
+	.dma_probe = host_dma_probe,
 	.interrupt = host_interrupt,
 	.complain = host_complain,
 	.map_memories = neuron_map_memories,

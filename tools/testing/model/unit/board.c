@@ -57,7 +57,7 @@ static void set_timer(struct chip *chip, uint64_t when_ns)
 	board.timer_ns = when_ns;
 }
 
-static enum dma_result dma(uint64_t address, void *data, size_t size, bool write)
+static enum dma_result dma_probe(struct chip *chip, uint64_t address, size_t size, bool write)
 {
 	uint64_t offset = address - RING_DMA;
 
@@ -65,21 +65,25 @@ static enum dma_result dma(uint64_t address, void *data, size_t size, bool write
 		return DMA_NO_BUS_MASTER;
 	if (offset >= sizeof(board.memory) || size > sizeof(board.memory) - offset)
 		return DMA_REFUSED;
-	if (write)
-		memcpy((char *)board.memory + offset, data, size);
-	else
-		memcpy(data, (char *)board.memory + offset, size);
 	return DMA_DONE;
 }
 
 static enum dma_result dma_read(struct chip *chip, uint64_t address, void *data, size_t size)
 {
-	return dma(address, data, size, false);
+	enum dma_result result = dma_probe(chip, address, size, false);
+
+	if (result == DMA_DONE)
+		memcpy(data, (char *)board.memory + (address - RING_DMA), size);
+	return result;
 }
 
 static enum dma_result dma_write(struct chip *chip, uint64_t address, const void *data, size_t size)
 {
-	return dma(address, (void *)data, size, true);
+	enum dma_result result = dma_probe(chip, address, size, true);
+
+	if (result == DMA_DONE)
+		memcpy((char *)board.memory + (address - RING_DMA), data, size);
+	return result;
 }
 
 static bool guest_is_idle(struct chip *chip)
@@ -104,7 +108,8 @@ static void map_memories(struct chip *chip, bool mapped)
 }
 
 static const struct chip_host host = {
-	now, set_timer, guest_is_idle, dma_read, dma_write, interrupt, complain, map_memories,
+	now,	   set_timer, guest_is_idle, dma_read,	   dma_write,
+	dma_probe, interrupt, complain,	     map_memories,
 };
 
 /* A complaint that a test did not ask for fails it. */

@@ -170,6 +170,13 @@ void copy(uint64_t from, uint64_t to, uint32_t size)
 	run_until_idle();
 }
 
+void ring_a_mebibyte(void)
+{
+	for (unsigned int i = 1; i <= 16; i++)
+		add_pair(HBM, HBM + 0x10000 * i, 0x10000, 0);
+	ring();
+}
+
 bool aborted(void)
 {
 	return get(dma.udma + 0x200) == 0x2222 && get(dma.udma + 0x20200) == 0x22222;

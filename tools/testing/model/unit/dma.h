@@ -5,6 +5,7 @@
 
 #include "board.h"
 
+#define US    1000
 #define SLOTS 32
 #define SUNDA (board.config.arch == SOC_SUNDA)
 
@@ -41,6 +42,7 @@ void set_queue_up(void);
 void add_pair(uint64_t from, uint64_t to, uint32_t size, uint64_t flags);
 void ring(void);
 void copy(uint64_t from, uint64_t to, uint32_t size);
+void ring_a_mebibyte(void);
 bool aborted(void);
 uint32_t hbm(uint64_t offset);
 void begin_reset(uint32_t map);

@@ -194,4 +194,48 @@ TEST(resets_and_bus_mastering)
 	}
 }
 
+TEST(a_doorbell_that_the_chip_missed_is_not_held_against_the_host)
+{
+	while (next_chip()) {
+		use_host_engine();
+		add_pair(HOST(0), HBM, 4, 0);
+		set_property("glitch-at", 1);
+		ring();
+		run_until_idle();
+		EXPECT_NE(1, hbm(HBM));
+		put(RX(0x38), 1);
+		run_until_idle();
+		EXPECT_EQ(1, hbm(HBM));
+	}
+}
+
+static void jam(const char *fault, uint64_t to)
+{
+	chip_reset(&board.chip);
+	use_local_engine(5);
+	set_property(fault, 1);
+	copy(HBM, to, 4);
+	put(TX(0x20), OFF);
+}
+
+TEST(a_queue_that_is_hung_or_aborted_keeps_its_memory_until_the_engines_reset)
+{
+	static const char *const faults[] = { "dma-hang", "dma-abort" };
+
+	while (next_chip()) {
+		for (size_t i = 0; i < COUNT(faults); i++) {
+			jam(faults[i], HOST(1));
+			begin_reset(at->reset_map);
+			EXPECT_TRUE(silent());
+			jam(faults[i], HOST(0x1000));
+			begin_reset(at->reset_map);
+			EXPECT_TRUE(complained("unmapped before the reset"));
+			jam(faults[i], HOST(1));
+			get(TX(0x4c));
+			put(TX(0xb0), 0x100);
+			EXPECT_TRUE(complained("not seen to stop"));
+		}
+	}
+}
+
 TEST_HARNESS_MAIN

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The DMA engines: copies, their order and pace, resets, and faults on demand. */
+/* The DMA engines: copies, their order and pace, and resets. */
 #include <kselftest_harness.h>
-#include <sys/mman.h>
 
 #include "dma.h"
-
-#define US 1000
 
 TEST(every_engine_is_at_its_address_and_exists_only_once_touched)
 {
@@ -138,6 +135,47 @@ TEST(only_a_barrier_keeps_the_marker_behind_the_data)
 	}
 }
 
+TEST(writes_to_the_host_keep_their_order)
+{
+	while (next_two_die_chip()) {
+		use_host_engine();
+		WORDS[2] = 2;
+		add_pair(HOST(0), HBM, 4, 0);
+		add_pair(HOST(0), HOST(1), 4, SOW);
+		copy(HOST(2), HOST(1), 4);
+		EXPECT_EQ(2, WORDS[1]);
+	}
+}
+
+TEST(a_semaphore_pair_gives_a_record_and_an_interrupt_behind_the_marker)
+{
+	/* The records go to the first slots of M2S's ring, so the pairs keep clear of those. */
+	const unsigned int first_pair = 8;
+
+	while (next_chip()) {
+		use_host_engine();
+		while (dma.pairs < first_pair)
+			copy(HOST(0), HOST(2), 4);
+		start_queue(first_pair);
+		route_interrupts(67, 3);
+		add_pair(HOST(0), HBM, 4, BARRIER);
+		add_pair(HOST(0), HOST(1), 4, BARRIER);
+		add_pair(HOST(0), ADD_TO_SEMAPHORE(9), 4, 0);
+		ring();
+		for (int us = 0; us < 100 && !board.interrupts[3]; us++)
+			run_for(US);
+		EXPECT_EQ(1, board.interrupts[3]);
+		EXPECT_EQ(1, WORDS[1]);
+		EXPECT_EQ(0x9b150109, board.memory[0][0]);
+		EXPECT_EQ(1, board.memory[0][1]);
+
+		set_property("dma-silent-semaphores", 1);
+		copy(HOST(0), ADD_TO_SEMAPHORE(9), 4);
+		EXPECT_EQ(2, semaphore(9));
+		EXPECT_EQ(16, get(at->notific + 0x1b0));
+	}
+}
+
 TEST(only_a_dmb_keeps_a_read_behind_a_write)
 {
 	while (next_chip()) {
@@ -152,13 +190,6 @@ TEST(only_a_dmb_keeps_a_read_behind_a_write)
 			EXPECT_TRUE(dmb ? silent() : complained("without a DMB"));
 		}
 	}
-}
-
-static void ring_a_mebibyte(void)
-{
-	for (unsigned int i = 1; i <= 16; i++)
-		add_pair(HBM, HBM + 0x10000 * i, 0x10000, 0);
-	ring();
 }
 
 TEST(an_engine_keeps_to_its_rate_or_finishes_at_the_doorbell)
@@ -232,76 +263,6 @@ TEST(a_reset_covers_the_engines_that_belong_to_it)
 	}
 }
 
-TEST(a_hung_queue_never_stops_running)
-{
-	while (next_chip()) {
-		use_host_engine();
-		set_property("dma-hang", 1 << dma.queue);
-		copy(HOST(0), HBM, 4);
-		put(TX(0x20), 0x03000000);
-		EXPECT_EQ(0x30000001, get(TX(0x24)));
-		dma.queue = 2;
-		set_queue_up();
-		copy(HOST(0), HBM + 4, 4);
-		EXPECT_NE(1, hbm(HBM));
-		EXPECT_EQ(1, hbm(HBM + 4));
-	}
-}
-
-TEST(an_abort_comes_at_the_chosen_pair_with_the_chosen_cause)
-{
-	while (next_chip()) {
-		use_host_engine();
-		set_property("dma-abort", 31);
-		copy(HOST(0), HBM, 4);
-		EXPECT_EQ(1u << 31, get(dma.udma + 0x3a000));
-		EXPECT_FALSE(aborted());
-		set_property("dma-abort-after", 5);
-		set_property("dma-abort", 32 + 2);
-		ring_a_mebibyte();
-		run_until_idle();
-		EXPECT_EQ(6, property("dma-pairs"));
-		EXPECT_EQ(1, property("dma-aborts"));
-		EXPECT_EQ(4, get(dma.udma + 0x3a040));
-		put(dma.udma + 0x3a040, ~4u);
-		EXPECT_EQ(0, get(dma.udma + 0x3a040));
-		EXPECT_TRUE(aborted());
-		dma.queue = 2;
-		set_queue_up();
-		copy(HOST(0), HBM, 4);
-		EXPECT_TRUE(complained("has aborted"));
-		EXPECT_EQ(6, property("dma-pairs"));
-	}
-}
-
-TEST(an_engine_that_cannot_reach_the_host_aborts)
-{
-	while (next_chip()) {
-		use_host_engine();
-		ring_a_mebibyte();
-		set_property("all-ones", 1);
-		run_until_idle();
-		set_property("all-ones", 0);
-		EXPECT_TRUE(aborted());
-		EXPECT_EQ(0, property("dma-pairs"));
-	}
-}
-
-TEST(sunda_can_lose_a_batch_to_the_other_tpbs_reset)
-{
-	while (next_chip()) {
-		use_host_engine();
-		set_property("dma-reset-hangs", 1);
-		ring_a_mebibyte();
-		begin_reset(SUNDA ? 0x701 : 0x404040);
-		run_until_idle();
-		EXPECT_EQ(SUNDA ? 0 : 16, property("dma-pairs"));
-		set_queue_up();
-		copy(HOST(0), HBM, 4);
-		EXPECT_EQ(1, hbm(HBM));
-	}
-}
-
 TEST(a_local_engine_waits_for_the_right_ring_id)
 {
 	while (next_two_die_chip()) {
@@ -313,29 +274,6 @@ TEST(a_local_engine_waits_for_the_right_ring_id)
 		add_pair(HOST(0), HBM, 4, 0);
 		run_until_idle();
 		EXPECT_EQ(1, hbm(HBM));
-	}
-}
-
-TEST(zeros_give_pages_back_to_the_host)
-{
-	/* In the junk at a stack's start, and behind it */
-	static const uint64_t targets[] = { HBM, 0x10000000 };
-
-	while (next_chip()) {
-		use_host_engine();
-		for (size_t i = 0; i < COUNT(targets); i++) {
-			uint64_t to = targets[i];
-			unsigned char resident[15];
-
-			copy(HBM + 0x100000, to, 0x10000);
-			copy(0x20000000, to + 1, 0xffff);
-			ASSERT_EQ(0,
-				  mincore(&AT(board.chip.hbm[0], to + 0x1000), 0xf000, resident));
-			for (size_t page = 0; page < COUNT(resident); page++)
-				EXPECT_EQ(0, resident[page] & 1);
-			EXPECT_EQ(hbm(HBM + 0x100000) & 0xff, hbm(to));
-			EXPECT_EQ(0, hbm(to + 0xffc) | hbm(to + 0x1000) | hbm(to + 0xfffc));
-		}
 	}
 }
 
