@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The device model as a shared object for QEMU. Run in the output directory, with TOP and QEMU set.
 
-directories := $(addprefix tools/testing/model/,qemu chip processors bus blocks base) tools/soc
+directories := $(addprefix tools/testing/model/,qemu chip processors bus dma blocks base) tools/soc
 objects := $(patsubst $(TOP)/%.c,%.o,$(wildcard $(directories:%=$(TOP)/%/*.c)))
 
 CPPFLAGS := -D_GNU_SOURCE -isystem $(QEMU)/source/include -isystem $(QEMU)/build \

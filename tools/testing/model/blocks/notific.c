@@ -4,7 +4,7 @@
 #include "intc.h"
 #include "notific.h"
 #include "queue.h"
-#include "ringdma.h"
+#include "delivery.h"
 
 #define ALL_QUEUES ((1u << QUEUES) - 1)
 
@@ -130,7 +130,7 @@ void notific_write(struct tpb *tpb, uint32_t offset, uint32_t value)
 		else if (toggled)
 			queue_stop(tpb, k);
 		else if (offset == NQ_COALESCE && (value & COALESCE_FLUSH))
-			ringdma_flush(tpb, k);
+			delivery_flush(tpb, k);
 	}
 }
 

@@ -5,7 +5,7 @@
 #include "intc.h"
 #include "notific.h"
 #include "queue.h"
-#include "ringdma.h"
+#include "delivery.h"
 
 #define RECORD_PHASE	   0x80000000u
 #define RECORD_LOST_AFTER  0x40000000u
@@ -52,7 +52,7 @@ static void append(struct tpb *tpb, unsigned int k, struct record record)
 	*tail = (*tail + RECORD_SIZE) % AT(notific->reg, NQ_SIZE(k));
 	if (!*tail)
 		queue->second_lap = !queue->second_lap;
-	ringdma_post(tpb, k, address, &record, landing_delay_ns(tpb, k));
+	delivery_post(tpb, k, address, &record, landing_delay_ns(tpb, k));
 	test_threshold(tpb, k);
 }
 
@@ -137,7 +137,7 @@ void queue_stop(struct tpb *tpb, unsigned int k)
 {
 	struct queue *queue = &tpb->notific.queue[k];
 
-	ringdma_flush(tpb, k);
+	delivery_flush(tpb, k);
 	queue->second_lap = false;
 	queue->overflowed = false;
 	queue->garbled = false;

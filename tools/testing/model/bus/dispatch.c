@@ -8,7 +8,7 @@
 #include "../blocks/notific.h"
 #include "../blocks/remapper.h"
 #include "../blocks/tpbfile.h"
-#include "../blocks/udma.h"
+#include "../dma/udma.h"
 #include "dispatch.h"
 
 static bool is_impostor(const struct chip *chip, const struct block *block)

@@ -10,9 +10,9 @@
 #include "../blocks/notific.h"
 #include "../blocks/ram.h"
 #include "../blocks/remapper.h"
-#include "../blocks/ringdma.h"
+#include "../blocks/delivery.h"
 #include "../blocks/tpbfile.h"
-#include "../blocks/udma.h"
+#include "../dma/udma.h"
 #include "../bus/fabric.h"
 #include "../processors/bus.h"
 #include "../processors/debugger.h"
@@ -175,7 +175,7 @@ void chip_tick(struct chip *chip)
 	burst_tick(chip, now_ns);
 	udma_tick(chip);
 	for_each_tpb(chip, tpb) {
-		ringdma_tick(tpb, now_ns);
+		delivery_tick(tpb, now_ns);
 		processors_tick(tpb, now_ns);
 	}
 }

@@ -3,7 +3,7 @@
 #include "../blocks/intc.h"
 #include "../blocks/ram.h"
 #include "../blocks/tpbfile.h"
-#include "../blocks/udma.h"
+#include "../dma/udma.h"
 #include "../bus/dispatch.h"
 #include "../bus/fabric.h"
 #include "../processors/processor.h"

@@ -2,7 +2,7 @@
 # make KSRC=KERNEL_SOURCE O=BUILD_DIR: the model without QEMU, and a program for each *_test.c.
 
 VPATH := .. ../../..
-SOURCES := $(patsubst ../%,%,$(wildcard $(patsubst %,../%/*.c,chip processors bus blocks base))) \
+SOURCES := $(patsubst ../%,%,$(wildcard $(patsubst %,../%/*.c,chip processors bus dma blocks base))) \
 	$(patsubst ../../../%,%,$(wildcard ../../../soc/*.c)) board.c dma.c snippet.c
 PROGRAMS := $(patsubst %.c,$(O)/%,$(wildcard *_test.c))
 

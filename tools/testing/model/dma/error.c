@@ -2,7 +2,7 @@
 /* A DMA engine's aborts, and the accesses that can cause them. */
 #include <inttypes.h>
 
-#include "udma_engine.h"
+#include "engine.h"
 
 void udma_abort(struct udma *engine)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* When a DMA engine begins its pairs, and when the model must next look at it. */
-#include "udma_engine.h"
+#include "engine.h"
 
 #define PAIRS_AT_ONCE	64 /* then the guest gets a turn */
 #define PAUSE_NS	1000

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * One DMA engine, for the udma*.c files. Each of its queues has a ring on both sides: M2S reads
- * the source, and S2M writes the destination. A pair is one descriptor from each ring.
+ * One DMA engine. Each of its queues has a ring on both sides: M2S reads the source, and S2M writes
+ * the destination. A pair is one descriptor from each ring.
  */
 #ifndef MODEL_UDMA_ENGINE_H
 #define MODEL_UDMA_ENGINE_H
@@ -139,31 +139,31 @@ static inline uint64_t earlier(uint64_t a_ns, uint64_t b_ns)
 	chip_complain((queue)->engine->chip, "DMA engine %u queue %u: " format, \
 		      (queue)->engine->id, (queue)->index, ##__VA_ARGS__)
 
-/* udma_setup.c: the registers that must be written before the first copy */
+/* setup.c: the registers that must be written before the first copy */
 bool udma_setup_has(const struct udma *engine, uint32_t offset);
 void udma_setup_write(struct udma *engine, uint32_t offset, uint32_t value);
 void udma_setup_check(struct udma *engine);
 
-/* udma_ring.c: the registers of a queue's side */
+/* ring.c: the registers of a queue's side */
 void udma_ring_init(struct udma_queue *queue, enum udma_side side);
 uint32_t udma_ring_read(struct udma_queue *queue, enum udma_side side, uint32_t offset);
 void udma_ring_write(struct udma_queue *queue, enum udma_side side, uint32_t offset,
 		     uint32_t value);
 
-/* udma_schedule.c: when pairs begin */
+/* schedule.c: when pairs begin */
 void udma_run(struct udma *engine);
 
-/* udma_pair.c: a pair's read and its write */
+/* pair.c: a pair's read and its write */
 bool udma_execute_pair(struct udma_queue *queue);
 uint64_t udma_land_until(struct udma_queue *queue, uint64_t now_ns);
 void udma_drop_writes(struct udma_queue *queue);
 
-/* udma_descriptor.c: what the rings hold */
+/* descriptor.c: what the rings hold */
 void udma_remember(struct udma_queue *queue, enum udma_side side, uint64_t count);
 bool udma_fetch_pair(struct udma_queue *queue, struct udma_pair *pair);
 void udma_check_still_mapped(struct udma_queue *queue);
 
-/* udma_error.c: aborts, and the accesses that can cause them */
+/* error.c: aborts, and the accesses that can cause them */
 void udma_abort(struct udma *engine);
 bool udma_fail(struct udma *engine, enum udma_side side, unsigned int cause);
 bool udma_read_bytes(struct udma_queue *queue, const struct soc_place *place, void *data,
@@ -171,7 +171,7 @@ bool udma_read_bytes(struct udma_queue *queue, const struct soc_place *place, vo
 bool udma_write_bytes(struct udma_queue *queue, const struct soc_place *place, const void *data,
 		      uint32_t size);
 
-/* udma_address.c: what an engine may read and write */
+/* address.c: what an engine may read and write */
 bool udma_path_is_lost(const struct chip *chip, const struct soc_place *place,
 		       enum soc_access access);
 uint32_t udma_tpbs_of(const struct udma_queue *queue);

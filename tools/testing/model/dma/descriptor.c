@@ -2,7 +2,7 @@
 /* Fetches a DMA queue's descriptors, and checks them. */
 #include <stdlib.h>
 
-#include "udma_engine.h"
+#include "engine.h"
 
 #define LENGTH		 0xffffu
 #define RING_ID_SHIFT	 24

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "evtsem.h"
-#include "ram.h"
-#include "udma_engine.h"
+#include "../blocks/evtsem.h"
+#include "../blocks/ram.h"
+#include "engine.h"
 
 /* Bits of the sides' cause registers */
 static const unsigned int data_error[] = { 8, 1 };

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "udma.h"
-#include "udma_engine.h"
+#include "engine.h"
 
 #define STATE		    0x200
 #define STATE_WORKING(side) ((side) == M2S ? 0x1111u : 0x11111u)
@@ -15,7 +15,7 @@
 #define SIGNATURE	    0x3a104
 #define ERROR_GROUPS	    3
 
-/* Beside those of udma_setup.c */
+/* Beside those of setup.c */
 static const struct reg engine_regs[] = {
 	REGS(STATE, SIDES, SIDE_STRIDE, READ_ONLY, 0),
 	REGS(CHANGE_STATE, SIDES, SIDE_STRIDE, 0x7, 0),

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What AWS's driver writes to a DMA engine before it copies. No source says what it needs. */
-#include "udma_engine.h"
+#include "engine.h"
 
 #define SUNDA	(1u << SOC_SUNDA)
 #define CAYMAN	(1u << SOC_CAYMAN)

@@ -2,7 +2,7 @@
 /* What a DMA engine may read and write. */
 #include <inttypes.h>
 
-#include "udma_engine.h"
+#include "engine.h"
 
 /* Bits of dma-refused-paths and dma-lost-paths */
 #define FROM_SBUF	   0x001

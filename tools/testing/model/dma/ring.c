@@ -2,7 +2,7 @@
 /* The registers of one side of a DMA queue: its ring, its pointers and its doorbell. */
 #include <stdlib.h>
 
-#include "udma_engine.h"
+#include "engine.h"
 
 #define Q_STATUS	0x24
 #define Q_RUNNING	0x30000000u /* fetching and executing */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The DMA engines, by their number @id. */
+/* The DMA engines, which AWS calls UDMA, by their number @id. Other folders need only this. */
 #ifndef MODEL_UDMA_H
 #define MODEL_UDMA_H
 

@@ -7,7 +7,7 @@
 #include "intc.h"
 #include "notific.h"
 #include "remapper.h"
-#include "ringdma.h"
+#include "delivery.h"
 
 #define POSTED_SLOTS 4096
 #define RING_SPROT   1
@@ -72,8 +72,8 @@ static void land_oldest(struct tpb *tpb, struct queue *queue)
 }
 
 /* The writes of one queue land in order. */
-void ringdma_post(struct tpb *tpb, unsigned int k, uint64_t address, const struct record *record,
-		  uint64_t delay_ns)
+void delivery_post(struct tpb *tpb, unsigned int k, uint64_t address, const struct record *record,
+		   uint64_t delay_ns)
 {
 	struct queue *queue = &tpb->notific.queue[k];
 	uint64_t due_ns;
@@ -92,7 +92,7 @@ void ringdma_post(struct tpb *tpb, unsigned int k, uint64_t address, const struc
 	chip_wake_at(tpb->chip, due_ns);
 }
 
-void ringdma_flush(struct tpb *tpb, unsigned int k)
+void delivery_flush(struct tpb *tpb, unsigned int k)
 {
 	struct queue *queue = &tpb->notific.queue[k];
 
@@ -100,7 +100,7 @@ void ringdma_flush(struct tpb *tpb, unsigned int k)
 		land_oldest(tpb, queue);
 }
 
-void ringdma_tick(struct tpb *tpb, uint64_t now_ns)
+void delivery_tick(struct tpb *tpb, uint64_t now_ns)
 {
 	for (struct queue *queue = tpb->notific.queue; queue < tpb->notific.queue + QUEUES;
 	     queue++) {
