@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Copies to and from the mappings of the chip: by DMA where that is cheaper than by the CPU. */
+#include <sys/param.h>
+
 #include "internal.h"
 
 /*
@@ -8,6 +10,11 @@
  */
 #define MAX_CPU_READ  16
 #define MAX_CPU_WRITE 256
+
+/* One operation stays within a partition. */
+#define SBUF_PITCH (256 << 10)
+
+#define BY_CPU 1
 
 /* Orders accesses to the chip, write-combined ones too, which C's fences need not cover. */
 static void chip_barrier(void)
@@ -31,33 +38,50 @@ static int begin_copy(const void *chip, size_t size)
 	return 0;
 }
 
-/*
- * Gives 1 if the CPU must make the copy: the mapping is not the library's, or the driver refuses.
- * The copy then waits for a reset, or raises SIGBUS, as any access to the mapping does.
- */
-static int copy_by_dma(const void *chip, const void *host, size_t size, bool to_host)
+/* Like an access to a mapping, this is not failed by a signal. The call goes on from where it was. */
+static int submit(struct ntpb_core *core, const struct neuron_tpb_copy_op *op)
 {
-	struct neuron_tpb_copy_op op = { .kind = NEURON_TPB_COPY_BYTES, .size = size };
 	struct neuron_tpb_copy arg = {
 		.hdr = { .size = sizeof(arg), .flags = NEURON_TPB_COPY_UNORDERED },
 		.count = 1,
-		.ops = (uintptr_t)&op,
+		.ops = (uintptr_t)op,
 	};
-	struct ntpb_range mapping;
 
-	if (!ntpb_ranges_find(&ntpb_chip_mappings, chip, size, &mapping))
-		return 1;
-	*(to_host ? &op.from : &op.to) = ntpb_range_place(&mapping, chip);
-	*(to_host ? &op.to : &op.from) = ntpb_host_place(mapping.core, host, size, to_host);
-
-	/* After a signal, the call goes on from where it was. */
-	while (ioctl(mapping.core->fd, NEURON_TPB_COPY, &arg)) {
+	while (ioctl(core->fd, NEURON_TPB_COPY, &arg)) {
 		if (errno == EIO)
-			return ntpb_explain(mapping.core, NEURON_TPB_COPY, &arg.hdr, EIO);
+			return ntpb_explain(core, NEURON_TPB_COPY, &arg.hdr, EIO);
 		if (errno != EINTR)
-			return 1;
+			return BY_CPU;
 	}
 	return 0;
+}
+
+/*
+ * Gives BY_CPU if the mapping is not the library's, or if the driver refuses. The copy then waits
+ * for a reset, or raises SIGBUS, as any access to the mapping does.
+ */
+static int copy_by_dma(const void *chip, const void *host, size_t size, bool to_host)
+{
+	struct neuron_tpb_copy_op op = { .kind = NEURON_TPB_COPY_BYTES };
+	struct neuron_tpb_place *on_chip = to_host ? &op.from : &op.to;
+	struct neuron_tpb_place *on_host = to_host ? &op.to : &op.from;
+	struct ntpb_range mapping;
+	int result = 0;
+
+	if (!ntpb_ranges_find(&ntpb_chip_mappings, chip, size, &mapping))
+		return BY_CPU;
+	*on_chip = ntpb_range_place(&mapping, chip);
+	*on_host = ntpb_host_place(mapping.core, host, size, to_host);
+
+	for (; size && !result; size -= op.size) {
+		op.size = size;
+		if (mapping.space == NEURON_TPB_SPACE_SBUF)
+			op.size = MIN(size, SBUF_PITCH - on_chip->offset % SBUF_PITCH);
+		result = submit(mapping.core, &op);
+		on_chip->offset += op.size;
+		on_host->offset += op.size;
+	}
+	return result;
 }
 
 /* volatile is what stops the compiler from widening or merging the accesses below. */
@@ -89,8 +113,8 @@ int ntpb_copy_to(void *chip, const void *host, size_t size)
 
 	if (begin_copy(chip, size))
 		return -EINVAL;
-	result = size > MAX_CPU_WRITE ? copy_by_dma(chip, host, size, false) : 1;
-	if (result <= 0)
+	result = size > MAX_CPU_WRITE ? copy_by_dma(chip, host, size, false) : BY_CPU;
+	if (result != BY_CPU)
 		return result;
 	write_words(chip, host, size);
 	return 0;
@@ -102,8 +126,8 @@ int ntpb_copy_from(void *host, const void *chip, size_t size)
 
 	if (begin_copy(chip, size))
 		return -EINVAL;
-	result = size > MAX_CPU_READ ? copy_by_dma(chip, host, size, true) : 1;
-	if (result <= 0)
+	result = size > MAX_CPU_READ ? copy_by_dma(chip, host, size, true) : BY_CPU;
+	if (result != BY_CPU)
 		return result;
 	read_words(host, chip, size);
 	return 0;

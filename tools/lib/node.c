@@ -225,7 +225,7 @@ static int inherit(const char *variable, struct ntpb_core **cores, int max)
 		char *end;
 		long fd = strtol(rest, &end, 10);
 
-		if (end == rest || count == max || fd < 0 || fd > INT_MAX)
+		if (end == rest || (*end && *end != ' ') || count == max || fd < 0 || fd > INT_MAX)
 			err = ntpb_fail(EINVAL, "%s=%.64s is not a descriptor's number", variable,
 					text);
 		else

@@ -8,7 +8,6 @@
 #include "fixture.h"
 
 #define SUNDA	(1U << NEURON_TPB_ARCH_SUNDA)
-#define CAYMAN	(1U << NEURON_TPB_ARCH_CAYMAN)
 #define MARIANA (1U << NEURON_TPB_ARCH_MARIANA)
 #define ROUNDS	10
 
@@ -72,7 +71,7 @@ FIXTURE_TEARDOWN(chips)
 TEST_F_TIMEOUT(chips, of_two_that_want_most_of_a_chip_exactly_one_gets_it, 240)
 {
 	for (int round = 0; round < ROUNDS; round++) {
-		ASSERT_EQ(1, count_winners(2, 5, CAYMAN));
+		ASSERT_EQ(1, count_winners(2, 5, MARIANA));
 		ASSERT_EQ(1, count_winners(3, 2, SUNDA));
 	}
 }
@@ -80,7 +79,7 @@ TEST_F_TIMEOUT(chips, of_two_that_want_most_of_a_chip_exactly_one_gets_it, 240)
 TEST_F_TIMEOUT(chips, nobody_fails_while_there_is_room, 240)
 {
 	for (int round = 0; round < ROUNDS; round++)
-		ASSERT_EQ(5, count_winners(6, 2, SUNDA | CAYMAN));
+		ASSERT_EQ(5, count_winners(6, 2, SUNDA | MARIANA));
 }
 
 TEST_F(chips, what_cannot_be_had_is_explained)
@@ -117,7 +116,7 @@ TEST_F(chips, a_renamed_node_counts_for_its_own_chip)
 
 	ASSERT_EQ(0,
 		  stat("/dev/tpb2c0", &node) || mknod("/dev/tpb0c2", node.st_mode, node.st_rdev));
-	ASSERT_OK(ntpb_claim(3, SUNDA | MARIANA | CAYMAN, 0, cores));
+	ASSERT_OK(ntpb_claim(3, SUNDA | MARIANA, 0, cores));
 	for (int i = 1; i < 3; i++)
 		EXPECT_EQ(ntpb_info(cores[0])->device, ntpb_info(cores[i])->device);
 }
