@@ -131,20 +131,60 @@ static ssize_t trusted_store(struct device *dev, struct device_attribute *attr, 
 }
 static DEVICE_ATTR_RW(trusted);
 
+/* Watching them rise would tell another user the timing of the owner's work. */
+static bool tpb_counters_are_private(const struct tpb_core *core)
+{
+	const struct tpb_claim *owner = core->owner;
+
+	return owner && owner->started && !uid_eq(owner->file->uid, current_euid()) &&
+	       !tpb_reader_privileged();
+}
+
+static struct tpb_usage tpb_usage_for_reader(struct tpb_core *core, bool *exact)
+{
+	guard(mutex)(&core->gate);
+	*exact = !tpb_counters_are_private(core);
+	return *exact ? tpb_usage_exact(core, ktime_get_ns()) :
+			tpb_usage_public(core->owner, ktime_get_ns());
+}
+
+/* One file, since a rate needs the counts together with their time. */
+static ssize_t usage_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	bool exact;
+	struct tpb_usage usage = tpb_usage_for_reader(to_core(dev), &exact);
+
+	return sysfs_emit(
+		buf,
+		"exact=%d time_ns=%llu hbm_used=%llu bytes_copied=%llu records=%llu denies=%llu\n",
+		exact, usage.time_ns, usage.hbm_used, usage.bytes_copied, usage.records,
+		usage.denies);
+}
+static DEVICE_ATTR_RO(usage);
+
+static ssize_t hbm_used_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	bool exact;
+
+	return sysfs_emit(buf, "%llu\n", tpb_usage_for_reader(to_core(dev), &exact).hbm_used);
+}
+static DEVICE_ATTR_RO(hbm_used);
+
+static ssize_t hbm_size_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%llu\n", to_core(dev)->hbm.size);
+}
+static DEVICE_ATTR_RO(hbm_size);
+
 static struct attribute *tpb_core_attrs[] = {
-	&dev_attr_arch.attr,
-	&dev_attr_core.attr,
-	&dev_attr_serial.attr,
-	&dev_attr_state.attr,
-	&dev_attr_event_mode.attr,
-	&dev_attr_event_mode_reason.attr,
-	&dev_attr_fence.attr,
-	&dev_attr_fence_reason.attr,
-	&dev_attr_owner.attr,
-	&dev_attr_owner_uid.attr,
-	&dev_attr_trusted.attr,
-	&dev_attr_queue_records.attr,
-	NULL,
+	&dev_attr_arch.attr,	   &dev_attr_core.attr,
+	&dev_attr_serial.attr,	   &dev_attr_state.attr,
+	&dev_attr_event_mode.attr, &dev_attr_event_mode_reason.attr,
+	&dev_attr_fence.attr,	   &dev_attr_fence_reason.attr,
+	&dev_attr_owner.attr,	   &dev_attr_owner_uid.attr,
+	&dev_attr_trusted.attr,	   &dev_attr_queue_records.attr,
+	&dev_attr_usage.attr,	   &dev_attr_hbm_used.attr,
+	&dev_attr_hbm_size.attr,   NULL,
 };
 
 /* One of several files that share a show function */
@@ -180,15 +220,6 @@ static struct attribute *tpb_proof_attrs[] = {
 	NULL,
 };
 
-/* Watching them rise would tell another user the timing of the owner's work. */
-static bool tpb_counters_are_private(const struct tpb_core *core)
-{
-	const struct tpb_claim *owner = core->owner;
-
-	return owner && owner->started && !uid_eq(owner->file->uid, current_euid()) &&
-	       !tpb_reader_privileged();
-}
-
 static ssize_t counter_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
 	struct tpb_core *core = to_core(dev);
@@ -202,17 +233,10 @@ static ssize_t counter_show(struct device *dev, struct device_attribute *attr, c
 #define COUNTER_ATTR(name) KEYED_ATTR(name, counter_show, offsetof(struct tpb_counters, name))
 
 static struct attribute *tpb_counter_attrs[] = {
-	COUNTER_ATTR(claims),
-	COUNTER_ATTR(resets),
-	COUNTER_ATTR(records),
-	COUNTER_ATTR(dropped),
-	COUNTER_ATTR(overflows),
-	COUNTER_ATTR(garbage),
-	COUNTER_ATTR(interrupts),
-	COUNTER_ATTR(polls),
-	COUNTER_ATTR(denied_reads),
-	COUNTER_ATTR(denied_writes),
-	NULL,
+	COUNTER_ATTR(claims),	     COUNTER_ATTR(resets),	 COUNTER_ATTR(records),
+	COUNTER_ATTR(dropped),	     COUNTER_ATTR(overflows),	 COUNTER_ATTR(garbage),
+	COUNTER_ATTR(interrupts),    COUNTER_ATTR(polls),	 COUNTER_ATTR(denied_reads),
+	COUNTER_ATTR(denied_writes), COUNTER_ATTR(bytes_copied), NULL,
 };
 
 const struct attribute_group *tpb_core_groups[] = {

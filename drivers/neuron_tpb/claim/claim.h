@@ -6,6 +6,7 @@
 #include <linux/fs.h>
 
 #include "claim/reach.h"
+#include "claim/usage.h"
 #include "core/gate.h"
 
 /**
@@ -31,6 +32,7 @@ struct tpb_claim {
 	struct tpb_reach reach; /* the addresses that it may use */
 	struct tpb_denies denies[TPB_MAX_GUARDS]; /* what each guard has denied it */
 	struct tpb_counters counters_before; /* at its start; what other users see */
+	struct tpb_usage public_usage; /* what they were last told of its work */
 	struct mutex alloc_lock; /* serialises allocations, which leave the gate while they zero */
 	u64 wiped; /* how many bytes of its last buffer the scrub has zeroed */
 	unsigned int buffer_count; /* its HBM buffers */
