@@ -22,6 +22,14 @@ void put_number(struct json_object *parent, const char *key, uint64_t value)
 	put(parent, key, json_object_new_uint64(value));
 }
 
+void put_hundredths(struct json_object *parent, const char *key, double value)
+{
+	char text[64];
+
+	snprintf(text, sizeof(text), "%.2f", value);
+	put(parent, key, json_object_new_double_s(value, text));
+}
+
 void put_address(struct json_object *parent, const char *key, uint64_t value)
 {
 	char text[sizeof("0xffffffffffffffff")];

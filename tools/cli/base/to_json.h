@@ -12,6 +12,8 @@
 /* NULL gives null. */
 void put_string(struct json_object *parent, const char *key, const char *value);
 void put_number(struct json_object *parent, const char *key, uint64_t value);
+/* With two decimals */
+void put_hundredths(struct json_object *parent, const char *key, double value);
 /* A string in hex, which every command takes as an argument */
 void put_address(struct json_object *parent, const char *key, uint64_t value);
 void put_bool(struct json_object *parent, const char *key, bool value);

@@ -10,6 +10,6 @@ extern const struct command list_commands[], info_commands[], claim_commands[], 
 	window_commands[], sem_commands[], events_commands[], run_commands[], program_commands[],
 	break_commands[], memory_commands[], hbm_commands[], register_commands[], csr_commands[],
 	explain_commands[], doctor_commands[], bind_commands[], cam_commands[], extract_commands[],
-	stock_commands[], cdi_commands[];
+	stock_commands[], cdi_commands[], gres_commands[], top_commands[];
 
 #endif
