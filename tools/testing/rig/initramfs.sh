@@ -51,6 +51,19 @@ pack_base()
 	pack "$1"
 }
 
+# pack_python DIRECTORY PROGRAM: without what only serves to develop or to test Python itself.
+pack_python()
+{
+	local library=/usr/lib/${2##*/}
+
+	new_root "$1/root"
+	install "$2" "$1/root/usr/bin/python3"
+	# The compiled modules count only while their sources keep their times.
+	rsync -a --copy-links --exclude={'config-*',test,ensurepip,lib2to3,distutils,pydoc_data} \
+		--exclude=sitecustomize.py "$library" "$1/root/usr/lib"
+	pack "$1"
+}
+
 # pack_installed DIRECTORY SOURCE [MAKE-ARGUMENT...]: what SOURCE's Makefile installs.
 pack_installed()
 {
@@ -80,6 +93,14 @@ base_part()
 
 	busybox=$(cached busybox "fetching busybox" unpack_packages bookworm busybox-static)
 	refreshed guest/base "" pack_base "$busybox"
+}
+
+python_part()
+{
+	local program
+
+	program=$(realpath /usr/bin/python3)
+	cached "guest-python-$(digest <"$program")" "packing Python" pack_python "$program"
 }
 
 make_toolkit()

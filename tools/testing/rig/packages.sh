@@ -9,7 +9,7 @@ GUEST_PACKAGES=(
 	pkg-config python3 rsync xz-utils zlib1g-dev zstd
 )
 CLANG_PACKAGES=(clang-19 lld-19 llvm-19)
-LINT_PACKAGES=(clang-tidy-19 perl shellcheck sparse)
+LINT_PACKAGES=(clang-tidy-19 mypy perl shellcheck sparse)
 
 check_system()
 {

@@ -22,6 +22,28 @@ c_files()
 	grep -E '\.(c|h|cc|cpp)$' || true
 }
 
+python_files()
+{
+	grep '\.py$' || true
+}
+
+# Debian has no ruff, so it comes from conda-forge. Prints its path.
+ruff_program()
+{
+	local version=0.16.9 dir
+
+	dir=$(cached "ruff-$version" "fetching ruff" fill_ruff "$version")
+	echo "$dir/env/bin/ruff"
+}
+
+fill_ruff()
+{
+	command -v micromamba || die "ruff comes from conda-forge; put micromamba on the PATH"
+	micromamba create -y -q -r "$1/mamba" -p "$1/env" --override-channels -c conda-forge \
+		--no-deps "ruff=$2"
+	rm -r "$1/mamba"
+}
+
 # Versions of clang-format disagree, so every system runs Debian 12's. Prints its path.
 clang_format()
 {
