@@ -53,6 +53,23 @@ char *log_next(int watch)
 	return line;
 }
 
+static u64 number_after(const char *text, const char *name)
+{
+	MUST(strstr(text, name));
+	return strtoull(strstr(text, name) + strlen(name), NULL, 10);
+}
+
+/* Each CPU keeps a part of these counts to itself until it is asked. */
+u64 pinned_pages(void)
+{
+	const char *counts;
+
+	MUST(!write_text("/proc/sys/vm/stat_refresh", "1"));
+	counts = read_text("/proc/vmstat");
+	return number_after(counts, "nr_foll_pin_acquired") -
+	       number_after(counts, "nr_foll_pin_released");
+}
+
 char *make_cgroup(void)
 {
 	char *group = format(CGROUPS "/test%d", getpid());

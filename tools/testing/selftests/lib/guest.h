@@ -20,6 +20,9 @@ char *log_next(int watch);
 /* Whether one of its lines so far has both texts */
 bool log_has(int watch, const char *subject, const char *word);
 
+/* How many pins all processes hold on pages */
+u64 pinned_pages(void);
+
 /* A new control group's directory */
 char *make_cgroup(void);
 /* Move this process to such a group, with this memory.max */

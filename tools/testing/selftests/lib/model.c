@@ -8,6 +8,9 @@
 
 #define PORT "/dev/vm/qmp"
 
+#define USUAL_MB_PER_S	  32000
+#define BAD_READ_RESPONSE 8
+
 /* The port admits one process at a time. */
 static FILE *open_port(void)
 {
@@ -87,6 +90,31 @@ void model_aim_bursts(const struct core *core, int semaphore, u64 delay_ns)
 	DO(sem_op(core, NEURON_TPB_SEM_SET, semaphore, 0));
 	model_act(core, "burst-sem", semaphore);
 	model_set(core->device, "burst-delay-ns", delay_ns);
+}
+
+void model_pace_dma(const struct device *device, u64 mb_per_s)
+{
+	set_later(assignment(device, "dma-mb-per-s", format("%u", USUAL_MB_PER_S)));
+	model_set(device, "dma-mb-per-s", mb_per_s ?: USUAL_MB_PER_S);
+}
+
+static void choose_dma_engine(const struct core *core)
+{
+	model_set(core->device, "dma-engine",
+		  is_sunda(core->chip) ? 32 + core->number : 16 * core->number + 5);
+}
+
+void model_hang_dma(const struct core *core, bool hung)
+{
+	choose_dma_engine(core);
+	model_set(core->device, "dma-hang", hung);
+}
+
+void model_abort_dma(const struct core *core, u32 after_pairs)
+{
+	choose_dma_engine(core);
+	model_set(core->device, "dma-abort-after", after_pairs);
+	model_set(core->device, "dma-abort", BAD_READ_RESPONSE);
 }
 
 u64 model_writes(const struct device *device)

@@ -20,6 +20,12 @@ void model_switch(const struct device *device, const char *property, bool on);
 /* Have "burst" post to this semaphore after this delay. Call it before the core has a ring. */
 void model_aim_bursts(const struct core *core, int semaphore, u64 delay_ns);
 
+/* The rate of all DMA engines, until undo_all(); 0 sets it back at once. */
+void model_pace_dma(const struct device *device, u64 mb_per_s);
+/* The core's DMA engine, until the core is reset */
+void model_hang_dma(const struct core *core, bool hung);
+void model_abort_dma(const struct core *core, u32 after_pairs);
+
 u64 model_writes(const struct device *device);
 u64 model_accesses(const struct device *device);
 u64 model_resets(const struct device *device);
