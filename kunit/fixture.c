@@ -8,6 +8,7 @@
 
 #include "abi/ioctl.h"
 #include "chip.h"
+#include "compat.h"
 #include "events/ring.h"
 
 #define USER_BYTES SZ_1M
@@ -80,7 +81,7 @@ static struct pci_dev *create_function(struct fixture *f)
 }
 
 /* A scrub is ten million writes, so only the tests that are about it go through one. */
-static void make_ready(struct tpb_core *core)
+static void make_ready(struct fixture *f, struct tpb_core *core)
 {
 	core->state = NEURON_TPB_STATE_READY;
 	core->proofs.done = true;
@@ -88,6 +89,21 @@ static void make_ready(struct tpb_core *core)
 	core->proofs.verdicts[NEURON_TPB_PROOF_VECTOR] = NEURON_TPB_UNTESTED;
 	/* Tests call poll_events(), so that no timer decides the order of writes. */
 	disable_work(&core->events.work);
+	core->events.poller = &f->poller;
+}
+
+static enum hrtimer_restart never_look(struct hrtimer *timer)
+{
+	return HRTIMER_NORESTART;
+}
+
+KUNIT_DEFINE_ACTION_WRAPPER(exit_poller, tpb_poller_exit, struct tpb_poller *);
+
+static void create_poller(struct fixture *f)
+{
+	tpb_poller_init(&f->poller);
+	hrtimer_setup(&f->poller.timer, never_look, CLOCK_MONOTONIC, HRTIMER_MODE_ABS);
+	KUNIT_ASSERT_EQ(f->test, kunit_add_action_or_reset(f->test, exit_poller, &f->poller), 0);
 }
 
 static void create_device(struct fixture *f, struct pci_dev *pdev)
@@ -105,7 +121,7 @@ static void create_device(struct fixture *f, struct pci_dev *pdev)
 	f->tdev->features |= NEURON_TPB_FEATURE_HBM;
 	f->tdev->needs_reset = false;
 	for (unsigned int i = 0; i < f->gen->cores; i++)
-		make_ready(f->tdev->cores[i]);
+		make_ready(f, f->tdev->cores[i]);
 
 	EXPECT_DONE(f, open_core(f, f->gen->usual_core, true));
 	forget_writes();
@@ -125,6 +141,7 @@ int fixture_init(struct kunit *test)
 				MAP_ANONYMOUS | MAP_PRIVATE, 0);
 	KUNIT_ASSERT_TRUE(test, f->user && !IS_ERR_VALUE(f->user));
 
+	create_poller(f);
 	create_device(f, create_function(f));
 	return 0;
 }

@@ -16,6 +16,7 @@
  * @tdev: the device; its cores are clean, and all but the vector is proved
  * @core: the core that was opened last
  * @at: where that core's blocks are
+ * @poller: that of its cores, which looks only when a test makes a pass
  * @file: the file that makes the calls, at first a privileged owner
  * @why: the reason that the last call gave
  * @wrote: how many words that call wrote to the chip
@@ -35,6 +36,7 @@ struct fixture {
 	struct tpb_device *tdev;
 	struct tpb_core *core;
 	const struct core_facts *at;
+	struct tpb_poller poller;
 	struct tpb_file *file;
 	struct neuron_tpb_why why;
 	u64 wrote;

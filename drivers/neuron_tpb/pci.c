@@ -233,6 +233,7 @@ static int __init tpb_init(void)
 	tpb_workqueue = alloc_workqueue(KBUILD_MODNAME, WQ_UNBOUND, 0);
 	if (!tpb_workqueue)
 		return -ENOMEM;
+	tpb_poller_init(&tpb_poller);
 
 	err = tpb_nodes_init();
 	if (err)
@@ -256,6 +257,7 @@ static void __exit tpb_exit(void)
 {
 	pci_unregister_driver(&tpb_pci_driver);
 	tpb_nodes_exit();
+	tpb_poller_exit(&tpb_poller);
 	destroy_workqueue(tpb_workqueue);
 }
 module_exit(tpb_exit);

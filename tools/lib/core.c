@@ -65,3 +65,8 @@ int ntpb_fence_get(struct ntpb_core *core, struct neuron_tpb_range ranges[NEURON
 		memcpy(ranges, arg.ranges, sizeof(arg.ranges));
 	return err;
 }
+
+void ntpb_set_spin(struct ntpb_core *core, uint64_t spin_ns)
+{
+	__atomic_store_n(&core->spin_ns, spin_ns, __ATOMIC_RELAXED);
+}

@@ -39,6 +39,7 @@ struct ntpb_core {
 	char name[32];
 	struct neuron_tpb_info info;
 	struct ntpb_ring ring;
+	uint64_t spin_ns; /* accessed atomically */
 	pthread_mutex_t mappings_lock;
 	struct ntpb_mapping mappings[MAPPINGS];
 	struct ntpb_ranges registered;
@@ -77,6 +78,11 @@ void ntpb_unmap_all(struct ntpb_core *core);
 struct neuron_tpb_place ntpb_host_place(struct ntpb_core *core, const void *host, size_t size,
 					bool written);
 void ntpb_unregister_all(struct ntpb_core *core);
+
+static inline uint64_t ntpb_spin_ns(const struct ntpb_core *core)
+{
+	return __atomic_load_n(&core->spin_ns, __ATOMIC_RELAXED);
+}
 
 static inline int ntpb_ioctl(struct ntpb_core *core, unsigned long request,
 			     struct neuron_tpb_hdr *hdr, uint32_t size)

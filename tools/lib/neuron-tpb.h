@@ -104,6 +104,11 @@ void ntpb_close(struct ntpb_core *core);
  * Writable when -EAGAIN is over: an owner's for its calls, an observer's for a new claim.
  */
 int ntpb_fd(const struct ntpb_core *core);
+/*
+ * Has each of this handle's waits spin for so long before it sleeps, up to NEURON_TPB_MAX_SPIN_NS.
+ * It then hears sooner, and keeps a CPU busy. The default is 0.
+ */
+void ntpb_set_spin(struct ntpb_core *core, uint64_t spin_ns);
 /* As in tpb0c5, whatever the node is called here. */
 const char *ntpb_core_name(const struct ntpb_core *core);
 /* The description as of the open: for generation, features, addresses and sizes. */

@@ -59,6 +59,7 @@ static int give_back(struct ntpb_ring *ring, uint32_t count, uint64_t timeout_ns
 	struct neuron_tpb_ring_advance arg = {
 		.tail = load_tail(ring) + count,
 		.timeout_ns = timeout_ns,
+		.spin_ns = ntpb_spin_ns(ring->core),
 	};
 
 	/* The reads of the slots must finish before the driver may write them again. */

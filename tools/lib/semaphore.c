@@ -55,9 +55,12 @@ int ntpb_sem_batch(struct ntpb_core *core, struct neuron_tpb_sem_op *ops, unsign
 int ntpb_sem_wait(struct ntpb_core *core, unsigned int index, uint32_t value, uint64_t timeout_ns,
 		  uint32_t *seen)
 {
-	struct neuron_tpb_sem_wait arg = { .index = index,
-					   .value = value,
-					   .timeout_ns = timeout_ns };
+	struct neuron_tpb_sem_wait arg = {
+		.index = index,
+		.value = value,
+		.timeout_ns = timeout_ns,
+		.spin_ns = ntpb_spin_ns(core),
+	};
 	int err = ntpb_ioctl(core, NEURON_TPB_SEM_WAIT, &arg.hdr, sizeof(arg));
 
 	if (seen && !err)

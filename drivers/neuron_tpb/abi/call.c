@@ -11,6 +11,8 @@
 
 #define FIRST_PAUSE_NS (10 * NSEC_PER_USEC)
 #define LAST_PAUSE_NS  (10 * NSEC_PER_MSEC)
+/* A wait first sleeps before this age, even if it has spun */
+#define YOUNG_NS (2 * NEURON_TPB_MAX_SPIN_NS)
 
 /**
  * DOC: Deadlines
@@ -150,6 +152,34 @@ int tpb_call_needs_stopped(struct tpb_call *call)
 									   NEURON_TPB_WHY_RUNNING);
 }
 
+/* One turn of a wait that spins. Returns false once it is time to sleep instead. */
+bool tpb_call_spin(struct tpb_call *call)
+{
+	if (!call->spin_end || ktime_get_ns() >= call->spin_end || signal_pending(current))
+		return false;
+	cond_resched();
+	cpu_relax();
+	tpb_events_glance(&call->core->events);
+	return true;
+}
+
+/* Spins until the core has had a record since its count was @records, or for one turn. */
+static void tpb_call_spin_for(struct tpb_call *call, bool record, u64 records)
+{
+	while (tpb_call_spin(call) && record && READ_ONCE(call->core->counters.records) == records)
+		;
+}
+
+/* How long a wait of that age may sleep. A record ends the sleep, if the wait can count on one. */
+static u64 tpb_call_pause_ns(struct tpb_core *core, bool by_record, u64 age_ns)
+{
+	if (!by_record)
+		return clamp_t(u64, age_ns / 4, FIRST_PAUSE_NS, LAST_PAUSE_NS);
+	if (age_ns < YOUNG_NS)
+		tpb_poller_hasten(&core->events);
+	return LAST_PAUSE_NS;
+}
+
 /* Sleeps for @pause_ns, or until the core has had a record since its count was @records. */
 static void tpb_call_pause(struct tpb_core *core, u64 records, u64 pause_ns, unsigned int state)
 {
@@ -165,7 +195,7 @@ static void tpb_call_pause(struct tpb_core *core, u64 records, u64 pause_ns, uns
 /**
  * tpb_call_poll() - repeat a check inside the gate, less and less often, and sleep outside it
  * @call: the call that waits
- * @check: returns %TPB_PENDING, or the result
+ * @check: returns %TPB_PENDING, %TPB_PENDING_RECORD, or the result
  * @arg: for @check
  * @deadline: when to give up, in ktime_get_ns(), after a last check
  * @sleep_state: %TASK_INTERRUPTIBLE or %TASK_KILLABLE
@@ -181,9 +211,9 @@ int tpb_call_poll(struct tpb_call *call, tpb_handler *check, void *arg, u64 dead
 	for (;;) {
 		u64 records = READ_ONCE(core->counters.records);
 		int result = tpb_call_gated(call, check, arg);
-		u64 pause_ns;
+		bool by_record = result == TPB_PENDING_RECORD;
 
-		if (result != TPB_PENDING)
+		if (result <= 0)
 			return result;
 		if (!start) {
 			start = ktime_get_ns();
@@ -194,8 +224,13 @@ int tpb_call_poll(struct tpb_call *call, tpb_handler *check, void *arg, u64 dead
 		if (signal_pending_state(sleep_state, current))
 			return -ERESTARTSYS;
 
-		pause_ns = clamp_t(u64, (now - start) / 4, FIRST_PAUSE_NS, LAST_PAUSE_NS);
-		tpb_call_pause(core, records, min(pause_ns, deadline - now), sleep_state);
+		if (now < call->spin_end)
+			tpb_call_spin_for(call, by_record, records);
+		else
+			tpb_call_pause(core, records,
+				       min(tpb_call_pause_ns(core, by_record, now - start),
+					   deadline - now),
+				       sleep_state);
 		now = ktime_get_ns();
 	}
 }

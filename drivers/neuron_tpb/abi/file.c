@@ -74,6 +74,8 @@ static __poll_t tpb_file_poll(struct file *filp, poll_table *table)
 	ring = tpb_file_ring(file);
 	if (ring && tpb_ring_readable(ring))
 		events |= EPOLLIN | EPOLLRDNORM;
+	else if (ring && tpb_ring_listens(ring))
+		tpb_events_expect(&file->core->events);
 	return events;
 }
 

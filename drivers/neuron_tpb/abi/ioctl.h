@@ -16,6 +16,7 @@ struct tpb_call {
 	struct tpb_engine *engine; /* the engine that the argument names, if it names one */
 	void __user *user; /* the argument in the caller's memory */
 	u64 deadline; /* when its waits end, in ktime_get_ns(), or 0 for never */
+	u64 spin_end; /* until when they spin instead of sleeping, likewise, or 0 */
 	struct neuron_tpb_why why; /* reported if the call fails */
 };
 
@@ -62,7 +63,19 @@ int tpb_call_needs_stopped(struct tpb_call *call);
 
 /* A check returns this to be asked again */
 #define TPB_PENDING 1
+/* Likewise, if the core will have a record as soon as the answer changes */
+#define TPB_PENDING_RECORD 2
 
+/* For the handler of a timed call */
+static inline void tpb_call_allow_spin(struct tpb_call *call, u64 spin_ns)
+{
+	if (spin_ns)
+		call->spin_end = min_t(u64,
+				       ktime_get_ns() + min_t(u64, spin_ns, NEURON_TPB_MAX_SPIN_NS),
+				       call->deadline);
+}
+
+bool tpb_call_spin(struct tpb_call *call);
 int tpb_call_poll(struct tpb_call *call, tpb_handler *check, void *arg, u64 deadline,
 		  unsigned int sleep_state);
 int tpb_call_timed(struct tpb_call *call, tpb_handler *handler, void *arg, u64 timeout_ns);

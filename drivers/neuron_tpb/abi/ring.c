@@ -104,12 +104,18 @@ int tpb_ioctl_ring_setup(struct tpb_call *call, void *arg)
 static int tpb_reader_wait(struct tpb_call *call, void *arg)
 {
 	struct tpb_file *file = call->file;
+	const struct neuron_tpb_ring_advance *advance = arg;
 	const struct tpb_ring *ring = tpb_file_ring(file);
 	int err;
 
-	if (tpb_ring_readable(ring))
-		return 0;
-	tpb_events_expect(&file->core->events);
+	tpb_call_allow_spin(call, advance->spin_ns);
+	do {
+		if (tpb_ring_readable(ring))
+			return 0;
+	} while (tpb_call_spin(call));
+
+	if (tpb_ring_listens(ring))
+		tpb_events_expect(&file->core->events);
 	err = tpb_wait_until(file->wait, tpb_file_hung_up(file) || tpb_ring_readable(ring),
 			     call->deadline);
 	if (err)

@@ -9,6 +9,8 @@
 
 /* A batch up to this size needs no allocation */
 #define SMALL_BATCH 64
+/* A wait that ends within these is not worth starting the queue for */
+#define SHORT_WAIT_READS 4
 
 #define READS  BIT(0)
 #define WRITES BIT(1)
@@ -151,21 +153,34 @@ int tpb_ioctl_sem_batch(struct tpb_call *call, void *arg)
 	return err;
 }
 
+/* A wait for a semaphore */
+struct tpb_sem_waiter {
+	struct neuron_tpb_sem_wait *wait; /* the call's argument */
+	unsigned int reads; /* how often it has read the semaphore with the queue off */
+};
+
 static int tpb_sem_reached(struct tpb_call *call, void *arg)
 {
-	struct neuron_tpb_sem_wait *wait = arg;
+	struct tpb_sem_waiter *waiter = arg;
+	struct neuron_tpb_sem_wait *wait = waiter->wait;
 	struct neuron_tpb_sem_op get = { .code = NEURON_TPB_SEM_GET, .index = wait->index };
+	struct tpb_core *core = call->core;
+	bool watched = (core->events.queue_on || ++waiter->reads > SHORT_WAIT_READS) &&
+		       tpb_watch_semaphores(core);
 
-	tpb_sem_apply(&call->core->evt_sem, &get);
+	tpb_sem_apply(&core->evt_sem, &get);
 	if (get.value < wait->value)
-		return TPB_PENDING;
+		return watched ? TPB_PENDING_RECORD : TPB_PENDING;
 	wait->value = get.value;
 	return 0;
 }
 
 static int tpb_sem_await(struct tpb_call *call, void *arg)
 {
-	return tpb_call_poll(call, tpb_sem_reached, arg, call->deadline, TASK_INTERRUPTIBLE);
+	struct tpb_sem_waiter waiter = { .wait = arg };
+
+	tpb_call_allow_spin(call, waiter.wait->spin_ns);
+	return tpb_call_poll(call, tpb_sem_reached, &waiter, call->deadline, TASK_INTERRUPTIBLE);
 }
 
 int tpb_ioctl_sem_wait(struct tpb_call *call, void *arg)

@@ -45,7 +45,8 @@
  * 1. ``tpb_device.stop_lock``, ``tpb_claim.alloc_lock`` or the caller's ``mmap_lock``.
  * 2. ``tpb_core.gate``. No path holds two, so cores never wait for each other. It is not held
  *    across a user copy, a firmware request or a wait for a program, a reader or a reset.
- * 3. ``tpb_device.root_lock``, or ``tpb_stream.lock``, the only one that interrupts take.
+ * 3. ``tpb_device.root_lock``, or ``tpb_poller.lock`` and then ``tpb_stream.lock``, the
+ *    only ones that interrupts take.
  */
 
 struct tpb_claim;
@@ -169,6 +170,7 @@ void tpb_core_resume_clean(struct tpb_core *core);
 extern const struct tpb_events_ops tpb_watch_ops;
 int tpb_watch_engine(struct tpb_core *core, struct tpb_engine *engine);
 void tpb_watch_update(struct tpb_core *core);
+bool tpb_watch_semaphores(struct tpb_core *core);
 void tpb_watch_route_q7s(struct tpb_core *core);
 
 /* For the reset worker and the device */

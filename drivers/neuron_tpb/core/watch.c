@@ -70,16 +70,31 @@ const struct tpb_events_ops tpb_watch_ops = {
 	.queue_may_run = tpb_watch_queue_may_run,
 };
 
-/* Collects records while the core is claimed and a ring listens, and not otherwise. */
+/* Collects records while the core is claimed and someone needs them, and not otherwise. */
 void tpb_watch_update(struct tpb_core *core)
 {
-	if (core->events.stream.listeners && core->state == NEURON_TPB_STATE_CLAIMED)
+	if ((core->events.stream.listeners || core->events.followed) &&
+	    core->state == NEURON_TPB_STATE_CLAIMED)
 		tpb_events_start(&core->events,
 				 (struct tpb_events_setup){ tpb_proof_event_mode(core),
 							    tpb_core_vector(core),
 							    core->fence.installed });
 	else
 		tpb_events_stop(&core->events);
+}
+
+/*
+ * For one who is about to read a semaphore of a claimed core, and then to sleep. Returns whether a
+ * change in the next second will wake the stream's activity.
+ */
+bool tpb_watch_semaphores(struct tpb_core *core)
+{
+	if (tpb_proof_event_mode(core) == NEURON_TPB_EVENTS_UNAVAILABLE ||
+	    !tpb_events_follow(&core->events))
+		return false;
+	if (!core->events.watching)
+		tpb_watch_update(core);
+	return true;
 }
 
 /* POOL has routes of its own for four Q7s. No source says which set wins, so they agree. */

@@ -5,6 +5,8 @@
 #include "hw/record.h"
 
 #define SLOT_SIZE ((u32)sizeof(struct tpb_queue_slot))
+/* Copies of records in one batch, which runs with interrupts off */
+#define BATCH_COPIES 1024
 
 void tpb_drain_report_loss(struct tpb_events *events)
 {
@@ -58,7 +60,7 @@ static unsigned int tpb_drain_run(struct tpb_events *events, unsigned int budget
 			tpb_drain_report_loss(events);
 	}
 
-	queue->head = (slot - queue->slots) * SLOT_SIZE & (queue->size - 1);
+	WRITE_ONCE(queue->head, (slot - queue->slots) * SLOT_SIZE & (queue->size - 1));
 	return slot - start;
 }
 
@@ -88,9 +90,11 @@ static void tpb_drain_check_tail(struct tpb_events *events, u32 old_head)
 	queue->bad_tail = bad;
 }
 
-/* Hands up to @budget records to the rings, for one write and one read of a register. */
-unsigned int tpb_drain(struct tpb_events *events, unsigned int budget)
+/* Hands one batch of records to the rings, for one write and one read of a register. */
+unsigned int tpb_drain(struct tpb_events *events)
 {
+	struct tpb_stream *stream = &events->stream;
+	unsigned int budget = DIV_ROUND_UP(BATCH_COPIES, (stream->listeners - stream->parked) ?: 1);
 	struct tpb_queue *queue = &events->queue;
 	u32 old_head = queue->head;
 	unsigned int count = 0, run;
@@ -102,12 +106,32 @@ unsigned int tpb_drain(struct tpb_events *events, unsigned int budget)
 	} while (run && !queue->head);
 
 	if (count) {
-		tpb_count_delivered(&events->stream, count);
-		tpb_stream_commit(&events->stream);
+		tpb_count_delivered(stream, count);
+		tpb_stream_commit(stream);
 		/* If this is dropped, the next batch makes up for it. */
 		tpb_queue_post_head(events->notific, queue->head);
 	}
 	tpb_drain_check_tail(events, old_head);
-	tpb_stream_commit(&events->stream);
+	tpb_stream_commit(stream);
+	if (count && wq_has_sleeper(&stream->activity))
+		wake_up_all(&stream->activity);
 	return count;
+}
+
+/* Leaves the queue to the work item, until that finds it empty. */
+void tpb_drain_hand_over(struct tpb_events *events)
+{
+	if (!events->throttled)
+		queue_work(tpb_workqueue, &events->work);
+	events->throttled = true;
+}
+
+/* Takes one batch, unless the work item has the queue, and leaves to that what remains. */
+void tpb_drain_or_hand_over(struct tpb_events *events)
+{
+	if (events->throttled)
+		return;
+	tpb_drain(events);
+	if (tpb_queue_behind(&events->queue))
+		tpb_drain_hand_over(events);
 }

@@ -7,9 +7,8 @@
 #include "compat.h"
 #include "events/events.h"
 
-#define QUEUE_BYTES SZ_256K
-/* Copies of records in one batch, which runs with interrupts off */
-#define BATCH_COPIES   1024
+#define QUEUE_BYTES    SZ_256K
+#define FOLLOW_JIFFIES HZ
 #define IRQS_PER_JIFFY DIV_ROUND_UP(64000, HZ)
 
 #define MIN_PAUSE_NS	 (50 * NSEC_PER_USEC)
@@ -51,18 +50,6 @@ void tpb_events_free_queue(struct tpb_events *events, struct tpb_queue *queue)
 	queue->slots = NULL;
 }
 
-/* Drains one batch, with the stream's lock held. */
-static unsigned int tpb_events_drain(struct tpb_events *events)
-{
-	struct tpb_stream *stream = &events->stream;
-	unsigned int most = DIV_ROUND_UP(BATCH_COPIES, (stream->listeners - stream->parked) ?: 1);
-	unsigned int count = tpb_drain(events, most);
-
-	if (count && wq_has_sleeper(&stream->activity))
-		wake_up_all(&stream->activity);
-	return count;
-}
-
 static bool tpb_events_irq_allowed(struct tpb_events *events)
 {
 	if (time_is_before_jiffies(events->irq_jiffy)) {
@@ -72,27 +59,20 @@ static bool tpb_events_irq_allowed(struct tpb_events *events)
 	return ++events->irq_count <= IRQS_PER_JIFFY;
 }
 
-/* Returns whether the work item is needed. */
-static bool tpb_events_serve(struct tpb_events *events)
+static void tpb_events_serve(struct tpb_events *events)
 {
-	bool hand_over = false;
-
 	events->stream.counters->interrupts++;
-	if (!events->throttled) {
-		hand_over = true;
-		if (tpb_events_irq_allowed(events)) {
-			tpb_intc_clear(events->intc, TPB_TRIGGER_THRESHOLD);
-			tpb_events_drain(events);
-			hand_over = tpb_queue_behind(&events->queue);
-		}
-		events->throttled = hand_over;
+	if (!events->throttled && tpb_events_irq_allowed(events)) {
+		tpb_intc_clear(events->intc, TPB_TRIGGER_THRESHOLD);
+		tpb_drain_or_hand_over(events);
+	} else {
+		tpb_drain_hand_over(events);
 	}
 
 	if (events->setup.denies && !events->deny_pending && tpb_intc_denies(events->intc)) {
 		events->deny_pending = true;
-		hand_over = true;
+		queue_work(tpb_workqueue, &events->work);
 	}
-	return hand_over;
 }
 
 irqreturn_t tpb_events_interrupt(int irq, void *data)
@@ -104,10 +84,20 @@ irqreturn_t tpb_events_interrupt(int irq, void *data)
 	ours = events->armed || events->proving;
 	if (events->proving)
 		complete(&events->fired);
-	else if (events->armed && tpb_events_serve(events))
-		queue_work(tpb_workqueue, &events->work);
+	else if (events->armed)
+		tpb_events_serve(events);
 	spin_unlock(&events->stream.lock);
 	return IRQ_RETVAL(ours);
+}
+
+/* One look by a reader that spins. It stands in nobody's way at the lock. */
+void tpb_events_glance(struct tpb_events *events)
+{
+	if (!spin_trylock_irq(&events->stream.lock))
+		return;
+	if (events->queue_on && tpb_queue_has_record(&events->queue))
+		tpb_drain_or_hand_over(events);
+	spin_unlock_irq(&events->stream.lock);
 }
 
 /* Returns whether it found records. */
@@ -117,17 +107,21 @@ static bool tpb_events_poll_queue(struct tpb_events *events)
 
 	spin_lock_irq(&events->stream.lock);
 	if (events->queue_on)
-		count = tpb_events_drain(events);
+		count = tpb_drain(events);
 	/* The handler's writes may have been dropped, and then no interrupt would come again. */
 	if (count && events->armed)
 		events->throttled = true;
 	if (events->throttled && !count && !tpb_queue_behind(&events->queue)) {
 		events->throttled = false;
-		tpb_intc_clear(events->intc, TPB_TRIGGER_THRESHOLD);
-		/* A record that came just before the clear has raised no interrupt. */
-		count = tpb_events_drain(events);
+		if (events->armed) {
+			tpb_intc_clear(events->intc, TPB_TRIGGER_THRESHOLD);
+			/* A record that came just before the clear has raised no interrupt. */
+			count = tpb_drain(events);
+		}
 	}
 	spin_unlock_irq(&events->stream.lock);
+	if (count)
+		tpb_poller_hasten(events);
 	return count;
 }
 
@@ -141,7 +135,7 @@ static void tpb_events_flush(struct tpb_events *events)
 		unsigned int count;
 
 		spin_lock_irq(&events->stream.lock);
-		count = tpb_events_drain(events);
+		count = tpb_drain(events);
 		left -= count;
 		more = count && left > 0 && tpb_queue_behind(&events->queue);
 		spin_unlock_irq(&events->stream.lock);
@@ -170,6 +164,8 @@ static void tpb_events_start_queue(struct tpb_events *events)
 
 	if (interrupt)
 		tpb_intc_arm(events->intc, events->setup.vector, events->setup.denies);
+	else
+		tpb_poller_add(events);
 	tpb_queue_route_engines(events->routes, events->q7_muted);
 	tpb_queue_route_semaphores(events->routes, true);
 }
@@ -178,6 +174,8 @@ static void tpb_events_stop_queue(struct tpb_events *events)
 {
 	bool armed = events->armed;
 
+	if (!armed)
+		tpb_poller_remove(events);
 	tpb_queue_route_semaphores(events->routes, false);
 	tpb_events_flush(events);
 
@@ -212,16 +210,10 @@ static void tpb_events_restart_queue(struct tpb_events *events)
 	tpb_events_start_queue(events);
 }
 
-/* Whether it is the work item that drains the queue, and not the interrupt */
-static bool tpb_events_polled(const struct tpb_events *events)
-{
-	return !events->armed || events->throttled;
-}
-
 /* Whether records have long been due and the work item has found none. With the stream's lock. */
 static bool tpb_events_queue_stuck(struct tpb_events *events, bool progress, u64 now)
 {
-	if (progress || !tpb_events_polled(events) || !tpb_queue_behind(&events->queue))
+	if (progress || !events->throttled || !tpb_queue_behind(&events->queue))
 		events->progress_ns = now;
 	return now > events->progress_ns + STUCK_NS;
 }
@@ -229,7 +221,7 @@ static bool tpb_events_queue_stuck(struct tpb_events *events, bool progress, u64
 /* Returns whether the queue needs another look soon. Starts one afresh that has stopped moving. */
 static bool tpb_events_check_queue(struct tpb_events *events, bool progress, u64 now)
 {
-	bool stuck, polled;
+	bool stuck, throttled;
 
 	if (!events->queue_on) {
 		/* There is no tail that would show it, and readers must hear of a lost device. */
@@ -242,14 +234,14 @@ static bool tpb_events_check_queue(struct tpb_events *events, bool progress, u64
 	if (stuck && !events->queue.bad_tail)
 		tpb_drain_report_garbage(events);
 	/* From here on progress is the work item's alone, so that it can tell if there is none. */
-	if (events->armed && tpb_queue_behind(&events->queue))
+	if (tpb_queue_behind(&events->queue))
 		events->throttled = true;
-	polled = tpb_events_polled(events);
+	throttled = events->throttled;
 	spin_unlock_irq(&events->stream.lock);
 
 	if (stuck && !tpb_link_error(events->notific->link))
 		tpb_events_restart_queue(events);
-	return polled;
+	return throttled;
 }
 
 /* Returns how soon it wants to run again. */
@@ -264,7 +256,8 @@ static u64 tpb_events_check_denies(struct tpb_events *events, u64 now)
 
 	if (events->ops->report_denies(events))
 		events->next_deny_ns = now + DENY_INTERVAL_NS;
-	return events->armed || !events->setup.denies ? BACKSTOP_NS : MAX_PAUSE_NS;
+	/* While the queue runs, the interrupt or the poller asks for the next pass. */
+	return events->queue_on || !events->setup.denies ? BACKSTOP_NS : MAX_PAUSE_NS;
 }
 
 static void tpb_events_schedule(struct tpb_events *events, u64 delay_ns)
@@ -284,6 +277,15 @@ static void tpb_events_reap(struct tpb_events *events)
 		tpb_events_free_queue(events, &events->queue);
 }
 
+static void tpb_events_unfollow(struct tpb_events *events)
+{
+	if (!events->followed)
+		return;
+	events->followed = false;
+	if (!--events->users)
+		tpb_events_schedule(events, SETTLE_NS);
+}
+
 static void tpb_events_work(struct work_struct *work)
 {
 	struct tpb_events *events = container_of(work, struct tpb_events, work);
@@ -291,19 +293,28 @@ static void tpb_events_work(struct work_struct *work)
 	/* Outside the gate, so that a storm does not hold up the owner's calls. */
 	bool progress = tpb_events_poll_queue(events);
 	u64 spent = ktime_get_ns() - start;
-	u64 delay, pause = MIN_PAUSE_NS;
+	u64 delay = BACKSTOP_NS, pause = MIN_PAUSE_NS;
 	bool soon;
 
 	guard(mutex)(events->gate);
+	if (events->followed && time_is_before_jiffies(events->followed_until)) {
+		tpb_events_unfollow(events);
+		if (!events->stream.listeners)
+			tpb_events_stop(events);
+	}
 	if (!events->watching) {
 		tpb_events_reap(events);
 		return;
 	}
 
-	events->stream.counters->polls++;
+	if (list_empty(&events->poller_node))
+		events->stream.counters->polls++;
 	soon = tpb_events_check_queue(events, progress, start);
-	soon |= events->ops->watch_programs(events);
-	delay = tpb_events_check_denies(events, start);
+	/* Stops and denies are kept for the first ring that listens. */
+	if (events->stream.listeners) {
+		soon |= events->ops->watch_programs(events);
+		delay = tpb_events_check_denies(events, start);
+	}
 
 	if (soon && !progress)
 		pause = clamp_t(u64, READ_ONCE(events->pause_ns) * 5ULL / 4, pause, MAX_PAUSE_NS);
@@ -332,10 +343,20 @@ void tpb_events_hurry(struct tpb_events *events)
 /* A reader is about to sleep, most likely on work that it has just begun: undo the back-off. */
 void tpb_events_expect(struct tpb_events *events)
 {
+	tpb_poller_hasten(events);
 	if (READ_ONCE(events->pause_ns) < 2 * MIN_PAUSE_NS || !mutex_trylock(events->gate))
 		return;
 	tpb_events_hurry(events);
 	mutex_unlock(events->gate);
+}
+
+/* Asks for the queue for another second, even without a ring. Returns whether it has memory. */
+bool tpb_events_follow(struct tpb_events *events)
+{
+	lockdep_assert_held(events->gate);
+	events->followed = events->followed || !tpb_events_get(events);
+	events->followed_until = jiffies + FOLLOW_JIFFIES;
+	return events->followed;
 }
 
 void tpb_events_start(struct tpb_events *events, struct tpb_events_setup setup)
@@ -358,6 +379,7 @@ void tpb_events_stop(struct tpb_events *events)
 	if (events->queue_on)
 		tpb_events_stop_queue(events);
 	events->watching = false;
+	tpb_events_unfollow(events);
 }
 
 /* Each ring holds the queue's memory, so that starting to listen cannot fail. */
@@ -367,6 +389,11 @@ int tpb_events_get(struct tpb_events *events)
 	if (!events->queue.slots && tpb_events_alloc_queue(events, &events->queue, QUEUE_BYTES))
 		return -ENOMEM;
 	events->users++;
+	/* The first ring gets no older notification, but the stops and denies that were kept. */
+	if (events->followed && !events->stream.listeners) {
+		tpb_events_flush(events);
+		tpb_events_hurry(events);
+	}
 	return 0;
 }
 
@@ -397,6 +424,9 @@ void tpb_events_finish_stop(struct tpb_events *events, bool gone)
 /* The caller has filled in the constant members. */
 void tpb_events_init(struct tpb_events *events)
 {
+	events->poller = &tpb_poller;
+	INIT_LIST_HEAD(&events->poller_node);
+	INIT_LIST_HEAD(&events->busy_node);
 	events->irq_jiffy = jiffies;
 	init_completion(&events->fired);
 	hrtimer_setup(&events->timer, tpb_events_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL);

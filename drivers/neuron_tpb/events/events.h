@@ -8,6 +8,7 @@
 #include <linux/interrupt.h>
 #include <linux/workqueue.h>
 
+#include "events/poller.h"
 #include "events/stream.h"
 #include "hw/intc.h"
 #include "hw/queue.h"
@@ -21,9 +22,10 @@
  * batches for as long as each took, and gives the queue back to the interrupt once it finds it
  * empty. So a storm costs the host a schedulable share of one CPU.
  *
- * Without a proved vector the work item does it all, at intervals that grow while nothing happens.
- * It also reads the deny counters, at a limited rate, and watches running programs, since a stop
- * raises no interrupt. With a vector it still looks in every two seconds.
+ * Without a proved vector, the poller takes the handler's place. A reader that spins does too.
+ *
+ * The work item also reads the deny counters, at a limited rate, and watches running programs,
+ * since a stop raises no interrupt. It looks in at least every two seconds.
  */
 
 struct tpb_events;
@@ -57,6 +59,13 @@ struct tpb_events {
 	const struct tpb_block *notific;
 	const struct tpb_block *routes;
 	const struct tpb_intc *intc;
+	struct tpb_poller *poller;
+
+	/* Under the poller's lock */
+	struct list_head
+		poller_node; /* in its list of all while the queue runs unarmed, else empty */
+	struct list_head busy_node; /* in its list of the busy, or empty */
+	unsigned long busy_until; /* the jiffy after which it leaves that */
 
 	/* Under the stream's lock; the first three change under the gate as well */
 	struct tpb_queue queue; /* has memory while @users is not 0, and a little longer */
@@ -72,8 +81,10 @@ struct tpb_events {
 
 	/* Under the gate */
 	struct tpb_events_setup setup; /* changes only while interrupts are off */
-	unsigned int users; /* rings on the core, listening or not */
-	bool watching; /* someone listens */
+	unsigned int users; /* rings on the core, listening or not, and one if @followed */
+	bool watching; /* a ring listens, or @followed */
+	bool followed; /* the queue runs for those who wait for semaphores */
+	unsigned long followed_until; /* the jiffy after which they no longer need it */
 	u32 q7_muted; /* a bit for each Q7 whose notifications are discarded */
 	u32 pause_ns; /* the work item's present interval; also read without the gate */
 	u64 progress_ns; /* when the queue was last seen to move, or to be empty */
@@ -92,6 +103,8 @@ irqreturn_t tpb_events_interrupt(int irq, void *data);
 void tpb_events_post(struct tpb_events *events, struct neuron_tpb_record *record);
 void tpb_events_hurry(struct tpb_events *events);
 void tpb_events_expect(struct tpb_events *events);
+void tpb_events_glance(struct tpb_events *events);
+bool tpb_events_follow(struct tpb_events *events);
 void tpb_events_start(struct tpb_events *events, struct tpb_events_setup setup);
 void tpb_events_stop(struct tpb_events *events);
 int tpb_events_get(struct tpb_events *events);
@@ -99,9 +112,11 @@ void tpb_events_put(struct tpb_events *events, bool gone);
 void tpb_events_finish_stop(struct tpb_events *events, bool gone);
 void tpb_events_init(struct tpb_events *events);
 
-/* For events.c */
+/* For events.c and poller.c */
 void tpb_drain_report_loss(struct tpb_events *events);
 void tpb_drain_report_garbage(struct tpb_events *events);
-unsigned int tpb_drain(struct tpb_events *events, unsigned int budget);
+unsigned int tpb_drain(struct tpb_events *events);
+void tpb_drain_hand_over(struct tpb_events *events);
+void tpb_drain_or_hand_over(struct tpb_events *events);
 
 #endif

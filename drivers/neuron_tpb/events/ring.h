@@ -62,6 +62,12 @@ void tpb_ring_commit(struct tpb_ring *ring);
 bool tpb_ring_give_back(struct tpb_ring *ring, u32 tail);
 bool tpb_ring_readable(const struct tpb_ring *ring);
 
+/* Needs no lock. */
+static inline bool tpb_ring_listens(const struct tpb_ring *ring)
+{
+	return !list_empty(&ring->node);
+}
+
 static inline u32 tpb_ring_room(const struct tpb_ring *ring)
 {
 	return ring->size - (ring->head - ring->tail);

@@ -50,6 +50,18 @@ void tpb_stream_listen(struct tpb_stream *stream, struct tpb_ring *ring, bool li
 	spin_unlock_irq(&stream->lock);
 }
 
+/* Whether a ring with room has a reader that sleeps, or that is in an epoll set */
+bool tpb_stream_has_sleeper(struct tpb_stream *stream)
+{
+	struct tpb_ring *ring;
+
+	guard(spinlock_irqsave)(&stream->lock);
+	list_for_each_entry(ring, &stream->rings, node)
+		if (wq_has_sleeper(ring->wait))
+			return true;
+	return false;
+}
+
 void tpb_stream_note_overflow(struct tpb_stream *stream)
 {
 	struct tpb_ring *ring;

@@ -20,7 +20,7 @@ struct tpb_counters {
 	u64 overflows; /* times that the hardware's queue lost records */
 	u64 garbage; /* records and pointers that meant nothing */
 	u64 interrupts; /* interrupts served */
-	u64 polls; /* passes of the events work */
+	u64 polls; /* looks of the poller while it has the queue, else passes of the work item */
 	u64 denied_reads; /* reads that the fence denied */
 	u64 denied_writes; /* writes likewise */
 	u64 bytes_copied; /* bytes that owners' copies and fills have written */
@@ -64,6 +64,7 @@ static inline void tpb_count_delivered(struct tpb_stream *stream, unsigned int c
 
 void tpb_stream_init(struct tpb_stream *stream, struct tpb_counters *counters, unsigned int minor);
 void tpb_stream_listen(struct tpb_stream *stream, struct tpb_ring *ring, bool listen);
+bool tpb_stream_has_sleeper(struct tpb_stream *stream);
 void tpb_stream_note_overflow(struct tpb_stream *stream);
 void tpb_stream_commit(struct tpb_stream *stream);
 void tpb_stream_post(struct tpb_stream *stream, struct neuron_tpb_record *record);

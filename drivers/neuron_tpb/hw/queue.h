@@ -31,6 +31,12 @@ static inline bool tpb_queue_behind(const struct tpb_queue *queue)
 	return queue->tail != queue->head;
 }
 
+/* Needs no lock while the queue runs; the answer is then a hint. */
+static inline bool tpb_queue_has_record(const struct tpb_queue *queue)
+{
+	return READ_ONCE(queue->slots[READ_ONCE(queue->head) / sizeof(*queue->slots)].word[0]);
+}
+
 void tpb_queue_start(const struct tpb_block *notific, struct tpb_queue *queue,
 		     unsigned int host_bit, bool interrupt);
 void tpb_queue_stop(const struct tpb_block *notific);

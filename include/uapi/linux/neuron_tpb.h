@@ -94,8 +94,9 @@
 #define NEURON_TPB_SENTINEL_BOOT    0x6099cb34U
 #define NEURON_TPB_SENTINEL_CLAIMED 0x502b2da1U
 
-#define NEURON_TPB_FOREVER (~0ULL) /* as a time-out */
-#define NEURON_TPB_NONE	   0xff /* as an engine or a part */
+#define NEURON_TPB_FOREVER     (~0ULL) /* as a time-out */
+#define NEURON_TPB_MAX_SPIN_NS 10000000 /* no wait spins for longer, whatever it asks */
+#define NEURON_TPB_NONE	       0xff /* as an engine or a part */
 
 /**
  * DOC: Mappings
@@ -743,14 +744,16 @@ struct neuron_tpb_sem_batch {
  * @index: below ``NEURON_TPB_SEMAPHORES``
  * @value: wait until the semaphore is at least this, unsigned; output: the value seen
  * @timeout_ns: how long, or ``NEURON_TPB_FOREVER``
+ * @spin_ns: as in &struct neuron_tpb_ring_advance
  *
- * Takes nothing from the ring and needs none, but wakes sooner if the core has one.
+ * Takes nothing from the ring and needs none.
  */
 struct neuron_tpb_sem_wait {
 	struct neuron_tpb_hdr hdr;
 	__u32 index;
 	__u32 value;
 	__aligned_u64 timeout_ns;
+	__aligned_u64 spin_ns;
 };
 
 #define NEURON_TPB_SEM_WAIT NEURON_TPB_IOCTL(0x09)
@@ -919,6 +922,8 @@ struct neuron_tpb_ring_setup {
  * @reserved: zero
  * @timeout_ns: how long to wait then for a record, or ``NEURON_TPB_FOREVER``. 0 does not wait and
  *	succeeds on an empty ring too
+ * @spin_ns: how much of that time to spend on the CPU, looking for the record, before going to
+ *	sleep; at most ``NEURON_TPB_MAX_SPIN_NS`` of it counts
  *
  * The slots are given back even if the wait fails. Once nothing more can come and the ring is
  * empty, a wait fails with ``ENODEV``.
@@ -928,6 +933,7 @@ struct neuron_tpb_ring_advance {
 	__u32 tail;
 	__u32 reserved;
 	__aligned_u64 timeout_ns;
+	__aligned_u64 spin_ns;
 };
 
 #define NEURON_TPB_RING_ADVANCE NEURON_TPB_IOCTL(0x0b)

@@ -15,11 +15,12 @@
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 
-#define KIB  1024U
-#define MIB  (KIB * KIB)
-#define GIB  (1024ULL * MIB)
-#define POOL NEURON_TPB_ENGINE_POOL
-#define NODE "tpb0c0"
+#define KIB	  1024U
+#define MIB	  (KIB * KIB)
+#define GIB	  (1024ULL * MIB)
+#define PS_PER_NS 1000 /* a record's device_time counts the former */
+#define POOL	  NEURON_TPB_ENGINE_POOL
+#define NODE	  "tpb0c0"
 
 /* main.c */
 
@@ -59,6 +60,8 @@ struct cost {
 typedef void sample_fn(unsigned int n);
 
 void meter_calibrate(void);
+/* The nanoseconds that the CPU has been idle since boot */
+uint64_t meter_idle_ns(void);
 void meter_start(void);
 /* These give the instructions since the start, and the nanoseconds since a virtual time. */
 uint64_t meter_stop(void);
@@ -87,7 +90,10 @@ void model_set(const char *property, uint64_t value);
 void model_switch(const char *property, bool on);
 /* Each group begins with DMA engines that finish at the doorbell. Paced ones move 32 GB/s. */
 void model_pace_dma(bool paced);
-/* Starts bursts on core 0, and returns when the first is in its ring. */
+/* Has core 0 add to a semaphore in bursts. Returns before QEMU has begun. */
+void model_request_bursts(unsigned int semaphore, unsigned int size, unsigned int count,
+			  uint64_t period_ns);
+/* Likewise, and returns when the first is in the ring. */
 void model_start_bursts(struct ntpb_ring *ring, unsigned int size, unsigned int count,
 			uint64_t period_ns);
 struct mmio model_mmio(void);

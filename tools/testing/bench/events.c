@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Notifications on their way to a reader that sleeps, and what its waiting costs. */
+/* Bursts of notifications on their way to a reader, and what its waiting costs. */
+#include <pthread.h>
 #include <sys/param.h>
 #include <sys/resource.h>
 
 #include "bench.h"
 
-#define PS_PER_NS    1000
 #define PERIOD_NS    NTPB_MILLISECOND
 #define BURST	     1000
+#define ROUNDS	     100
 #define PATIENCE_NS  (10 * NTPB_SECOND)
 #define IDLE_SECONDS 20
-/* Two seconds of them, since the cost depends on which of the kernel's timers comes next */
-#define WAKES 2000
+/* A wait is left alone for these, since polling backs off only after one */
+#define YOUNG_SECONDS 2
 /* Rounds that are left out: QEMU's answer may still arrive, and polling may have slowed to 10 ms */
 #define WARM_UP 16
 
@@ -21,30 +22,12 @@
 
 static struct ntpb_ring *ring;
 
-static void listen(enum neuron_tpb_event_mode mode)
+static void listen(void)
 {
 	claim();
-	if (ntpb_info(core)->event_mode != mode)
-		errx(1, "the core's event mode is not %s", ntpb_name(NTPB_NAMES_EVENT_MODE, mode));
-	if (mode == NEURON_TPB_EVENTS_MSIX && ntpb_info(core)->fence != NEURON_TPB_FENCE_ON)
+	if (ntpb_info(core)->fence != NEURON_TPB_FENCE_ON)
 		errx(1, "the fence is not up");
 	must(ntpb_ring_map(core, 0, &ring));
-}
-
-/* The span ends as the reader has the record in its hands. */
-static uint64_t receive_one(void)
-{
-	const struct neuron_tpb_record *record;
-	uint64_t cost;
-	int count;
-
-	meter_start();
-	count = ntpb_ring_wait(ring, 0, PATIENCE_NS, &record);
-	cost = count > 0 ? meter_stop_since(&record->device_time, PS_PER_NS) : 0;
-	if (must(count) != 1 || record->type != NEURON_TPB_RECORD_SEM)
-		errx(1, "the reader got something other than one semaphore's record");
-	must(ntpb_ring_advance(ring, 1));
-	return cost;
 }
 
 /* The span ends when the reader has looked at each record and given all back. */
@@ -83,61 +66,68 @@ static void skip_records(unsigned int left)
 	}
 }
 
-static void measure_stream(const char *key, uint64_t (*receive)(void), unsigned int size,
-			   unsigned int rounds)
+static void measure_bursts(const char *key)
 {
+	unsigned int rounds = profiling ? 1 : ROUNDS;
 	struct mmio mmio = model_mmio();
 	double cost = 0;
 
 	if (!row_begin(key))
 		return;
-	if (profiling)
-		rounds = 1;
-	model_start_bursts(ring, size, WARM_UP + rounds, PERIOD_NS);
+	model_start_bursts(ring, BURST, WARM_UP + rounds, PERIOD_NS);
 
-	skip_records(WARM_UP * size);
+	skip_records(WARM_UP * BURST);
 	for (unsigned int i = 0; i < rounds; i++)
-		cost += receive();
+		cost += receive_burst();
 
 	mmio = model_mmio_since(mmio);
 	mmio.reads /= WARM_UP + rounds;
 	mmio.writes /= WARM_UP + rounds;
-	row_end(key, cost / rounds, mmio, size);
+	row_end(key, cost / rounds, mmio, BURST);
 }
 
-static void wait_in_vain(unsigned int n)
+static double wakeups_per_second;
+
+/* The driver's own, and this process's */
+static uint64_t wakeups(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_SELF, &usage);
+	return counter("polls") + counter("interrupts") + usage.ru_nvcsw;
+}
+
+static void *wait_in_vain(void *unused)
 {
 	const struct neuron_tpb_record *records;
-	int result;
 
-	meter_start();
-	result = ntpb_ring_wait(ring, 0, IDLE_SECONDS * NTPB_SECOND, &records);
-	meter_stop();
-	if (result != -ETIMEDOUT)
+	if (ntpb_ring_wait(ring, 0, (YOUNG_SECONDS + IDLE_SECONDS + 1) * NTPB_SECOND, &records) !=
+	    -ETIMEDOUT)
 		errx(1, "an idle core's reader did not time out");
+	return NULL;
 }
 
-/* The driver's own, and the reader's but for the one at its time-out */
-static double wakeups_per_second(void)
+static void beside_idle_reader(unsigned int n)
 {
-	uint64_t before = counter("polls") + counter("interrupts");
-	struct rusage start, end;
+	pthread_t reader;
+	uint64_t before;
 
-	getrusage(RUSAGE_SELF, &start);
-	wait_in_vain(0);
-	getrusage(RUSAGE_SELF, &end);
-	return (counter("polls") + counter("interrupts") - before + end.ru_nvcsw - start.ru_nvcsw -
-		1.0) /
-	       IDLE_SECONDS;
-}
-
-static void floor_wake(unsigned int n)
-{
-	__u64 fired = 0;
-
+	if (pthread_create(&reader, NULL, wait_in_vain, NULL))
+		errx(1, "cannot start a reader");
+	sleep(YOUNG_SECONDS);
+	before = wakeups();
 	meter_start();
-	ioctl(floor_fd, FLOOR_SLEEP, &fired);
-	meter_stop_since(&fired, 1);
+	sleep(IDLE_SECONDS);
+	meter_stop();
+	/* One is the end of that sleep. */
+	wakeups_per_second = (wakeups() - before - 1.0) / IDLE_SECONDS;
+	pthread_join(reader, NULL);
+}
+
+static double count_wakeups(void)
+{
+	beside_idle_reader(0);
+	return wakeups_per_second;
 }
 
 static void floor_idle(unsigned int n)
@@ -177,7 +167,7 @@ static void measure_beside_stuck_observers(void)
 		must(ntpb_open(NODE, NTPB_OBSERVE, &observers[i]));
 		must(ntpb_ring_map(observers[i], NEURON_TPB_MIN_RECORDS, &unread));
 	}
-	measure_stream("burst_stuck", receive_burst, BURST, 100);
+	measure_bursts("burst_stuck");
 	if (wanted("flood_stuck"))
 		report("flood_stuck", flood_missed());
 	for (size_t i = 0; i < ARRAY_SIZE(observers); i++)
@@ -186,26 +176,14 @@ static void measure_beside_stuck_observers(void)
 
 GROUP(events)
 {
-	listen(NEURON_TPB_EVENTS_MSIX);
-	measure_stream("wake", receive_one, 1, WAKES);
-	measure_stream("burst", receive_burst, BURST, 100);
+	listen();
+	measure_bursts("burst");
 	measure("ring_advance", advance, 64, 1);
 	if (wanted("idle_wakeups"))
-		report("idle_wakeups", wakeups_per_second());
-	measure_once("idle_cost", wait_in_vain, IDLE_SECONDS);
+		report("idle_wakeups", count_wakeups());
+	measure_once("idle_cost", beside_idle_reader, IDLE_SECONDS);
 	measure_beside_stuck_observers();
 	unclaim();
 
-	measure("floor_wake", floor_wake, 100, 1);
 	measure_once("floor_idle_cost", floor_idle, IDLE_SECONDS);
-}
-
-GROUP(polling)
-{
-	listen(NEURON_TPB_EVENTS_POLL);
-	measure_stream("wake", receive_one, 1, WAKES);
-	if (wanted("idle_wakeups"))
-		report("idle_wakeups", wakeups_per_second());
-	measure_once("idle_cost", wait_in_vain, IDLE_SECONDS);
-	unclaim();
 }

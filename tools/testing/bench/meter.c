@@ -18,7 +18,7 @@ static uint64_t start_tsc, start_idle, overhead, spent, slept;
 static struct mmio start_mmio, mmio_sum;
 static bool counting_mmio;
 
-static uint64_t idle_ns(void)
+uint64_t meter_idle_ns(void)
 {
 	uint64_t ns;
 
@@ -31,14 +31,14 @@ void meter_start(void)
 {
 	if (counting_mmio)
 		start_mmio = model_mmio();
-	start_idle = idle_ns();
+	start_idle = meter_idle_ns();
 	start_tsc = __rdtsc();
 }
 
 uint64_t meter_stop(void)
 {
 	uint64_t cost = __rdtsc() - start_tsc - overhead;
-	uint64_t idle = idle_ns() - start_idle;
+	uint64_t idle = meter_idle_ns() - start_idle;
 
 	cost -= idle;
 	slept += idle;

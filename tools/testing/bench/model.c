@@ -96,15 +96,21 @@ void model_pace_dma(bool paced)
 	model_switch("dma-at-doorbell", !paced);
 }
 
+void model_request_bursts(unsigned int semaphore, unsigned int size, unsigned int count,
+			  uint64_t period_ns)
+{
+	model_set("burst-sem", semaphore);
+	model_set("burst-repeat", count);
+	model_set("burst-delay-ns", period_ns);
+	send_set("burst", size);
+}
+
 void model_start_bursts(struct ntpb_ring *ring, unsigned int size, unsigned int count,
 			uint64_t period_ns)
 {
 	const struct neuron_tpb_record *first;
 
-	model_set("burst-sem", draw(NEURON_TPB_SEMAPHORES));
-	model_set("burst-repeat", count);
-	model_set("burst-delay-ns", period_ns);
-	send_set("burst", size);
+	model_request_bursts(draw(NEURON_TPB_SEMAPHORES), size, count, period_ns);
 	/* Asleep, the guest would leap ahead until QEMU has taken up the request. */
 	while (!profiling && !ntpb_ring_peek(ring, &first))
 		;

@@ -69,6 +69,10 @@ static void try_wrong_sizes(const struct step *step)
 
 	if (step->request == NEURON_TPB_CSR_DESCRIBE)
 		first_size = offsetof(struct neuron_tpb_csr_describe, capacity);
+	if (step->request == NEURON_TPB_SEM_WAIT)
+		first_size = offsetof(struct neuron_tpb_sem_wait, spin_ns);
+	if (step->request == NEURON_TPB_RING_ADVANCE)
+		first_size = offsetof(struct neuron_tpb_ring_advance, spin_ns);
 	for (size_t room = sizeof(u32); room < first_size; room += sizeof(u32)) {
 		bool has_why = room >= sizeof(struct neuron_tpb_hdr);
 

@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* From a notification to whoever waits for it, with one about every millisecond. */
+#include <sys/epoll.h>
+#include <x86intrin.h>
+
+#include "bench.h"
+
+#define PATIENCE_NS (10 * NTPB_SECOND)
+/* Each stream has a period of its own, so that no timer of the driver keeps step with them all. */
+#define STREAMS	  16
+#define SPREAD_NS 100000
+/* Left out of each stream: QEMU's answer may still arrive */
+#define WARM_UP 4
+#define EVENTS	128
+/* Spinning is slow to emulate. */
+#define SPUN_EVENTS 8
+
+/* Returns as the waiter learns that the semaphore has reached the value. */
+typedef void wait_fn(unsigned int semaphore, uint32_t value);
+
+struct sums {
+	double latency_ns;
+	double idle_ns;
+	double total_ns;
+	struct mmio mmio;
+};
+
+static struct ntpb_ring *ring;
+static int epoll;
+
+static void wait_in_ring(unsigned int semaphore, uint32_t value)
+{
+	const struct neuron_tpb_record *record;
+
+	must(ntpb_ring_wait(ring, 0, PATIENCE_NS, &record));
+}
+
+static void wait_in_epoll(unsigned int semaphore, uint32_t value)
+{
+	struct epoll_event event;
+
+	if (epoll_wait(epoll, &event, 1, PATIENCE_NS / NTPB_MILLISECOND) != 1)
+		errx(1, "epoll_wait has timed out");
+}
+
+static void wait_for_semaphore(unsigned int semaphore, uint32_t value)
+{
+	must(ntpb_sem_wait(core, semaphore, value, PATIENCE_NS, NULL));
+}
+
+/* Returns when the chip sent it. */
+static uint64_t take_record(unsigned int semaphore, uint32_t value)
+{
+	const struct neuron_tpb_record *record;
+	uint64_t sent;
+
+	if (!ntpb_ring_peek(ring, &record) || record->type != NEURON_TPB_RECORD_SEM ||
+	    record->index != semaphore || record->hw.value != value)
+		errx(1, "the reader has not got the record of semaphore %u", semaphore);
+	sent = record->device_time / PS_PER_NS;
+	must(ntpb_ring_advance(ring, 1));
+	return sent;
+}
+
+/* Returns when the waiter knew, less the record's own time if there is a ring. */
+static uint64_t receive(wait_fn *wait, unsigned int semaphore, uint32_t value)
+{
+	uint64_t now;
+
+	if (profiling)
+		meter_start();
+	wait(semaphore, value);
+	now = __rdtsc();
+	if (profiling)
+		meter_stop();
+	return ring ? now - take_record(semaphore, value) : now;
+}
+
+static void run_stream(wait_fn *wait, unsigned int events, struct sums *sums)
+{
+	uint64_t period_ns = NTPB_MILLISECOND - SPREAD_NS / 2 + draw(SPREAD_NS);
+	unsigned int semaphore = draw(NEURON_TPB_SEMAPHORES);
+	struct mmio mmio;
+	uint64_t start, idle_ns;
+	uint32_t value;
+
+	must(ntpb_sem_get(core, semaphore, &value));
+	mmio = model_mmio();
+	model_request_bursts(semaphore, 1, WARM_UP + events, period_ns);
+	/* Asleep, the guest would leap ahead until QEMU has taken up the request. */
+	for (uint32_t seen = value; seen == value && !profiling; mmio.reads++)
+		must(ntpb_sem_get(core, semaphore, &seen));
+	for (unsigned int i = 0; i < WARM_UP; i++)
+		receive(wait, semaphore, ++value);
+
+	idle_ns = meter_idle_ns();
+	start = __rdtsc();
+	for (unsigned int i = 0; i < events; i++)
+		sums->latency_ns += receive(wait, semaphore, ++value);
+	sums->total_ns += __rdtsc() - start;
+	sums->idle_ns += meter_idle_ns() - idle_ns;
+
+	mmio = model_mmio_since(mmio);
+	sums->mmio.reads += mmio.reads * events / (WARM_UP + events);
+	sums->mmio.writes += mmio.writes * events / (WARM_UP + events);
+	/* Without records, the last event's time gives those of all. */
+	if (!ring)
+		sums->latency_ns -= events *
+				    (model_get("burst-time-ns") - (events - 1) * period_ns / 2.0);
+}
+
+/* Gives the per cent of the time that the CPU was awake. */
+static double run_streams(wait_fn *wait, unsigned int events, struct sums *sums)
+{
+	srandom(seed);
+	for (unsigned int i = 0; i < (profiling ? 1 : STREAMS); i++)
+		run_stream(wait, events, sums);
+	return 100 - 100 * sums->idle_ns / sums->total_ns;
+}
+
+static void measure_wait(const char *key, wait_fn *wait, uint64_t spin_ns)
+{
+	unsigned int events = profiling ? 1 : spin_ns ? SPUN_EVENTS : EVENTS;
+	struct sums sums = {};
+	char cpu_key[32];
+	double cpu;
+
+	snprintf(cpu_key, sizeof(cpu_key), "%s_cpu", key);
+	if (!row_begin(key) && !wanted(cpu_key))
+		return;
+	ntpb_set_spin(core, spin_ns);
+	cpu = run_streams(wait, events, &sums);
+	row_end(key, sums.latency_ns, sums.mmio, events * (profiling ? 1 : STREAMS));
+	report(cpu_key, cpu);
+}
+
+static void floor_wake(unsigned int n)
+{
+	__u64 fired = 0;
+
+	meter_start();
+	ioctl(floor_fd, FLOOR_SLEEP, &fired);
+	meter_stop_since(&fired, 1);
+}
+
+GROUP(waking)
+{
+	claim();
+	ring = NULL;
+	measure_wait("wake_sem", wait_for_semaphore, 0);
+	measure_wait("wake_sem_spin", wait_for_semaphore, NEURON_TPB_MAX_SPIN_NS);
+
+	must(ntpb_ring_map(core, 0, &ring));
+	measure_wait("wake", wait_in_ring, 0);
+	measure_wait("wake_spin", wait_in_ring, NEURON_TPB_MAX_SPIN_NS);
+
+	epoll = epoll_create1(EPOLL_CLOEXEC);
+	if (epoll_ctl(epoll, EPOLL_CTL_ADD, core_fd, &(struct epoll_event){ .events = EPOLLIN }))
+		err(1, "epoll");
+	measure_wait("wake_epoll", wait_in_epoll, 0);
+	close(epoll);
+	unclaim();
+
+	measure("floor_wake", floor_wake, 100, 1);
+}
