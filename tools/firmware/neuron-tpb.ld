@@ -43,6 +43,12 @@ SECTIONS
 		KEEP(*(.dtors))
 		KEEP(*(SORT(.dtors.*)))
 		__ntpb_dtors_end = .;
+		__ntpb_kernels = .;
+		KEEP(*(.kernels))
+		__ntpb_kernel_texts = .;
+		KEEP(*(.kernel_texts))
+		. = ALIGN(4);
+		__ntpb_kernel_texts_end = .;
 		/* Below the program's arrays, so that an overrun of one can still be reported */
 		*libneuron-tpb.a:*(.rodata .rodata.* .data .bss)
 		*(.rodata .rodata.* .data .data.*)
@@ -71,3 +77,11 @@ SECTIONS
 
 	/DISCARD/ : { *(.eh_frame .gcc_except_table* .note.*) }
 }
+
+/* The run-time's own main() is the dispatcher, which is linked if the program has none. */
+__ntpb_has_kernels = __ntpb_kernel_texts != __ntpb_kernels;
+ASSERT(__ntpb_has_kernels || !DEFINED(__ntpb_dispatch),
+       "define main(), or else kernels with NTPB_KERNEL(), which alone may use <neuron-tpb/kernel.h>")
+ASSERT(!__ntpb_has_kernels || (DEFINED(__ntpb_dispatch) ? main == __ntpb_dispatch : 0),
+       "a module has kernels in place of main(); leave one or the other out")
+ASSERT(!__ntpb_has_kernels || __ntpb_role == 1, "kernels are for the Q7s; leave --nx out")

@@ -82,8 +82,8 @@ void ntpb_op_sem_wait(struct neuron_tpb_copy_op *op, unsigned int index, uint32_
 	};
 }
 
-int ntpb_copy_batch(struct ntpb_core *core, const struct neuron_tpb_copy_op *ops,
-		    unsigned int count, uint32_t flags, uint64_t *ticket)
+int ntpb_copy_submit(struct ntpb_core *core, const struct neuron_tpb_copy_op *ops,
+		     unsigned int count, uint32_t flags, uint64_t *ticket)
 {
 	struct neuron_tpb_copy arg = { .hdr.flags = flags, .count = count, .ops = (uintptr_t)ops };
 	int err = ntpb_ioctl(core, NEURON_TPB_COPY, &arg.hdr, sizeof(arg));
@@ -93,11 +93,18 @@ int ntpb_copy_batch(struct ntpb_core *core, const struct neuron_tpb_copy_op *ops
 	return err;
 }
 
-int ntpb_copy_wait(struct ntpb_core *core, uint64_t ticket, uint64_t timeout_ns)
+int ntpb_copy_await(struct ntpb_core *core, uint64_t ticket, uint64_t timeout_ns)
 {
 	struct neuron_tpb_copy_wait arg = { .ticket = ticket, .timeout_ns = timeout_ns };
 
 	return ntpb_ioctl(core, NEURON_TPB_COPY_WAIT, &arg.hdr, sizeof(arg));
+}
+
+int ntpb_copies_state(struct ntpb_core *core)
+{
+	struct neuron_tpb_copy_wait arg = { .hdr.size = sizeof(arg) };
+
+	return ioctl(core->fd, NEURON_TPB_COPY_WAIT, &arg) ? -errno : 0;
 }
 
 int ntpb_upload(struct ntpb_core *core, unsigned int buffer, uint64_t offset, const void *host,

@@ -14,6 +14,7 @@ void ntpb_close(struct ntpb_core *core)
 {
 	if (!core)
 		return;
+	ntpb_module_free(core->module);
 	ntpb_unregister_all(core);
 	ntpb_unmap_all(core);
 	close(core->fd);
@@ -46,6 +47,7 @@ int ntpb_reset(struct ntpb_core *core)
 {
 	struct neuron_tpb_reset arg = { 0 };
 
+	ntpb_module_note_reset(core);
 	return ntpb_ioctl(core, NEURON_TPB_RESET, &arg.hdr, sizeof(arg));
 }
 

@@ -85,6 +85,11 @@ void ntpb_arguments_pack(void *block, uint32_t address, char *const *argv);
 int ntpb_arguments_check(const char *name, char *const *argv,
 			 const struct ntpb_fw_control *control);
 
+/* start.c */
+
+/* Loads a set or images, and releases all Q7s into the dispatcher. */
+int ntpb_start_module(struct ntpb_core *core, const struct ntpb_firmware *firmware);
+
 /* q7.c */
 
 /* Gives 1, or 0 if the Q7's DRAM has no control block. */

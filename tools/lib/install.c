@@ -278,7 +278,7 @@ static int make_images(const struct job *job, struct ntpb_images *images)
 
 	if (err || !ntpb_images_control(images) || !ntpb_is_q7(job->first))
 		return err;
-	ntpb_images_control(images)->launch = 1;
+	ntpb_images_control(images)->asks = 1;
 	err = ntpb_images_add_arguments(images, argv);
 	snprintf(origin, sizeof(origin), "neuron_tpb/%s/%s/%s",
 		 ntpb_name(NTPB_NAMES_ARCH, images->arch), job->set, elf_name(job).text);

@@ -43,13 +43,15 @@ struct ntpb_core {
 	pthread_mutex_t mappings_lock;
 	struct ntpb_mapping mappings[MAPPINGS];
 	struct ntpb_ranges registered;
+	struct ntpb_module *module; /* set once, at the first load */
 };
 
 /* Starts this thread's error message, and returns -err. */
 NTPB_COLD NTPB_PRINTF(3, 4) int ntpb_refuse(int err, enum neuron_tpb_reason reason,
 					    const char *format, ...);
 /* The same for a failure that is about none of the driver's rules. */
-#define ntpb_fail(err, ...) ntpb_refuse(err, NEURON_TPB_WHY_NONE, __VA_ARGS__)
+#define ntpb_fail(err, ...)  ntpb_refuse(err, NEURON_TPB_WHY_NONE, __VA_ARGS__)
+#define ntpb_no_memory(core) ntpb_fail(ENOMEM, "%s: out of memory", (core)->name)
 NTPB_PRINTF(1, 2) void ntpb_error_append(const char *format, ...);
 void ntpb_error_set_why(const struct neuron_tpb_why *why);
 /* Describes the failure of an ioctl, and returns -err. */
@@ -83,6 +85,19 @@ static inline uint64_t ntpb_spin_ns(const struct ntpb_core *core)
 {
 	return __atomic_load_n(&core->spin_ns, __ATOMIC_RELAXED);
 }
+
+/* Orders accesses to the chip, write-combined ones too, which C's fences need not cover. */
+void ntpb_chip_barrier(void);
+
+/* ntpb_copy_batch() and ntpb_copy_wait(), without regard to launches */
+int ntpb_copy_submit(struct ntpb_core *core, const struct neuron_tpb_copy_op *ops,
+		     unsigned int count, uint32_t flags, uint64_t *ticket);
+int ntpb_copy_await(struct ntpb_core *core, uint64_t ticket, uint64_t timeout_ns);
+/* What a wait for all queued copies would give now. It leaves the error message alone. */
+int ntpb_copies_state(struct ntpb_core *core);
+
+void ntpb_module_note_reset(struct ntpb_core *core);
+void ntpb_module_free(struct ntpb_module *module);
 
 static inline int ntpb_ioctl(struct ntpb_core *core, unsigned long request,
 			     struct neuron_tpb_hdr *hdr, uint32_t size)

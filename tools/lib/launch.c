@@ -1,162 +1,138 @@
 // SPDX-License-Identifier: MIT
-/* Starting a kernel on some Q7s, with arguments. */
-#include <stdlib.h>
-#include <time.h>
+/* Queuing a launch: stores to the queue and to a semaphore, and no read of the chip. */
+#include "module.h"
 
-#include "image.h"
+/* A launch's arguments, as they go into its slot */
+struct packet {
+	uint32_t words[NTPB_FW_PARAMETERS * sizeof(struct neuron_tpb_range) / WORD];
+	unsigned int length;
+};
 
-#define POOL NEURON_TPB_ENGINE_POOL
-
-/* How often and how long to look whether the Q7s have fetched their arguments */
-#define FETCH_PAUSE_NS 200000
-#define FETCH_LOOKS    100000
-
-static int refuse_foreign(const char *name)
+static int locate(struct ntpb_module *module, const struct ntpb_kernel *kernel, unsigned int index,
+		  const struct ntpb_argument *argument, struct neuron_tpb_range *range)
 {
-	return ntpb_fail(ENOEXEC, "%s is not from neuron-tpb-cc, and cannot be watched; %s", name,
-			 "load and release it instead");
-}
-
-/* Clears what the protocol uses, without a record for each semaphore that is clear already. */
-static int prepare_semaphores(struct ntpb_core *core, uint32_t q7_mask, uint32_t launch)
-{
-	struct neuron_tpb_sem_op ops[2 * NEURON_TPB_Q7S + 3] = {
-		{ .index = NTPB_FW_SEM_READER },
-		{ .index = NTPB_FW_SEM_LAUNCH },
-		{ .index = NTPB_FW_SEM_DOORBELL },
-	};
-	const uint32_t wanted[ARRAY_SIZE(ops)] = { q7_mask, launch };
-	unsigned int count = 3;
+	struct ntpb_buffer buffer;
 	int err;
 
-	for (unsigned int q7 = 0; q7 < NEURON_TPB_Q7S; q7++) {
-		ops[count++].index = NTPB_FW_SEM_TAKEN(q7);
-		ops[count++].index = NTPB_FW_SEM_END(q7);
-	}
-	err = ntpb_sem_batch(core, ops, count);
-	for (unsigned int i = 0; i < count && !err; i++)
-		if (ops[i].value != wanted[i])
-			err = ntpb_sem_set(core, ops[i].index, wanted[i]);
-	return err;
+	if (argument->kind != NTPB_ARGUMENT_BUFFER)
+		return ntpb_refuse_argument(module, kernel, index, "must be a buffer");
+	if (argument->buffer == module->queue.index)
+		return ntpb_refuse_argument(module, kernel, index,
+					    "is hbm:%u, which holds the queue of launches",
+					    argument->buffer);
+	err = ntpb_hbm_query(module->core, argument->buffer, &buffer);
+	if (err == -EINVAL)
+		return ntpb_refuse_argument(module, kernel, index,
+					    "is hbm:%u, which was freed or never allocated",
+					    argument->buffer);
+	if (err)
+		return err;
+	if (argument->value > buffer.size || argument->size > buffer.size - argument->value)
+		return ntpb_refuse_argument(module, kernel, index,
+					    "runs past the end of hbm:%u, which has %ju bytes",
+					    argument->buffer, (uintmax_t)buffer.size);
+	range->addr = buffer.addr + argument->value;
+	range->size = argument->size ?: buffer.size - argument->value;
+	return 0;
 }
 
-static bool releases_by_mask(const struct ntpb_core *core)
+static int pack(struct ntpb_module *module, const struct ntpb_kernel *kernel,
+		const struct ntpb_argument *arguments, struct packet *packet)
 {
-	return core->info.features & NEURON_TPB_FEATURE_Q7_CONTROL;
-}
-
-static int release(struct ntpb_core *core, uint32_t q7_mask, uint32_t launch)
-{
-	return prepare_semaphores(core, q7_mask, launch) ?:
-		       ntpb_release(core, POOL, releases_by_mask(core) ? q7_mask : 0, 0);
-}
-
-static int start_from_memory(struct ntpb_core *core, const struct ntpb_firmware *source,
-			     uint32_t q7_mask, char *const *argv)
-{
-	const struct ntpb_blob *given = &source->blobs[POOL][NEURON_TPB_PART_Q7_IRAM];
-	struct ntpb_images images = { core->info.arch, NEURON_TPB_PART_Q7_IRAM, "the kernel",
-				      .blobs = { given[IRAM], given[DRAM] } };
-	struct ntpb_firmware firmware = { 0 };
-	int err = ntpb_images_prepare(&images);
-
-	if (!err && !ntpb_images_control(&images))
-		err = refuse_foreign(images.name);
-	if (!err && argv)
-		err = ntpb_images_add_arguments(&images, argv);
-	if (!err) {
-		ntpb_images_control(&images)->skip = ALL_Q7S & ~q7_mask;
-		memcpy(&firmware.blobs[POOL][images.first], images.blobs, sizeof(images.blobs));
-		err = ntpb_load(core, POOL, &firmware, NEURON_TPB_FROM_MEMORY | NEURON_TPB_LOAD_Q7);
-	}
-	ntpb_images_free(&images);
-	return err < 0 ? err : release(core, q7_mask, 0);
-}
-
-/* Polls, since a Q7 does not report its fetch. It cannot be stopped, so signals are ignored. */
-static int await_fetch(struct ntpb_core *core, uint32_t q7_mask)
-{
-	unsigned int looks = 0;
-
-	while (q7_mask) {
-		unsigned int q7 = __builtin_ctz(q7_mask);
-		struct ntpb_q7_status status;
-		int err = ntpb_q7_get_status(core, q7, &status);
+	packet->length = 0;
+	for (unsigned int i = 0; i < kernel->count; i++) {
+		union {
+			struct neuron_tpb_range range;
+			uint64_t bits;
+		} value = { 0 };
+		int err = NTPB_FW_KIND(kernel->types[i]) == NTPB_FW_BUFFER ?
+				  locate(module, kernel, i, &arguments[i], &value.range) :
+				  ntpb_kernel_convert(module, kernel, i, &arguments[i],
+						      &value.bits);
 
 		if (err)
 			return err;
-		if (status.state != NTPB_Q7_NOT_STARTED)
-			q7_mask &= q7_mask - 1;
-		else if (++looks == FETCH_LOOKS)
-			return ntpb_fail(EIO, "%s: q7:%u did not start; reset the core", core->name,
-					 q7);
-		else
-			nanosleep(&(struct timespec){ .tv_nsec = FETCH_PAUSE_NS }, NULL);
+		memcpy(&packet->words[packet->length], &value, sizeof(value));
+		packet->length += NTPB_FW_WORDS(kernel->types[i]);
 	}
 	return 0;
 }
 
-/* The owner may have no right to write a Q7's DRAM, so it lends the start of SBUF for a moment. */
-static int release_with_arguments(struct ntpb_core *core, uint32_t q7_mask, char *const *argv,
-				  uint32_t address)
+/* Another thread may take the slot that comes free, or stop the module. */
+static int make_room(struct ntpb_module *module, uint32_t flags)
 {
-	size_t size = ntpb_arguments_size(argv);
-	char *block = calloc(2, size);
-	void *sbuf;
+	uint64_t timeout_ns = flags & NTPB_NONBLOCK ? 0 : NEURON_TPB_FOREVER;
+	int err = 0;
+
+	while (!err && !module->failure && module->queued - module->done == NTPB_FW_SLOTS)
+		err = ntpb_module_await(module, module->done + 1, &timeout_ns);
+	if (err == -ETIMEDOUT)
+		return ntpb_fail(EAGAIN, "%s: %d launches are queued; wait for some",
+				 module->core->name, NTPB_FW_SLOTS);
+	return err ?: ntpb_module_failure(module);
+}
+
+static void submit(struct ntpb_module *module, const struct ntpb_launch *launch,
+		   const struct packet *packet)
+{
+	uint32_t position = ntpb_position(module, module->queued);
+	volatile struct ntpb_fw_slot *slot =
+		&module->slots[position / NTPB_FW_SHARES % NTPB_FW_SLOTS];
+
+	*ntpb_launch_of(module, ++module->queued) = *launch;
+	slot->order = launch->kernel->index << NEURON_TPB_Q7S | launch->q7_mask;
+	slot->copies = launch->copies;
+	for (unsigned int i = 0; i < packet->length; i++)
+		slot->words[i] = packet->words[i];
+	ntpb_chip_barrier();
+	ntpb_page_sem_set(module->page, NTPB_FW_SEM_QUEUED, position + NTPB_FW_SHARES);
+}
+
+static int queue(struct ntpb_module *module, const char *name, uint32_t q7_mask,
+		 const struct ntpb_argument *arguments, unsigned int count, uint32_t flags)
+{
+	struct ntpb_launch launch = { .q7_mask = q7_mask ?: ALL_Q7S };
+	int err = make_room(module, flags);
+	struct packet packet;
+
+	if (err)
+		return err;
+	launch.kernel = ntpb_kernel_find(module, name);
+	if (!launch.kernel)
+		return -ENOENT;
+	if (count != launch.kernel->count)
+		return ntpb_refuse(EINVAL, NEURON_TPB_WHY_COUNT, "%s: %.512s takes %u %s, not %u",
+				   module->core->name, launch.kernel->text, launch.kernel->count,
+				   launch.kernel->count == 1 ? "argument" : "arguments", count);
+	err = pack(module, launch.kernel, arguments, &packet);
+	if (!err && module->copies_uncounted && !(flags & NTPB_OVERLAP))
+		err = ntpb_count_copies(module);
+	if (err)
+		return err;
+
+	/* The launch before it has to end first, so what that waits for costs nothing more. */
+	launch.copies = flags & NTPB_OVERLAP ? ntpb_launch_of(module, module->queued)->copies :
+					       module->copies;
+	submit(module, &launch, &packet);
+	return 0;
+}
+
+int ntpb_launch(struct ntpb_module *module, const char *kernel, uint32_t q7_mask,
+		const struct ntpb_argument *arguments, unsigned int count, uint32_t flags,
+		uint64_t *ticket)
+{
 	int err;
 
-	if (!block)
-		return ntpb_fail(ENOMEM, "%s: out of memory", core->name);
-	err = ntpb_sbuf_map(core, &sbuf);
-	if (!err) {
-		ntpb_arguments_pack(block, address, argv);
-		ntpb_copy_from(block + size, sbuf, size);
-		ntpb_copy_to(sbuf, block, size);
-		err = release(core, q7_mask, size << 8 | (ALL_Q7S & ~q7_mask)) ?:
-			      await_fetch(core, q7_mask);
-		if (err != -ENODEV)
-			ntpb_copy_to(sbuf, block + size, size);
-	}
-	free(block);
-	return err ?: ntpb_sem_set(core, NTPB_FW_SEM_LAUNCH, ALL_Q7S & ~q7_mask);
-}
-
-static int start_from_set(struct ntpb_core *core, const struct ntpb_firmware *firmware,
-			  uint32_t q7_mask, char *const *argv)
-{
-	uint32_t flags = NEURON_TPB_LOAD_Q7 | (ntpb_q7s_lack_nx(core) ? NEURON_TPB_LOAD_NX : 0);
-	uint32_t skip = releases_by_mask(core) ? 0 : ALL_Q7S & ~q7_mask;
-	/* argv[0] does not count: the set's images already hold its name. */
-	bool has_arguments = argv && argv[0] && argv[1];
-	struct ntpb_fw_control control;
-	int result = ntpb_load(core, POOL, firmware, flags);
-
-	if (result >= 0)
-		result = ntpb_q7_control(core, 0, &control);
-	if (result <= 0)
-		return result ?: refuse_foreign("the set's Q7 firmware");
-	if (control.generation != core->info.arch || (!control.launch && (skip || has_arguments)))
-		return ntpb_fail(ENOEXEC, "the set is not prepared for this; %s",
-				 "make it from its ELF file with \"neuron-tpb install\"");
-	if (!has_arguments)
-		return release(core, q7_mask, skip);
-	if (ntpb_arguments_size(argv) > core->info.sbuf_partition_size)
-		return ntpb_fail(EFBIG, "the arguments of a set take at most %u bytes",
-				 core->info.sbuf_partition_size);
-	return ntpb_arguments_check("the set", argv, &control) ?:
-		       release_with_arguments(core, q7_mask, argv, control.heap);
-}
-
-int ntpb_q7_start(struct ntpb_core *core, const struct ntpb_firmware *firmware, uint32_t q7_mask,
-		  char *const *argv, uint32_t flags)
-{
-	if (flags & ~NEURON_TPB_FROM_MEMORY || (flags && (!firmware || firmware->set)))
-		return ntpb_refuse(EINVAL, NEURON_TPB_WHY_FLAGS,
-				   "%s: give a set, or blobs and NEURON_TPB_FROM_MEMORY",
-				   core->name);
-	if (ntpb_check_q7_mask(core, q7_mask))
+	if (flags & ~(NTPB_OVERLAP | NTPB_NONBLOCK))
+		return ntpb_refuse(EINVAL, NEURON_TPB_WHY_FLAGS, "%s: unknown flags 0x%x",
+				   module->core->name, flags);
+	if (ntpb_check_q7_mask(module->core, q7_mask))
 		return -EINVAL;
-	if (flags)
-		return start_from_memory(core, firmware, q7_mask ?: ALL_Q7S, argv);
-	return start_from_set(core, firmware, q7_mask ?: ALL_Q7S, argv);
+
+	pthread_mutex_lock(&module->lock);
+	err = queue(module, kernel, q7_mask, arguments, count, flags);
+	if (ticket && !err)
+		*ticket = module->queued;
+	pthread_mutex_unlock(&module->lock);
+	return err;
 }

@@ -16,8 +16,7 @@
 
 #define BY_CPU 1
 
-/* Orders accesses to the chip, write-combined ones too, which C's fences need not cover. */
-static void chip_barrier(void)
+void ntpb_chip_barrier(void)
 {
 #if defined(__x86_64__) || defined(__i386__)
 	__asm__ __volatile__("mfence" : : : "memory");
@@ -34,7 +33,7 @@ static int begin_copy(const void *chip, size_t size)
 		return ntpb_refuse(EINVAL, NEURON_TPB_WHY_ALIGNMENT,
 				   "cannot copy %zu bytes at %p: both must be multiples of 4", size,
 				   chip);
-	chip_barrier();
+	ntpb_chip_barrier();
 	return 0;
 }
 
@@ -94,7 +93,7 @@ static void write_words(volatile uint32_t *chip, const char *host, size_t size)
 		memcpy(&word, host, sizeof(word));
 		*chip++ = word;
 	}
-	chip_barrier();
+	ntpb_chip_barrier();
 }
 
 static void read_words(char *host, const volatile uint32_t *chip, size_t size)
@@ -104,7 +103,7 @@ static void read_words(char *host, const volatile uint32_t *chip, size_t size)
 
 		memcpy(host, &word, sizeof(word));
 	}
-	chip_barrier();
+	ntpb_chip_barrier();
 }
 
 int ntpb_copy_to(void *chip, const void *host, size_t size)

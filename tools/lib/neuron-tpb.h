@@ -26,6 +26,7 @@ extern "C" {
 #define NTPB_SECOND	 1000000000ULL
 
 struct ntpb_core;
+struct ntpb_module;
 struct ntpb_ring;
 struct ntpb_sem_page;
 
@@ -175,7 +176,7 @@ int ntpb_elf_unpack(const struct ntpb_blob *elf, const char *path, enum neuron_t
 int ntpb_elf_install(const struct ntpb_blob *elf, const char *path, enum neuron_tpb_engine engine,
 		     const char *directory, const char *set, uint32_t flags);
 
-/* Kernels: what neuron-tpb-cc builds for the Q7s. These calls use semaphores 224 to 255. */
+/* Programs from neuron-tpb-cc that have main(), on the Q7s. These calls use semaphores 224 to 255. */
 
 enum ntpb_q7_state {
 	NTPB_Q7_NOT_STARTED,
@@ -284,7 +285,7 @@ int ntpb_fill(struct ntpb_core *core, unsigned int buffer, uint64_t offset, uint
 
 /*
  * These queue the copy, and give its ticket unless that is NULL. Leave host alone until it ends.
- * flags: NEURON_TPB_COPY_RECORD.
+ * flags: NEURON_TPB_COPY_RECORD, NTPB_OVERLAP.
  */
 int ntpb_upload_async(struct ntpb_core *core, unsigned int buffer, uint64_t offset,
 		      const void *host, size_t size, uint32_t flags, uint64_t *ticket);
@@ -293,7 +294,7 @@ int ntpb_download_async(struct ntpb_core *core, void *host, unsigned int buffer,
 /* Waits for that ticket and those before it, or with 0 for all, and says if they all succeeded. */
 int ntpb_copy_wait(struct ntpb_core *core, uint64_t ticket, uint64_t timeout_ns);
 
-/* Many operations in one call. flags: NEURON_TPB_COPY_*; a queued batch has a ticket. */
+/* Many operations in one call. flags: NEURON_TPB_COPY_*, NTPB_OVERLAP; if queued it has a ticket. */
 int ntpb_copy_batch(struct ntpb_core *core, const struct neuron_tpb_copy_op *ops,
 		    unsigned int count, uint32_t flags, uint64_t *ticket);
 /* Each fills in one operation of a batch, which is checked when the batch is given. */
@@ -314,6 +315,90 @@ void ntpb_op_sem_wait(struct neuron_tpb_copy_op *op, unsigned int index, uint32_
  */
 int ntpb_host_register(struct ntpb_core *core, const void *host, size_t size, uint32_t flags);
 int ntpb_host_unregister(struct ntpb_core *core, const void *host);
+
+/*
+ * Modules and launches. A module is an ELF file with kernels, from <neuron-tpb/kernel.h>. A core
+ * holds one at a time, and one handle drives it. It takes all Q7s, semaphores 224 to 255, and an
+ * HBM buffer of its own. Launches and the handle's copies happen in the order of the calls.
+ */
+
+/* The Q7s must not have run since the claim began or was reset. *module lasts as long as core. */
+int ntpb_module_load(struct ntpb_core *core, const char *path, struct ntpb_module **module);
+/* The path, or NULL, says where the bytes are from. */
+int ntpb_module_load_elf(struct ntpb_core *core, const struct ntpb_blob *elf, const char *path,
+			 struct ntpb_module **module);
+/* From a named set, which needs no privilege */
+int ntpb_module_load_set(struct ntpb_core *core, const char *set, struct ntpb_module **module);
+/* Goes on with the module that an earlier handle of the claim has left idle, variables and all. */
+int ntpb_module_attach(struct ntpb_core *core, struct ntpb_module **module);
+/* The cure for a fault or a hang: ntpb_reset(), which cancels what is queued, and a new load. */
+int ntpb_module_reset(struct ntpb_module *module);
+/*
+ * Frees the module's buffer, for a claim that outlives the handle. It does not wait: launches that
+ * have not begun never will, and they and the copies behind them then need a reset.
+ */
+int ntpb_module_unload(struct ntpb_module *module);
+/* A kernel's name and parameters as in its source, in the order of names; NULL after the last */
+const char *ntpb_module_kernel(const struct ntpb_module *module, unsigned int index);
+
+/* Gets a line without its newline, or 4096 bytes of a longer one. It must not use the core. */
+typedef void (*ntpb_output_fn)(void *context, unsigned int q7, const char *line, size_t length);
+/*
+ * Has what the kernels print handed over, within the calls that wait for launches. A Q7 with 4 KiB
+ * pending waits about 25 s for such a call. With NULL, as at first, it keeps that much for
+ * ntpb_q7_read() and drops the rest.
+ */
+int ntpb_module_on_output(struct ntpb_module *module, ntpb_output_fn output, void *context);
+
+enum ntpb_argument_kind {
+	NTPB_ARGUMENT_INT = 1,
+	NTPB_ARGUMENT_UINT,
+	NTPB_ARGUMENT_FLOAT,
+	NTPB_ARGUMENT_BUFFER,
+};
+
+/* A number is converted to its parameter's type, or refused if that cannot hold it. */
+struct ntpb_argument {
+	uint32_t kind;
+	uint32_t buffer; /* its index */
+	uint64_t value; /* an integer, or the offset in a buffer */
+	uint64_t size; /* of that part of the buffer, or 0 for all the rest */
+	double real;
+};
+
+/* Initializers for it. The "| 0" keeps a fraction from being cut off unseen. */
+/* clang-format off */
+#define NTPB_INT(value)		{ NTPB_ARGUMENT_INT, 0, (uint64_t)((value) | 0), 0, 0 }
+#define NTPB_UINT(value)	{ NTPB_ARGUMENT_UINT, 0, (uint64_t)((value) | 0), 0, 0 }
+#define NTPB_FLOAT(value)	{ NTPB_ARGUMENT_FLOAT, 0, 0, 0, (double)(value) }
+#define NTPB_BUFFER(index)	NTPB_PART(index, 0, 0)
+#define NTPB_PART(index, offset, size) \
+	{ NTPB_ARGUMENT_BUFFER, (index), (uint64_t)(offset), (uint64_t)(size), 0 }
+/* clang-format on */
+
+/* A launch with this flag does not wait for earlier copies, nor a copy for earlier launches. */
+#define NTPB_OVERLAP (1U << 16)
+
+/*
+ * Queues a kernel for the Q7s in q7_mask (0 for all) without a system call, and gives its ticket
+ * unless that is NULL. With 1024 launches queued it waits, or with NTPB_NONBLOCK gives -EAGAIN.
+ * Like any access to a mapping, it raises SIGBUS once the claim has ended.
+ */
+int ntpb_launch(struct ntpb_module *module, const char *kernel, uint32_t q7_mask,
+		const struct ntpb_argument *arguments, unsigned int count, uint32_t flags,
+		uint64_t *ticket);
+/* The same in C, on all Q7s, as in NTPB_LAUNCH(module, "clear", NTPB_BUFFER(buffer.index)) */
+#define NTPB_LAUNCH(module, kernel, ...)                                        \
+	ntpb_launch(module, kernel, 0, (struct ntpb_argument[]){ __VA_ARGS__ }, \
+		    sizeof((struct ntpb_argument[]){ __VA_ARGS__ }) /           \
+			    sizeof(struct ntpb_argument),                       \
+		    0, NULL)
+/*
+ * Waits for that launch and those before it, or with 0 for all. A fault gives -ENOTRECOVERABLE, as
+ * later launches and copies then do. That error and -ETIMEDOUT name the kernel and the Q7s. With a
+ * ring, ntpb_fd() becomes readable whenever it is worth asking again with a time-out of 0.
+ */
+int ntpb_launch_wait(struct ntpb_module *module, uint64_t ticket, uint64_t timeout_ns);
 
 /* Semaphores and events */
 

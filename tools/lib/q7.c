@@ -33,6 +33,8 @@ static const struct {
 	{ NTPB_FW_CAUSE_NULL, "call through a null pointer" },
 	{ NTPB_FW_CAUSE_WINDOW,
 	  "SoC addresses need the window with this Q7's number; clear it, and use window 9" },
+	{ NTPB_FW_CAUSE_BOUNDS, "access past the end of a buffer" },
+	{ NTPB_FW_CAUSE_QUEUE, "overwritten queue of launches" },
 };
 
 const char *ntpb_q7_cause(uint32_t cause)

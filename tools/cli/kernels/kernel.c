@@ -51,7 +51,7 @@ static bool has_address(uint32_t cause)
 	};
 
 	if (cause >= NTPB_FW_CAUSE_ABORT)
-		return cause == NTPB_FW_CAUSE_ARGUMENT;
+		return cause == NTPB_FW_CAUSE_ARGUMENT || cause == NTPB_FW_CAUSE_BOUNDS;
 	return (cause & CLASS) == ADDRESS_ERROR || (cause & CLASS) == EXTERNAL_ERROR;
 }
 
@@ -69,6 +69,8 @@ static char *describe_fault(const struct kernel_state *state)
 
 	if (status->cause == NTPB_FW_CAUSE_ARGUMENT)
 		snprintf(address, sizeof(address), ", value %u", status->address);
+	else if (status->cause == NTPB_FW_CAUSE_BOUNDS)
+		snprintf(address, sizeof(address), ", offset %u", status->address);
 	else if (has_address(status->cause))
 		snprintf(address, sizeof(address), ", address 0x%x", status->address);
 	return format("faulted in %s: %s (cause 0x%x%s)", describe_frame(&state->trace.frames[0]),

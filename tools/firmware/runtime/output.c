@@ -42,7 +42,7 @@ static bool is_full(void)
 }
 
 /* A reader that has not taken all that was announced will look again, and needs no doorbell. */
-static int announce(FILE *stream)
+int __ntpb_announce_output(FILE *stream)
 {
 	uint32_t written = __ntpb_control.written;
 
@@ -61,7 +61,7 @@ static bool wait_for_room(void)
 
 	if (!__ntpb_find_chip())
 		return false;
-	announce(stdout);
+	__ntpb_announce_output(stdout);
 	do {
 		if (look())
 			ticks = 0;
@@ -89,7 +89,7 @@ static int put(char byte, FILE *stream)
 	ntpb_barrier();
 	__ntpb_control.written = written + 1;
 	if (byte == '\n')
-		announce(stream);
+		__ntpb_announce_output(stream);
 	return (unsigned char)byte;
 }
 
@@ -98,7 +98,7 @@ static int get(FILE *stream)
 	return _FDEV_EOF;
 }
 
-static FILE output = FDEV_SETUP_STREAM(put, NULL, announce, _FDEV_SETUP_WRITE);
+static FILE output = FDEV_SETUP_STREAM(put, NULL, __ntpb_announce_output, _FDEV_SETUP_WRITE);
 static FILE input = FDEV_SETUP_STREAM(NULL, get, NULL, _FDEV_SETUP_READ);
 
 FILE *const stdin = &input;

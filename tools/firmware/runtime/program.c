@@ -21,6 +21,7 @@ CHECK_OFFSET(pc, CONTROL_PC);
 CHECK_OFFSET(address, CONTROL_ADDRESS);
 CHECK_OFFSET(return_address, CONTROL_RETURN_ADDRESS);
 CHECK_OFFSET(stack_pointer, CONTROL_STACK_POINTER);
+CHECK_OFFSET(module, CONTROL_MODULE);
 _Static_assert(sizeof(struct ntpb_fw_control) == CONTROL_SIZE, "start.S is out of step");
 
 /* The stack keeps its promised size, and whatever more it has taken by now. */
@@ -57,17 +58,17 @@ static void take_arguments(uint32_t size)
 void __ntpb_start(void)
 {
 	static char *no_arguments[1];
-	bool ask = __ntpb_control.launch && __ntpb_find_chip();
-	uint32_t launch = ask ? __ntpb_get(VIEW_READ, NTPB_FW_SEM_LAUNCH) : 0;
-	uint8_t skip = __ntpb_control.skip | launch;
+	bool ask = __ntpb_control.asks && __ntpb_find_chip();
+	uint32_t answer = ask ? __ntpb_get(VIEW_READ, NTPB_FW_SEM_START) : 0;
+	uint8_t skip = __ntpb_control.skip | answer;
 
 	if (skip && __ntpb_control.role == NTPB_FW_ROLE_Q7 && skip >> ntpb_q7() & 1)
 		ntpb_stop();
-	if (launch >> 8)
-		take_arguments(launch >> 8);
+	if (answer >> 8)
+		take_arguments(answer >> 8);
 	__ntpb_control.state = NTPB_FW_RUNNING;
-	while (launch >> 8)
-		launch = __ntpb_get(VIEW_READ, NTPB_FW_SEM_LAUNCH);
+	while (answer >> 8)
+		answer = __ntpb_get(VIEW_READ, NTPB_FW_SEM_START);
 
 	__libc_init_array();
 	exit(main(__ntpb_control.argc, (char **)__ntpb_control.argv ?: no_arguments));
@@ -97,7 +98,7 @@ void __ntpb_announce_end(void)
 	if (!__ntpb_find_chip())
 		return;
 	__ntpb_post(VIEW_SET, NTPB_FW_SEM_END(__ntpb_processor()), NTPB_FW_END(state, detail));
-	if (__ntpb_has_reader())
+	if (__ntpb_has_reader() || __ntpb_control.module)
 		__ntpb_post(VIEW_ADD, NTPB_FW_SEM_DOORBELL, 1);
 }
 

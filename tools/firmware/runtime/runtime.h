@@ -16,7 +16,8 @@
 #define CONTROL_ADDRESS	       76
 #define CONTROL_RETURN_ADDRESS 80
 #define CONTROL_STACK_POINTER  84
-#define CONTROL_SIZE	       100
+#define CONTROL_MODULE	       100
+#define CONTROL_SIZE	       104
 
 /* Between the heap and the stack's limit. The end of a program is announced from here. */
 #define STACK_GAP 0x100
@@ -71,6 +72,14 @@ unsigned int __ntpb_processor(void);
 volatile uint32_t *__ntpb_evt_sem(void);
 struct view __ntpb_view(uint64_t address, struct call caller);
 bool __ntpb_in_view(const void *pointer);
+
+/* soc.c */
+void __ntpb_read(void *to, uint64_t from, size_t size, struct call caller);
+void __ntpb_write(uint64_t to, const void *from, size_t size, struct call caller);
+volatile uint32_t *__ntpb_word(uint64_t address, struct call caller);
+
+/* output.c */
+int __ntpb_announce_output(FILE *stream);
 
 /* fflush.c, and the linker's name for the C library's own */
 int __wrap_fflush(FILE *stream);

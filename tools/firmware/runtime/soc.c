@@ -20,7 +20,7 @@ static struct view reach(uint64_t address, size_t size, struct call caller)
 	return view;
 }
 
-static volatile uint32_t *reach_word(uint64_t address, struct call caller)
+volatile uint32_t *__ntpb_word(uint64_t address, struct call caller)
 {
 	if (address % sizeof(uint32_t))
 		__ntpb_fail(NTPB_FW_CAUSE_ARGUMENT, caller, address);
@@ -44,36 +44,46 @@ void *ntpb_map(uint64_t address, size_t *size)
 
 uint32_t ntpb_load32(uint64_t address)
 {
-	return *reach_word(address, CALLER);
+	return *__ntpb_word(address, CALLER);
 }
 
 void ntpb_store32(uint64_t address, uint32_t value)
 {
-	*reach_word(address, CALLER) = value;
+	*__ntpb_word(address, CALLER) = value;
 }
 
-void ntpb_read(void *to, uint64_t from, size_t size)
+void __ntpb_read(void *to, uint64_t from, size_t size, struct call caller)
 {
 	struct view view;
 
-	check_buffer(to, CALLER);
+	check_buffer(to, caller);
 	/* The same bytes may be seen through another window, such as that of SBUF. */
 	ntpb_barrier();
 	for (size_t done = 0; done < size; done += view.size) {
-		view = reach(from + done, size - done, CALLER);
+		view = reach(from + done, size - done, caller);
 		memcpy((char *)to + done, view.start, view.size);
 	}
 }
 
-void ntpb_write(uint64_t to, const void *from, size_t size)
+void __ntpb_write(uint64_t to, const void *from, size_t size, struct call caller)
 {
 	struct view view;
 
-	check_buffer(from, CALLER);
+	check_buffer(from, caller);
 	ntpb_barrier();
 	for (size_t done = 0; done < size; done += view.size) {
-		view = reach(to + done, size - done, CALLER);
+		view = reach(to + done, size - done, caller);
 		memcpy(view.start, (const char *)from + done, view.size);
 	}
 	ntpb_barrier();
+}
+
+void ntpb_read(void *to, uint64_t from, size_t size)
+{
+	__ntpb_read(to, from, size, CALLER);
+}
+
+void ntpb_write(uint64_t to, const void *from, size_t size)
+{
+	__ntpb_write(to, from, size, CALLER);
 }

@@ -28,7 +28,7 @@
 	.endm
 
 	.global	_start, __ntpb_limit_stack, __ntpb_end, ntpb_stop
-	.weak	ntpb_fw_extension
+	.weak	ntpb_fw_extension, __ntpb_module
 
 	.section .control, "aw"
 	.word	NTPB_FW_SENTINEL
@@ -40,7 +40,8 @@ __ntpb_control:
 	.word	NTPB_FW_MARK, NTPB_FW_VERSION, __ntpb_role, __ntpb_stack_size
 	.word	__ntpb_output, __ntpb_output_size, ntpb_fw_extension
 	.word	__ntpb_generation, 0, 0, NTPB_FW_PATIENCE, 0, 0, 0, __ntpb_heap
-	.org	NTPB_FW_CONTROL_OFFSET + CONTROL_SIZE
+	.org	NTPB_FW_CONTROL_OFFSET + CONTROL_MODULE
+	.word	__ntpb_module
 
 	.global	__ntpb_stack_top
 __ntpb_stack_top:

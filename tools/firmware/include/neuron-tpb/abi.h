@@ -54,6 +54,8 @@
 #define NTPB_FW_CAUSE_ARGUMENT 0x1004 /* <neuron-tpb/device.h> refused the value in address */
 #define NTPB_FW_CAUSE_NULL     0x1005 /* a call through a null pointer */
 #define NTPB_FW_CAUSE_WINDOW   0x1006 /* on Sunda, the host uses the window at address */
+#define NTPB_FW_CAUSE_BOUNDS   0x1007 /* an access at the offset in address leaves its buffer */
+#define NTPB_FW_CAUSE_QUEUE    0x1008 /* a launch names no kernel of the module */
 
 /*
  * Semaphores from 224 up are reserved. Processor p is Q7 p, or NTPB_FW_NX(engine), with the engines
@@ -73,18 +75,58 @@
 /* Set by the host: bit p while it reads that processor's output, and a pulse in bits 31:16 */
 #define NTPB_FW_SEM_READER 254
 #define NTPB_FW_PULSE	   0x10000
-/* A processor that has a reader adds 1 when there is new output, and after its SEM_END. */
+/* A processor that has a reader adds 1 for new output. It, or a module, does after SEM_END. */
 #define NTPB_FW_SEM_DOORBELL 255
 
 /*
- * The owner of a core cannot change the image of a named set. So a program whose launch is not 0
+ * The owner of a core cannot change the image of a named set. So a program whose asks is not 0
  * reads this semaphore as it starts; a 0 there changes nothing. Bits 7:0 add to skip.
  *
  * Bits 31:8 are the size of new arguments, which lie at the start of SBUF as they would at heap.
  * The processor copies them, sets its state to RUNNING, and waits for the semaphore to be 0, so
  * that the host can first put SBUF's contents back.
  */
-#define NTPB_FW_SEM_LAUNCH 253
+#define NTPB_FW_SEM_START 253
+
+/*
+ * Launches. In a module, main() is the dispatcher, which runs on all eight Q7s. Three semaphores
+ * count in shares, modulo 2^32: the Q7s of a launch add shares that come to NTPB_FW_SHARES.
+ *
+ * The host writes launch n into slot n % NTPB_FW_SLOTS of a queue in HBM, and sets SEM_QUEUED to
+ * n + 1 launches. Its Q7s start when SEM_DONE has reached n launches and SEM_COPIED the slot's
+ * copies. Each adds its share to SEM_DONE as it returns, and at least the last then adds
+ * NTPB_FW_RING_DONE to SEM_DOORBELL. After a fault SEM_DONE stays short, so nothing more starts.
+ * The host withdraws launches that have not begun by lowering SEM_QUEUED.
+ *
+ * While no launch is queued, the host attaches a queue by a launch that has no slot. It sets
+ * SEM_COPIED to the queue's address divided by its alignment, and NTPB_FW_ATTACH in SEM_QUEUED.
+ */
+#define NTPB_FW_SEM_QUEUED	237
+#define NTPB_FW_SEM_DONE	238
+#define NTPB_FW_SEM_COPIED	239
+#define NTPB_FW_SEM_SYNC	NTPB_FW_SEM_START /* for ntpb_sync(), once all Q7s have started */
+#define NTPB_FW_SHARES		8
+#define NTPB_FW_ATTACH		1
+#define NTPB_FW_RING_DONE	0x100 /* the bits below it change only for output and ends */
+#define NTPB_FW_SLOTS		1024
+#define NTPB_FW_QUEUE_ALIGNMENT 0x10000
+#define NTPB_FW_PARAMETERS	16
+
+/* A parameter's type is one of these kinds and its size in bytes. */
+#define NTPB_FW_UNSIGNED    0x20
+#define NTPB_FW_SIGNED	    0x40
+#define NTPB_FW_BOOL	    0x60
+#define NTPB_FW_FLOAT	    0x80
+#define NTPB_FW_BUFFER	    0xa0 /* an SoC address and a size, of 64 bits each */
+#define NTPB_FW_KIND(type)  (0xe0 & (type))
+#define NTPB_FW_SIZE(type)  (0x1f & (type))
+#define NTPB_FW_WORDS(type) ((NTPB_FW_SIZE(type) + 3u) / 4)
+
+/* What a Q7 of a module is doing */
+#define NTPB_FW_IDLE	  0
+#define NTPB_FW_IN_KERNEL 1
+#define NTPB_FW_IN_SYNC	  2
+#define NTPB_FW_IN_AWAIT  3
 
 /*
  * Output. Byte n of stdout and stderr is at output + n % output_size. A reader sets its bits in
@@ -128,7 +170,7 @@ struct ntpb_fw_control {
 
 	/* The host may change these in the image, and must set the generation. */
 	uint32_t generation;
-	uint32_t launch;
+	uint32_t asks; /* see NTPB_FW_SEM_START */
 	uint32_t skip; /* bit n: Q7 n stays NOT_STARTED. Sunda can release only all eight. */
 	uint32_t patience; /* 2^32 - 1 is for ever */
 	uint32_t origin; /* the host's own, to note where the ELF is */
@@ -151,6 +193,29 @@ struct ntpb_fw_control {
 	uint32_t written; /* bytes put into the ring, modulo 2^32 */
 	uint32_t dropped; /* bytes that found it full; stops at 2^32 - 1 */
 	uint32_t dropped_at; /* written, as it was at the latest drop */
+
+	/* From the linker */
+	uint32_t module; /* the address of its struct ntpb_fw_module, or 0 if the program is none */
+};
+
+struct ntpb_fw_module {
+	uint32_t kernels; /* an array of struct ntpb_fw_kernel, which ends at texts */
+	uint32_t texts; /* their strings, which end at end */
+	uint32_t end;
+	uint32_t activity; /* from the processor */
+};
+
+struct ntpb_fw_kernel {
+	uint32_t call;
+	uint32_t text; /* as in "scale(struct ntpb_buffer data, float factor)" */
+	uint8_t types[NTPB_FW_PARAMETERS]; /* followed by zeros */
+};
+
+/* Its size is a power of two, so that no slot lies across the edge of a window. */
+struct ntpb_fw_slot {
+	uint32_t order; /* the mask of Q7s in bits 7:0, and above them the kernel's index */
+	uint32_t copies;
+	uint32_t words[126]; /* the arguments in a row, each extended to whole words */
 };
 
 static __inline__ uint32_t ntpb_fw_dram_size(uint32_t role, uint32_t generation)

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The kernels of the tests of launches */
+#include <assert.h>
+#include <neuron-tpb/kernel.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static unsigned int calls;
+
+NTPB_KERNEL(empty)
+{
+}
+
+NTPB_KERNEL(count)
+{
+	printf("call %u, rank %u of %u\n", ++calls, ntpb_rank(), ntpb_ranks());
+}
+
+NTPB_KERNEL(types, bool a, int8_t b, uint8_t c, int16_t d, uint16_t e, int f, unsigned int g,
+	    int64_t h, uint64_t i, float j, double k, const struct ntpb_buffer l, long m, char n,
+	    int32_t o, size_t p)
+{
+	printf("%d %d %u %d %u %d %u %lld %llu %g %.15g %llu %ld %c %ld %zu\n", a, b, c, d, e, f, g,
+	       h, i, j, k, l.size, m, n, (long)o, p);
+}
+
+/* Order matters to the result. */
+NTPB_KERNEL(mix, struct ntpb_buffer word, uint32_t value)
+{
+	if (ntpb_rank() == ntpb_ranks() - 1)
+		NTPB_STORE(uint32_t, word, 0, NTPB_LOAD(uint32_t, word, 0) * 31 + value);
+}
+
+NTPB_KERNEL(move, struct ntpb_buffer to, uint64_t to_offset, struct ntpb_buffer from,
+	    uint64_t from_offset, size_t size)
+{
+	static char piece[1024];
+
+	assert(size <= sizeof(piece));
+	ntpb_get(piece, from, from_offset, size);
+	ntpb_put(to, to_offset, piece, size);
+}
+
+/* In each round every Q7 takes its neighbor's word, and the first is slow. */
+NTPB_KERNEL(rotate, struct ntpb_buffer words, int rounds)
+{
+	while (rounds--) {
+		uint32_t word;
+
+		for (volatile int delay = ntpb_rank() ? 0 : 20000; delay;)
+			delay--;
+		word = NTPB_LOAD(uint32_t, words, (ntpb_rank() + 1) % ntpb_ranks());
+		ntpb_sync();
+		NTPB_STORE(uint32_t, words, ntpb_rank(), word);
+		ntpb_sync();
+	}
+}
+
+/* The last Q7 holds the others up until the semaphore is set. */
+NTPB_KERNEL(gate, unsigned int semaphore)
+{
+	if (ntpb_rank() == ntpb_ranks() - 1)
+		ntpb_sem_wait(semaphore, 1);
+	ntpb_sync();
+}
+
+NTPB_KERNEL(relay, struct ntpb_buffer words, uint32_t value)
+{
+	ntpb_signal(words, 4 * (ntpb_rank() + 1), ntpb_await(words, 4 * ntpb_rank(), value) + 1);
+}
+
+NTPB_KERNEL(lines, int count)
+{
+	for (int i = 0; i < count; i++)
+		printf("line %d, with some more to fill the ring\n", i);
+	printf("no newline");
+}
+
+NTPB_KERNEL(divide, int by)
+{
+	calls = 100 / (by - (int)ntpb_q7()); /* the line of the fault */
+}
+
+NTPB_KERNEL(quit, int code)
+{
+	exit(code);
+}
