@@ -30,6 +30,9 @@ static const char *const actions[] = {
 	[NR(ATOMIC)] = "access the atomic register",
 	[NR(HBM_ALLOC)] = "allocate HBM",
 	[NR(HBM_QUERY)] = "look up the HBM buffer",
+	[NR(HBM_FREE)] = "free the HBM buffer",
+	[NR(HBM_EXPORT)] = "export the HBM buffer",
+	[NR(HBM_IMPORT)] = "import the HBM buffer",
 	[NR(FENCE_SET)] = "switch the fence",
 	[NR(CSR_DESCRIBE)] = "describe the register",
 	[NR(CSR_READ)] = "read the register",
@@ -88,8 +91,10 @@ static const char *const causes[NEURON_TPB_REASONS] = {
 	[WHY(OBSERVERS)] = "this user has too many observers of the core with a ring; close one",
 	[WHY(MEMLOCK)] =
 		"this user's rings would pass the limit on locked memory; raise \"ulimit -l\", ask for fewer records, or close an observer",
-	[WHY(HBM_FULL)] = "the core's share has no free block of that size, as a power of two",
-	[WHY(HBM_BUFFERS)] = "the claim has too many buffers; allocate fewer and larger ones",
+	[WHY(HBM_FULL)] =
+		"the core's share has no free place of that size and alignment; without an alignment, sizes are rounded up to a power of two",
+	[WHY(HBM_BUFFERS)] =
+		"too few of the fence's 9 entries for imports are left; a buffer that was allocated without an alignment takes only one",
 	[WHY(HUNG)] = "firmware did not answer; reset the core",
 	[WHY(SENTINEL_LOST)] = "the boot sentinel vanished after the release; reset the core",
 	[WHY(RESET_FAILED)] = "the core did not come out of its reset; claim it again to retry",
@@ -97,7 +102,7 @@ static const char *const causes[NEURON_TPB_REASONS] = {
 	[WHY(WINDOW_HIDDEN)] =
 		"a processor sees its own memories at 0 and its registers at 0x4000000, which would hide part of the window; choose an address clear of those two MiB",
 	[WHY(TARGET_SIZE)] =
-		"the buffer is smaller than this window, whose size is fixed; allocate 64 MiB for windows 8 and 9, or use one of the 16 MiB windows 0 to 7",
+		"the buffer is smaller than this window, whose size is fixed; align it to 64 MiB for windows 8 and 9, or use one of the 16 MiB windows 0 to 7",
 	[WHY(USER_MEMORY)] =
 		"the program's memory is not mapped, forbids the access, or cannot be pinned; a device's memory cannot, nor a file on disk that is to be registered or queued as a destination",
 	[WHY(READ_ONLY)] = "the destination was registered as read-only",
@@ -106,14 +111,17 @@ static const char *const causes[NEURON_TPB_REASONS] = {
 	[WHY(QUEUE_FULL)] = "65536 operations are queued already; wait for some of them",
 	[WHY(COPY_FAILED)] = "the DMA engine has hung or aborted; reset the core, which keeps HBM",
 	[WHY(CANCELED)] = "the core was reset before the copy had ended",
-	[WHY(COPY_REVOKED)] =
-		"an imported buffer was taken back while a copy needed it; reset the core, which keeps HBM",
+	[WHY(REVOKED)] = "the claim that exported the buffer has ended, and its memory is gone",
+	[WHY(NOT_EXPORTED)] = "the descriptor is not a dma-buf that this driver has exported",
+	[WHY(OTHER_CHIP)] = "the buffer is on another chip; copy it through the host",
+	[WHY(IN_REACH)] = "the buffer is the claim's own, or the claim has imported it already",
 };
 
 #define SEM_INDEX     "the index must be below 256"
 #define SEM_VALUE     "an event is 0 or 1, and the operation must be a known one"
 #define MEM_ALIGNMENT "offset and length must be multiples of 4"
 #define PC_ALIGNMENT  "an instruction's address is a multiple of 64"
+#define NO_BUFFER     "the claim has no such buffer; it was never allocated, or has been freed"
 #define Q7_INDEX      "the Q7s are numbered 0 to 7"
 #define CACHE_BLOCK   "the cache block size must be a power of two from 1024 to 16384"
 
@@ -148,8 +156,12 @@ static const char *const precise_causes[][NEURON_TPB_REASONS] = {
 	[NR(TENSOR_SET)][WHY(INDEX)] = "the index must be below 32",
 	[NR(LR_SET)][WHY(INDEX)] = "the index must be below 60",
 	[NR(ATOMIC)][WHY(INDEX)] = "the index must be below 64",
-	[NR(HBM_ALLOC)][WHY(COUNT)] = "a buffer has from 1 byte to 4 GiB",
-	[NR(HBM_QUERY)][WHY(INDEX)] = "the claim has no such buffer; allocate it first",
+	[NR(HBM_ALLOC)][WHY(COUNT)] =
+		"a buffer has at least 1 byte, and without an alignment at most 4 GiB",
+	[NR(HBM_ALLOC)][WHY(ALIGNMENT)] = "the alignment must be a power of two",
+	[NR(HBM_QUERY)][WHY(INDEX)] = NO_BUFFER,
+	[NR(HBM_FREE)][WHY(INDEX)] = NO_BUFFER,
+	[NR(HBM_EXPORT)][WHY(INDEX)] = NO_BUFFER,
 	[NR(CSR_READ)][WHY(INDEX)] = "no such register, or an atomic one, which a read may change",
 	[NR(CSR_READ)][WHY(RANGE)] = "the register has fewer instances",
 	[NR(WINDOW_PLACE)][WHY(INDEX)] = "no such window",

@@ -74,7 +74,10 @@ static const char *const reasons[] = {
 	[NEURON_TPB_WHY_QUEUE_FULL] = "queue_full",
 	[NEURON_TPB_WHY_COPY_FAILED] = "copy_failed",
 	[NEURON_TPB_WHY_CANCELED] = "canceled",
-	[NEURON_TPB_WHY_COPY_REVOKED] = "copy_revoked",
+	[NEURON_TPB_WHY_REVOKED] = "revoked",
+	[NEURON_TPB_WHY_NOT_EXPORTED] = "not_exported",
+	[NEURON_TPB_WHY_OTHER_CHIP] = "other_chip",
+	[NEURON_TPB_WHY_IN_REACH] = "in_reach",
 };
 
 static const char *const features[] = {

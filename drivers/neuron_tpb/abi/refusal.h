@@ -43,6 +43,7 @@ static inline int tpb_reason_errno(enum neuron_tpb_reason reason)
 	case NEURON_TPB_WHY_RUNNING:
 		return -EBUSY;
 	case NEURON_TPB_WHY_RING_EXISTS:
+	case NEURON_TPB_WHY_IN_REACH:
 		return -EEXIST;
 	case NEURON_TPB_WHY_OBSERVERS:
 	case NEURON_TPB_WHY_QUEUE_FULL:
@@ -55,8 +56,11 @@ static inline int tpb_reason_errno(enum neuron_tpb_reason reason)
 	case NEURON_TPB_WHY_COPY_FAILED:
 		return -EIO;
 	case NEURON_TPB_WHY_CANCELED:
-	case NEURON_TPB_WHY_COPY_REVOKED:
 		return -ECANCELED;
+	case NEURON_TPB_WHY_REVOKED:
+		return -ESTALE;
+	case NEURON_TPB_WHY_OTHER_CHIP:
+		return -EXDEV;
 	case NEURON_TPB_WHY_USER_MEMORY:
 		return -EFAULT;
 	case NEURON_TPB_WHY_MEMLOCK:

@@ -54,7 +54,8 @@
  * - ``ENOENT``, ``EFBIG``, ``ENOEXEC``: a blob is missing, too large or malformed.
  * - ``ENODATA``: it is too early; an earlier step is missing.
  * - ``EBUSY``: it is too late; the engine is released or running.
- * - ``EEXIST``: the file has a different ring.
+ * - ``EEXIST``: the file has a different ring, or the claim has that buffer already.
+ * - ``ESTALE``, ``EXDEV``: a shared buffer has been taken back, or is on another chip.
  * - ``ENOSPC``: a stated limit is reached.
  * - ``EAGAIN``: the core is being reset, and the file is non-blocking.
  * - ``ETIMEDOUT``: the time that the caller allowed has passed.
@@ -76,8 +77,8 @@
 #define NEURON_TPB_MAX_WINDOWS	      40
 #define NEURON_TPB_FENCE_ENTRIES      16
 #define NEURON_TPB_MAX_SEM_OPS	      4096
-#define NEURON_TPB_MAX_HBM_BUFFERS    256
-#define NEURON_TPB_MAX_HBM_BYTES      (1ULL << 32) /* of one buffer */
+#define NEURON_TPB_MAX_HBM_BUFFERS    256 /* no limit any more: a claim can have one for each page */
+#define NEURON_TPB_MAX_HBM_BYTES      (1ULL << 32) /* of one buffer without an alignment */
 #define NEURON_TPB_MAX_OBSERVER_RINGS 32 /* for each user of a core */
 #define NEURON_TPB_FREE_RINGS	      8 /* of those, outside RLIMIT_MEMLOCK */
 #define NEURON_TPB_MIN_RECORDS	      128
@@ -105,7 +106,8 @@
  * The owner can also map the core's EVT_SEM registers at ``NEURON_TPB_MMAP_EVT_SEM``, its SBUF at
  * ``NEURON_TPB_MMAP_SBUF``, and each HBM buffer at the offset that its allocation gave. Use aligned
  * 32-bit accesses on these. An access waits while the owner resets the core. One to the gap behind
- * an SBUF partition's ``sbuf_partition_size`` bytes raises ``SIGBUS``.
+ * an SBUF partition's ``sbuf_partition_size`` bytes raises ``SIGBUS``, and so does one to a buffer
+ * that has been freed or revoked.
  *
  * A debugger can read the ring. Except during a reset, it can read and write SBUF and HBM.
  *
@@ -215,7 +217,7 @@ enum neuron_tpb_part {
  * @NEURON_TPB_WHY_RING_EXISTS: ``EEXIST``; the file has a ring of another size
  * @NEURON_TPB_WHY_OBSERVERS: ``ENOSPC``; this user has the most observers' rings that a core allows
  * @NEURON_TPB_WHY_HBM_FULL: ``ENOSPC``; the core's share of HBM has no such block free
- * @NEURON_TPB_WHY_HBM_BUFFERS: ``ENOSPC``; too many buffers, or more than the fence can describe
+ * @NEURON_TPB_WHY_HBM_BUFFERS: ``ENOSPC``; the fence has too few entries left for this import
  * @NEURON_TPB_WHY_HUNG: ``EIO``; firmware did not answer, and the core needs a reset
  * @NEURON_TPB_WHY_SENTINEL_LOST: ``EIO``; bring-up wrote a boot sentinel and did not read it back
  * @NEURON_TPB_WHY_RESET_FAILED: ``EIO``; the core did not come out of its reset
@@ -233,8 +235,10 @@ enum neuron_tpb_part {
  * @NEURON_TPB_WHY_QUEUE_FULL: ``ENOSPC``; the claim has too many operations queued
  * @NEURON_TPB_WHY_COPY_FAILED: ``EIO``; the DMA engine hung or aborted, and the core needs a reset
  * @NEURON_TPB_WHY_CANCELED: ``ECANCELED``; the owner has reset the core
- * @NEURON_TPB_WHY_COPY_REVOKED: ``ECANCELED``; an imported buffer was taken back under a copy, and
- *	the core needs a reset
+ * @NEURON_TPB_WHY_REVOKED: ``ESTALE``; the claim that exported the buffer has ended
+ * @NEURON_TPB_WHY_NOT_EXPORTED: ``EINVAL``; the descriptor is not a dma-buf of this driver
+ * @NEURON_TPB_WHY_OTHER_CHIP: ``EXDEV``; the buffer was exported on another chip
+ * @NEURON_TPB_WHY_IN_REACH: ``EEXIST``; the buffer is the claim's own, or is imported already
  * @NEURON_TPB_REASONS: the number of reasons; later drivers may know more
  */
 enum neuron_tpb_reason {
@@ -291,7 +295,10 @@ enum neuron_tpb_reason {
 	NEURON_TPB_WHY_QUEUE_FULL,
 	NEURON_TPB_WHY_COPY_FAILED,
 	NEURON_TPB_WHY_CANCELED,
-	NEURON_TPB_WHY_COPY_REVOKED,
+	NEURON_TPB_WHY_REVOKED,
+	NEURON_TPB_WHY_NOT_EXPORTED,
+	NEURON_TPB_WHY_OTHER_CHIP,
+	NEURON_TPB_WHY_IN_REACH,
 	NEURON_TPB_REASONS,
 };
 
@@ -444,7 +451,7 @@ enum neuron_tpb_verdict {
  * @part_size: size of the memory behind each &enum neuron_tpb_part, or 0
  * @windows: translation windows of each engine
  * @csrs: registers that ``NEURON_TPB_CSR_DESCRIBE`` knows
- * @hbm_buffers: buffers of the present claim; 0 unless the file is an inspector
+ * @hbm_buffers: how many the present claim has, imports too; 0 unless the file is an inspector
  * @state: an &enum neuron_tpb_state
  * @event_mode: an &enum neuron_tpb_event_mode
  * @fence: an &enum neuron_tpb_fence_state
@@ -1195,17 +1202,20 @@ struct neuron_tpb_atomic {
 
 /**
  * struct neuron_tpb_hbm - ioctl(NEURON_TPB_HBM_ALLOC), owner, and ioctl(NEURON_TPB_HBM_QUERY),
- *	inspector: a buffer in the core's share of HBM
- * @hdr: flag ``NEURON_TPB_HBM_NEXT`` for a query
- * @index: buffers count from 0; input of a query, output of an allocation
+ *	inspector: a buffer in HBM
+ * @hdr: for a query, flag ``NEURON_TPB_HBM_NEXT`` or ``NEURON_TPB_HBM_AT``
+ * @index: the buffer's number; input of a query, and output
  * @reserved: zero
- * @size: input of an allocation; output: rounded up to a power of two that a window can cover
- * @addr: output: SoC address, aligned to @size
+ * @size: input of an allocation; output: as rounded up
+ * @addr: output: SoC address
  * @mmap_offset: output: where the owner maps it
- * @align: input of an allocation: if not 0, a power of two to which @addr is aligned instead, and
- *	@size is then rounded up to a page and no further
+ * @align: input of an allocation: a power of two, to which @addr is aligned; @size is rounded up to
+ *	a page and no further. With 0, @size is rounded up to a power of two that a window can
+ *	cover, and @addr is aligned to that
  *
- * A buffer starts as zeros and belongs to the claim's reach until the claim ends.
+ * A buffer starts as zeros. Numbers count from 0 in each claim, and none comes twice in 2^32 - 1.
+ * A window of the smallest size, or of any up to the alignment, can be laid over each part of a
+ * buffer. A signal interrupts a long allocation, and the same call again goes on from there.
  */
 struct neuron_tpb_hbm {
 	struct neuron_tpb_hdr hdr;
@@ -1218,6 +1228,7 @@ struct neuron_tpb_hbm {
 };
 
 #define NEURON_TPB_HBM_NEXT (1U << 0) /* describe the first buffer from @index on */
+#define NEURON_TPB_HBM_AT   (1U << 1) /* describe the buffer that holds @addr */
 
 #define NEURON_TPB_HBM_ALLOC NEURON_TPB_IOCTL(0x16)
 #define NEURON_TPB_HBM_QUERY NEURON_TPB_IOCTL(0x17)
@@ -1334,7 +1345,8 @@ struct neuron_tpb_range {
 /**
  * struct neuron_tpb_fence_get - ioctl(NEURON_TPB_FENCE_GET): list the fence's entries; inspector
  * @hdr: no flags
- * @ranges: output: what each entry lets pass while the fence is on. All are 0 without a claim
+ * @ranges: output: what each entry lets pass while the fence is on. They may overlap, and all are 0
+ *	without a claim
  */
 struct neuron_tpb_fence_get {
 	struct neuron_tpb_hdr hdr;
@@ -1351,6 +1363,10 @@ struct neuron_tpb_fence_get {
  * @reserved: zero
  *
  * Copies that are already queued finish first.
+ *
+ * A freed buffer's mappings raise ``SIGBUS``. Its memory is allocated again only when no copy,
+ * dma-buf or import uses it. Windows onto it stay, and will show the buffers that follow it there;
+ * but those onto an import are cleared.
  */
 struct neuron_tpb_handle {
 	struct neuron_tpb_hdr hdr;
@@ -1515,11 +1531,24 @@ struct neuron_tpb_host_register {
  * @hdr: no flags
  * @index: the buffer; input of an export, output of an import
  * @fd: a dma-buf, closed on exec; output of an export, input of an import
+ * @size: output, like the next two: as in &struct neuron_tpb_hbm
+ * @addr: the same on every core
+ * @mmap_offset: where the caller maps it
+ *
+ * An import is a buffer like the claim's own, and lasts without the dma-buf. It adds exactly its
+ * bytes to the reach, for which it takes one of 9 entries of the fence for each aligned power of
+ * two that it consists of. A window must lie wholly inside it.
+ *
+ * When the claim that allocated the buffer ends, each import is *revoked*: it is as if freed, but
+ * calls that name it fail with ``ESTALE``, and so do copies that have not ended. Freeing it works.
  */
 struct neuron_tpb_hbm_share {
 	struct neuron_tpb_hdr hdr;
 	__u32 index;
 	__s32 fd;
+	__aligned_u64 size;
+	__aligned_u64 addr;
+	__aligned_u64 mmap_offset;
 };
 
 #define NEURON_TPB_HBM_EXPORT NEURON_TPB_IOCTL(0x22)
