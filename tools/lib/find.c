@@ -22,6 +22,8 @@
 
 #define RESERVATION_BYTE 1
 
+#define ALL_ARCHS ((2U << NEURON_TPB_ARCH_MARIANA) - (1U << NEURON_TPB_ARCH_SUNDA))
+
 /* The tests that a core must pass, in order */
 enum test {
 	MAY_OPEN,
@@ -221,6 +223,8 @@ static void name_wanted(const struct search *search, int err)
 		ntpb_fail(err, "cannot claim a core");
 	else
 		ntpb_fail(err, "cannot claim %u cores", search->wanted);
+	if ((search->archs & ALL_ARCHS) == ALL_ARCHS)
+		return;
 	for (unsigned int arch = NEURON_TPB_ARCH_SUNDA; arch <= NEURON_TPB_ARCH_MARIANA; arch++)
 		if (search->archs >> arch & 1) {
 			ntpb_error_append("%s%s", separator, ntpb_name(NTPB_NAMES_ARCH, arch));
@@ -241,15 +245,11 @@ static int explain_search(const struct search *search)
 				  one ? "every one is claimed" : "no chip has that many free");
 		return -EBUSY;
 	}
-	if (search->passed == IS_PRIVILEGED) {
-		name_wanted(search, EPERM);
-		ntpb_error_append(": code from a file or from memory needs %s",
-				  "CAP_SYS_RAWIO or a trusted core");
-		ntpb_error_set_why(&(struct neuron_tpb_why){ .reason = NEURON_TPB_WHY_PRIVILEGE,
-							     .engine = NEURON_TPB_NONE,
-							     .part = NEURON_TPB_NONE });
-		return -EPERM;
-	}
+	if (search->passed == IS_PRIVILEGED)
+		return ntpb_refuse(
+			EPERM, NEURON_TPB_WHY_PRIVILEGE, "cannot claim %s: %s",
+			one ? "a core" : "the cores",
+			"code that is not in a set needs CAP_SYS_RAWIO or a trusted core");
 	if (search->passed == MAY_OPEN && one &&
 	    (search->closed_errno || search->nodes == search->end)) {
 		ntpb_node_path(&search->closed, path);

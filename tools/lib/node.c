@@ -176,11 +176,11 @@ int ntpb_open(const char *name, unsigned int flags, struct ntpb_core **core)
 	*core = NULL;
 	if (flags & ~(NTPB_OBSERVE | NTPB_NONBLOCK))
 		return ntpb_refuse(EINVAL, NEURON_TPB_WHY_FLAGS, "unknown flags 0x%x", flags);
+	if (!strcasecmp(name, "any") && flags)
+		return ntpb_refuse(EINVAL, NEURON_TPB_WHY_FLAGS,
+				   "to observe a core, or not to wait for it, give its name");
 	if (!strcasecmp(name, "any"))
-		return flags ? ntpb_refuse(
-				       EINVAL, NEURON_TPB_WHY_FLAGS,
-				       "to observe a core, or not to wait for it, give its name") :
-			       ntpb_claim(1, 0, 0, core);
+		return ntpb_claim(1, 0, 0, core);
 	if (parse_node(name, &node)) {
 		ntpb_node_path(&node, path);
 		name = path;

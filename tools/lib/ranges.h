@@ -20,7 +20,7 @@ struct ntpb_range {
 /* Ranges that do not overlap. Zeros are an empty set, and any thread may use it. */
 struct ntpb_ranges {
 	void *root;
-	bool inherited; /* otherwise a child starts with an empty set: pinned pages stay the parent's */
+	bool inherited; /* or else a child starts with none: pinned pages stay the parent's */
 	unsigned int forks;
 };
 

@@ -65,8 +65,8 @@ static struct ntpb_core *start_in_claim(struct request *request, const struct ar
 	int result;
 
 	/*
-	 * This kind of lock belongs to the process, and not to the file that the claim shares. It is
-	 * on the first byte only, since ntpb_claim() locks the second.
+	 * This kind of lock belongs to the process, and not to the file that the claim shares. It
+	 * is on the first byte only, since ntpb_claim() locks the second.
 	 */
 	if (lockf(ntpb_fd(core), F_TLOCK, 1) && (errno == EAGAIN || errno == EACCES))
 		die(EXIT_BUSY, "another 'neuron-tpb run' is using this claim; wait for it");
