@@ -84,25 +84,44 @@ static void unproved_guards_are_never_written(struct kunit *test)
 	EXPECT_NO_WRITES();
 }
 
-static void a_merged_entry_goes_in_before_its_halves_go_out(struct kunit *test)
+static void a_growing_front_changes_only_its_last_entry(struct kunit *test)
 {
 	struct fixture *f = test->priv;
 	u32 low = lower_32_bits(f->at->hbm), high = 0xf0000000 | upper_32_bits(f->at->hbm);
+	const struct {
+		u32 index, offset, ignored;
+	} steps[] = { { 3, 0, 0x0fffff },
+		      { 3, 0, 0x1fffff },
+		      { 4, SZ_2M, 0x0fffff },
+		      { 3, 0, 0x3fffff } };
 
-	for (unsigned int i = 0; i < 3; i++)
+	for (unsigned int i = 0; i < ARRAY_SIZE(steps); i++) {
 		EXPECT_DONE(f, CALL(f, HBM_ALLOC, ARG(hbm, .size = SZ_1M)));
-	skip_writes_until(guard_regs(f, 0) + 0x130);
-	expect_entry(f, 2, low, high, 0x0fffff);
-	skip_writes_until(guard_regs(f, 0) + 0x130);
-	expect_entry(f, 2, low, high, 0x1fffff);
-	skip_writes_until(guard_regs(f, 0) + 0x130);
-	expect_entry(f, 3, low + SZ_2M, high, 0x0fffff);
+		skip_writes_until(guard_regs(f, 0) + 0x130);
+		expect_entry(f, steps[i].index, low + steps[i].offset, high, steps[i].ignored);
+		EXPECT_NO_WRITES();
+	}
+}
 
-	EXPECT_DONE(f, CALL(f, HBM_ALLOC, ARG(hbm, .size = SZ_1M)));
-	EXPECT_WRITES(RECORDER_BAR4 + f->at->hbm_in_bar4, { 0x300000, .bytes = SZ_1M });
-	expect_entry(f, 2, low, high, 0x3fffff);
-	expect_entry(f, 3, 0, 0, 0);
+static void the_firmwares_hbm_is_denied_before_the_front_takes_it_in(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	struct neuron_tpb_fence_get fence = {};
+	u64 passed = 0;
+
+	EXPECT_DONE(f, open_core(f, 0, true));
+	forget_writes();
+	EXPECT_DONE(f, CALL(f, HBM_ALLOC, ARG(hbm, .size = SZ_16M)));
+	skip_writes_until(guard_regs(f, 0) + 0x130);
+	expect_entry(f, 2, 0, 0x90000000, 0x0ffffff);
+	expect_entry(f, 3, 0, 0xf0000000, 0x1ffffff);
 	EXPECT_NO_WRITES();
+
+	EXPECT_DONE(f, CALL(f, FENCE_GET, &fence));
+	for (unsigned int i = 2; i < ARRAY_SIZE(fence.ranges); i++)
+		passed += fence.ranges[i].size;
+	KUNIT_EXPECT_EQ(test, passed, SZ_16M);
+	KUNIT_EXPECT_EQ(test, fence.ranges[3].addr, SZ_16M);
 }
 
 static void set_counter(u32 reg, u64 value)
@@ -246,7 +265,8 @@ static struct kunit_case fence_cases[] = {
 	ON_ALL(a_close_leaves_the_guards_as_they_reset),
 	ON_ALL(the_fence_is_switched_off_for_one_claim_only),
 	ON_ALL(unproved_guards_are_never_written),
-	AFTER_SUNDA(a_merged_entry_goes_in_before_its_halves_go_out),
+	AFTER_SUNDA(a_growing_front_changes_only_its_last_entry),
+	ON_ALL(the_firmwares_hbm_is_denied_before_the_front_takes_it_in),
 	ON_ALL(each_guard_reports_the_increase_of_its_counters),
 	ON_ALL(a_claim_counts_from_its_start_and_across_48_bits),
 	ON_ALL(a_carry_between_the_halves_is_not_misread),

@@ -47,7 +47,7 @@ static int bench_init(struct kunit *test)
 
 static void a_guard_commits_an_entry_with_its_last_word(struct kunit *test)
 {
-	tpb_guard_write_entry(&bench.block, 3, (struct tpb_range){ SBUF, SZ_32M });
+	tpb_guard_write_entry(&bench.block, 3, (struct tpb_range){ SBUF, SZ_32M }, true);
 	skip_writes_until(0x144);
 	EXPECT_LAST_WRITES(0, { 0x144, 0x03000000 });
 	KUNIT_EXPECT_EQ(test, reg_get(0x134), 0xf0000030);

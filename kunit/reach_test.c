@@ -1,13 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The reach list, against a bitmap of the same addresses. */
-
-#include <linux/bitmap.h>
+/* The reach list: the front and the imports, against plain intervals. */
 
 #include "fixture.h"
-
-#define UNIT  SZ_1M
-#define UNITS 256
-#define BASE  0x804000000000ULL
 
 static void a_new_core_reaches_its_sbuf_and_its_semaphores(struct kunit *test)
 {
@@ -26,123 +20,106 @@ static void a_new_core_reaches_its_sbuf_and_its_semaphores(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, tpb_reach_covers(reach, evt_sem + 0x100000, 1), f->gen->sunda);
 }
 
-static unsigned int units_in(const unsigned long *oracle, unsigned int first, unsigned int count)
+static u64 random_size(struct fixture *f, unsigned int max_order)
 {
-	unsigned int set = 0;
-
-	for (unsigned int unit = first; unit < first + count && unit < UNITS; unit++)
-		set += test_bit(unit, oracle);
-	return set;
+	return (1 + (u64)random_below(f, BIT(random_below(f, max_order - 12)))) * SZ_4K;
 }
 
-/* The fewest aligned powers of two that make up the bitmap */
-static unsigned int fewest_ranges(const unsigned long *oracle, unsigned int first,
-				  unsigned int count)
+/* Looks at both sides of each range's ends, which is where a mistake would show. */
+static void expect_exactly(struct kunit *test, const struct tpb_reach *reach, u64 start, u64 end)
 {
-	unsigned int set = units_in(oracle, first, count);
+	KUNIT_ASSERT_TRUE(test, tpb_reach_covers(reach, start, 1));
+	for (unsigned int i = 0; i < ARRAY_SIZE(reach->ranges); i++) {
+		const struct tpb_range range = reach->ranges[i];
+		const u64 edges[] = { range.addr - 1, range.addr, range.addr + range.size - 1,
+				      range.addr + range.size };
 
-	if (!set || set == count)
-		return !!set;
-	return fewest_ranges(oracle, first, count / 2) +
-	       fewest_ranges(oracle, first + count / 2, count / 2);
-}
-
-static void check_list(struct kunit *test, const struct tpb_reach *reach,
-		       const unsigned long *oracle)
-{
-	unsigned int ranges = 0;
-
-	for (unsigned int i = 0; i < ARRAY_SIZE(reach->ranges); i++)
-		ranges += !!reach->ranges[i].size;
-	KUNIT_ASSERT_EQ(test, ranges, fewest_ranges(oracle, 0, UNITS));
-
-	for (unsigned int count = 1; count <= UNITS; count *= 2)
-		for (unsigned int first = 0; first < UNITS; first += count)
-			KUNIT_ASSERT_EQ(test,
-					tpb_reach_covers(reach, BASE + first * UNIT, count * UNIT),
-					units_in(oracle, first, count) == count);
-}
-
-/* The fence copies the entries that an addition names, so no other may change. */
-static void check_named_entries(struct kunit *test, const struct tpb_reach *before,
-				const struct tpb_reach *after, int entry, u32 emptied)
-{
-	for (int i = 0; i < ARRAY_SIZE(after->ranges); i++) {
-		bool changed = memcmp(&before->ranges[i], &after->ranges[i],
-				      sizeof(struct tpb_range));
-
-		KUNIT_ASSERT_EQ(test, changed, i == entry || emptied & BIT(i));
-		KUNIT_ASSERT_FALSE(test, emptied & BIT(i) && after->ranges[i].size);
+		if (!range.size)
+			continue;
+		KUNIT_ASSERT_TRUE(test, is_power_of_2(range.size));
+		KUNIT_ASSERT_TRUE(test, IS_ALIGNED(range.addr, range.size));
+		for (unsigned int j = 0; j < ARRAY_SIZE(edges); j++)
+			KUNIT_ASSERT_EQ(test, tpb_reach_covers(reach, edges[j], 1),
+					edges[j] >= start && edges[j] < end);
 	}
 }
 
-/* Returns whether the list had room. */
-static bool add_to_both(struct kunit *test, struct tpb_reach *reach, unsigned long *oracle,
-			unsigned int first, unsigned int count)
+/* Follows the change as the fence does, and finds the old front whole after each entry. */
+static void follow(struct kunit *test, struct tpb_reach *fence, const struct tpb_reach *reach,
+		   unsigned long changed, const struct tpb_span *old)
 {
-	struct tpb_reach before = *reach;
-	u32 emptied;
-	int entry = tpb_reach_add(reach, (struct tpb_range){ BASE + first * UNIT, count * UNIT },
-				  &emptied);
+	unsigned int i;
 
-	bitmap_set(oracle, first, count);
-	if (fewest_ranges(oracle, 0, UNITS) > 16) {
-		KUNIT_ASSERT_EQ(test, entry, -ENOSPC);
-		bitmap_clear(oracle, first, count);
+	fence->count = reach->count;
+	for_each_set_bit(i, &changed, TPB_REACH_RANGES) {
+		const struct tpb_range replaced = fence->ranges[i];
+
+		fence->ranges[i] = reach->ranges[i];
+		if (replaced.size && replaced.addr >= old->start)
+			KUNIT_ASSERT_TRUE(test,
+					  tpb_reach_covers(fence, replaced.addr, replaced.size));
+		KUNIT_ASSERT_FALSE(test, tpb_reach_covers(fence, old->start - 1, 1));
 	}
-	check_named_entries(test, &before, reach, entry, emptied);
-	check_list(test, reach, oracle);
-	return entry >= 0;
+	KUNIT_ASSERT_MEMEQ(test, fence->ranges, reach->ranges, sizeof(reach->ranges));
 }
 
-static void any_additions_give_the_shortest_exact_list(struct kunit *test)
-{
-	struct fixture *f = test->priv;
-	unsigned int full = 0;
-
-	for (unsigned int round = 0; round < 20; round++) {
-		DECLARE_BITMAP(oracle, UNITS) = {};
-		struct tpb_reach reach = {};
-
-		for (unsigned int i = 0; i < 100; i++) {
-			unsigned int count = BIT(round % 4 + random_below(f, 3));
-			unsigned int first = round_down(random_below(f, UNITS), count);
-
-			if (!units_in(oracle, first, count))
-				full += !add_to_both(test, &reach, oracle, first, count);
-		}
-	}
-	KUNIT_EXPECT_GT(test, full, 0);
-}
-
-static void any_gap_that_is_found_is_the_lowest(struct kunit *test)
+static void the_front_grows_to_the_whole_share_and_leaves_the_imports_ranges(struct kunit *test)
 {
 	struct fixture *f = test->priv;
 
-	for (unsigned int round = 0; round < 20; round++) {
-		unsigned int from = random_below(f, UNITS / 4);
-		DECLARE_BITMAP(oracle, UNITS) = {};
-		struct tpb_reach reach = {};
+	for (unsigned int round = 0; round < 10 * f->gen->cores; round++) {
+		const struct tpb_hbm_share *share = &f->tdev->cores[round % f->gen->cores]->hbm;
+		const u64 limit = share->addr + share->size;
+		struct tpb_span front = { share->addr, share->addr };
+		struct tpb_reach reach = {}, fence = {};
 
-		for (unsigned int i = 0; i < 40; i++) {
-			unsigned int count = BIT(random_below(f, 5)), first = round_up(from, count);
+		while (front.end < limit) {
+			u64 need = min(front.end + random_size(f, 34), limit);
+			u64 end = tpb_reach_round_front(share->firmware.addr, need, SZ_1M, limit);
 
-			while (units_in(oracle, first, count))
-				first += count;
-			KUNIT_ASSERT_EQ(test,
-					tpb_reach_find_gap(&reach, BASE + from * UNIT,
-							   count * UNIT),
-					BASE + first * UNIT);
-			if (first < UNITS)
-				add_to_both(test, &reach, oracle, first, count);
+			KUNIT_ASSERT_TRUE(test, end >= need && end <= limit);
+			follow(test, &fence, &reach,
+			       tpb_reach_set_front(&reach, share->firmware, end), &front);
+			front.end = end;
+			expect_exactly(test, &reach, front.start, front.end);
+			KUNIT_ASSERT_LE(test, reach.count, 7);
 		}
 	}
+}
+
+static void an_import_adds_exactly_its_bytes_or_nothing(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	unsigned int refused = 0;
+
+	for (unsigned int round = 0; round < 200; round++) {
+		u64 addr = f->at->hbm + random_size(f, 30), size = random_size(f, 30);
+		struct tpb_reach reach = {};
+
+		if (tpb_reach_add_import(&reach, addr, size)) {
+			expect_exactly(test, &reach, addr, addr + size);
+		} else {
+			KUNIT_ASSERT_EQ(test, reach.count, 0);
+			refused++;
+		}
+	}
+	KUNIT_EXPECT_TRUE(test, refused > 0 && refused < 100);
+}
+
+static void there_is_room_for_nine_aligned_imports(struct kunit *test)
+{
+	struct tpb_reach reach = {};
+
+	for (unsigned int i = 0; i < 10; i++)
+		KUNIT_EXPECT_EQ(test, tpb_reach_add_import(&reach, i * SZ_4G, SZ_4K << i),
+				i < 9 ? BIT(7 + i) : 0);
 }
 
 static struct kunit_case reach_cases[] = {
 	ON_ALL(a_new_core_reaches_its_sbuf_and_its_semaphores),
-	ON_ALL(any_additions_give_the_shortest_exact_list),
-	ON_ALL(any_gap_that_is_found_is_the_lowest),
+	ON_ALL(the_front_grows_to_the_whole_share_and_leaves_the_imports_ranges),
+	ON_CAYMAN(an_import_adds_exactly_its_bytes_or_nothing),
+	ON_CAYMAN(there_is_room_for_nine_aligned_imports),
 	{},
 };
 

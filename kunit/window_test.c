@@ -217,8 +217,7 @@ static void a_moving_window_of_sunda_shows_only_its_own_core(struct kunit *test)
 		f->hooks.write = chip_write;
 		close_core(f);
 		EXPECT_DONE(f, open_core(f, core, true));
-		f->file->claim->reach.ranges[f->file->claim->reach.count++] =
-			(struct tpb_range){ stack, SZ_16G };
+		tpb_reach_set_front(&f->file->claim->reach, f->core->hbm.firmware, stack + SZ_16G);
 		EXPECT_DONE(f, SET(f, .target = at->sbuf));
 
 		f->hooks.write = watch_window;
@@ -236,10 +235,7 @@ static void a_buffer_that_is_too_small_for_a_fixed_window_is_named(struct kunit 
 	struct fixture *f = test->priv;
 	const u64 aligned = f->at->hbm - SZ_16M + SZ_64M;
 
-	f->file->claim->reach.ranges[f->file->claim->reach.count++] =
-		(struct tpb_range){ f->at->hbm, SZ_16M };
-	f->file->claim->reach.ranges[f->file->claim->reach.count++] = (struct tpb_range){ aligned,
-											  SZ_32M };
+	tpb_reach_set_front(&f->file->claim->reach, f->core->hbm.firmware, aligned + SZ_32M);
 	EXPECT_REFUSED(f, SET(f, .index = 9, .target = f->at->hbm), EACCES, TARGET_SIZE);
 	EXPECT_REFUSED(f, SET(f, .index = 9, .target = aligned), EACCES, TARGET_SIZE);
 	EXPECT_DONE(f, SET(f, .index = 7, .target = aligned));

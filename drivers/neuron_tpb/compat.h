@@ -17,6 +17,9 @@
 #define __uninitialized
 #endif
 
+/* MODULE_IMPORT_NS() took a bare name before it took a string, and no header shows which. */
+#define TPB_MODULE_IMPORT_NS(name) MODULE_INFO(import_ns, name)
+
 #ifndef TPB_HAVE_HRTIMER_SETUP
 static inline void hrtimer_setup(struct hrtimer *timer,
 				 enum hrtimer_restart (*function)(struct hrtimer *),

@@ -31,6 +31,16 @@ int tpb_ioctl_fence_set(struct tpb_call *call, void *arg)
 	return 0;
 }
 
+/* The part of @range that is not in @denied, which can only lie at its start */
+static struct neuron_tpb_range tpb_range_passed(struct tpb_range range, struct tpb_range denied)
+{
+	u64 skip = range.addr == denied.addr ? denied.size : 0;
+
+	if (range.size <= skip)
+		return (struct neuron_tpb_range){};
+	return (struct neuron_tpb_range){ range.addr + skip, range.size - skip };
+}
+
 int tpb_ioctl_fence_get(struct tpb_call *call, void *arg)
 {
 	struct neuron_tpb_fence_get *get = arg;
@@ -39,7 +49,7 @@ int tpb_ioctl_fence_get(struct tpb_call *call, void *arg)
 	if (call->core->owner)
 		reach = tpb_claim_fenced_reach(call->core->owner);
 	for (unsigned int i = 0; i < ARRAY_SIZE(get->ranges); i++)
-		get->ranges[i] = (struct neuron_tpb_range){ reach.ranges[i].addr,
-							    reach.ranges[i].size };
+		get->ranges[i] = tpb_range_passed(reach.ranges[i],
+						  reach.ranges[TPB_RANGE_FIRMWARE]);
 	return 0;
 }

@@ -79,7 +79,7 @@ static __poll_t tpb_file_poll(struct file *filp, poll_table *table)
 	return events;
 }
 
-/* Finds the holders of a claim whose opener has passed it on. */
+/* Finds the holders of a claim whose opener has passed it on, and shows what it holds. */
 static void tpb_file_show_fdinfo(struct seq_file *seq, struct file *filp)
 {
 	const struct tpb_file *file = filp->private_data;
@@ -87,6 +87,15 @@ static void tpb_file_show_fdinfo(struct seq_file *seq, struct file *filp)
 
 	seq_printf(seq, "neuron_tpb-core:\t%s\n", dev_name(&file->core->dev));
 	seq_printf(seq, "neuron_tpb-role:\t%s\n", tpb_file_hung_up(file) ? "ended" : role);
+
+	guard(mutex)(&file->core->gate);
+	if (!file->claim || file->ended)
+		return;
+	seq_printf(seq, "neuron_tpb-hbm-buffers:\t%u\n", file->claim->buffers.count);
+	seq_printf(seq, "neuron_tpb-hbm-used:\t%llu KiB\n",
+		   tpb_buffers_used(&file->claim->buffers) / SZ_1K);
+	seq_printf(seq, "neuron_tpb-hbm-imported:\t%llu KiB\n",
+		   tpb_imports_size(file->claim) / SZ_1K);
 }
 
 const struct file_operations tpb_file_operations = {

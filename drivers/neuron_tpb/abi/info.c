@@ -52,7 +52,7 @@ int tpb_ioctl_get_info(struct tpb_call *call, void *arg)
 		       (tpb_file_may_inspect(file) ? NEURON_TPB_ACCESS_INSPECTOR : 0) |
 		       (tpb_file_privileged(file) ? NEURON_TPB_ACCESS_PRIVILEGED : 0);
 	if (owner && tpb_file_may_inspect(file))
-		info->hbm_buffers = owner->buffer_count;
+		info->hbm_buffers = owner->buffers.count;
 	info->state = core->state;
 	info->event_mode = tpb_proof_event_mode(core);
 	info->fence = tpb_claim_fence_state(core);

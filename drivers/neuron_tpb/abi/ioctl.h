@@ -6,9 +6,6 @@
 #include "abi/refusal.h"
 #include "claim/claim.h"
 
-/* An HBM buffer's offset for mmap() is this plus its offset in the core's share */
-#define TPB_MMAP_HBM BIT_ULL(32)
-
 /* One ioctl */
 struct tpb_call {
 	struct tpb_file *file; /* who calls */
@@ -95,6 +92,9 @@ tpb_handler tpb_ioctl_fence_set;
 tpb_handler tpb_ioctl_get_info;
 tpb_handler tpb_ioctl_halt;
 tpb_handler tpb_ioctl_hbm_alloc;
+tpb_handler tpb_ioctl_hbm_export;
+tpb_handler tpb_ioctl_hbm_free;
+tpb_handler tpb_ioctl_hbm_import;
 tpb_handler tpb_ioctl_hbm_query;
 tpb_handler tpb_ioctl_load;
 tpb_handler tpb_ioctl_lr_set;

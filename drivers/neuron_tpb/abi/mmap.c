@@ -17,18 +17,60 @@ static bool tpb_within(u64 offset, u64 size, u64 start, u64 length)
 	return offset - start < length && size <= length - (offset - start);
 }
 
-static bool tpb_mmap_allowed(const struct tpb_claim *claim, u64 offset, u64 size)
+static struct tpb_buffer *tpb_buffer_in_bar(struct tpb_claim *claim, u64 bar_offset)
 {
-	u64 share = claim->core->hbm.addr;
+	for (unsigned int i = 0; i < claim->core->arch->cores; i++) {
+		const struct tpb_hbm_share *share = &claim->core->tdev->cores[i]->hbm;
+		u64 offset = bar_offset - share->bar_offset;
 
-	for (unsigned int i = 0; i < claim->buffer_count; i++)
-		if (tpb_within(offset, size, TPB_MMAP_HBM + (claim->buffers[i].addr - share),
-			       claim->buffers[i].size))
-			return true;
+		if (offset < share->size)
+			return tpb_claim_buffer_at(claim, share->addr + offset);
+	}
+	return NULL;
+}
 
+/* An offset may come to belong to another buffer, so a mapping knows its own by number. */
+static bool tpb_mmap_bind_buffer(struct tpb_claim *claim, struct vm_area_struct *vma, u64 offset,
+				 u64 size)
+{
+	struct tpb_buffer *buffer = tpb_buffer_in_bar(claim, offset - TPB_MMAP_HBM);
+
+	if (!buffer || !tpb_within(offset - TPB_MMAP_HBM, size, buffer->bar_offset, buffer->size))
+		return false;
+	buffer->mapped = true;
+	vma->vm_private_data = xa_mk_value(buffer->index);
+	return true;
+}
+
+static bool tpb_mmap_allowed(struct tpb_claim *claim, struct vm_area_struct *vma)
+{
+	u64 offset = (u64)vma->vm_pgoff << PAGE_SHIFT, size = vma->vm_end - vma->vm_start;
+
+	if (offset >= TPB_MMAP_HBM)
+		return tpb_mmap_bind_buffer(claim, vma, offset, size);
 	return tpb_within(offset, size, NEURON_TPB_MMAP_SBUF, TPB_SBUF_SIZE) ||
 	       tpb_within(offset, size, NEURON_TPB_MMAP_EVT_SEM,
 			  PAGE_ALIGN(NEURON_TPB_EVT_SEM_SIZE));
+}
+
+/* tpb_file_enter() without a wait, and -EFAULT if the mapping's buffer is gone */
+static int tpb_mmap_enter(const struct vm_area_struct *vma)
+{
+	u64 offset = (u64)vma->vm_pgoff << PAGE_SHIFT;
+	const struct tpb_file *file = vma->vm_file->private_data;
+	int err = tpb_file_enter(file, TPB_GATE_NO_WAIT);
+	struct tpb_buffer *buffer;
+
+	if (err || offset < TPB_MMAP_HBM)
+		return err;
+	/* Numbers do come back in the end, so the place is checked too. */
+	if (!tpb_buffers_find(&file->claim->buffers, xa_to_value(vma->vm_private_data), &buffer) &&
+	    tpb_within(offset - TPB_MMAP_HBM, vma->vm_end - vma->vm_start, buffer->bar_offset,
+		       buffer->size) &&
+	    buffer->mapped)
+		return 0;
+	tpb_gate_leave(file->core);
+	return -EFAULT;
 }
 
 /* The page behind an offset that tpb_mmap_allowed() has passed */
@@ -37,7 +79,8 @@ static unsigned long tpb_mmap_pfn(const struct tpb_core *core, u64 offset)
 	phys_addr_t bar0 = pci_resource_start(core->tdev->pdev, TPB_REGISTER_BAR);
 
 	if (offset >= TPB_MMAP_HBM)
-		return PHYS_PFN(tpb_hbm_phys(core, core->hbm.addr + (offset - TPB_MMAP_HBM)));
+		return PHYS_PFN(pci_resource_start(core->tdev->pdev, TPB_HBM_BAR) +
+				(offset - TPB_MMAP_HBM));
 	if (offset >= NEURON_TPB_MMAP_SBUF)
 		return PHYS_PFN(bar0 + core->slot.offset + (offset - NEURON_TPB_MMAP_SBUF));
 	return PHYS_PFN(bar0 + core->evt_sem.offset + (offset - NEURON_TPB_MMAP_EVT_SEM));
@@ -128,7 +171,7 @@ static vm_fault_t tpb_mmap_fault(struct vm_fault *vmf)
 
 	if (tpb_mmap_in_gap(core, offset))
 		return VM_FAULT_SIGBUS;
-	err = tpb_file_enter(file, TPB_GATE_NO_WAIT);
+	err = tpb_mmap_enter(vmf->vma);
 	if (err)
 		return err == -EAGAIN ? tpb_mmap_await_reset(vmf) : VM_FAULT_SIGBUS;
 
@@ -144,8 +187,8 @@ static vm_fault_t tpb_mmap_mkwrite(struct vm_fault *vmf)
 {
 	const struct tpb_file *file = vmf->vma->vm_file->private_data;
 
-	/* Whoever shut the gate has taken the page away, and the write will fault again. */
-	if (tpb_file_enter(file, TPB_GATE_NO_WAIT))
+	/* Whoever shut the gate or freed the buffer has taken the page away: this faults again. */
+	if (tpb_mmap_enter(vmf->vma))
 		return VM_FAULT_NOPAGE;
 	tpb_mmap_note_write(file->core, tpb_mmap_offset(vmf->vma, vmf->address));
 	tpb_gate_leave(file->core);
@@ -201,7 +244,7 @@ static int tpb_mmap_access(struct vm_area_struct *vma, unsigned long addr, void 
 	if (write && !(vma->vm_flags & VM_WRITE))
 		return -EACCES;
 
-	result = tpb_file_enter(file, TPB_GATE_NO_WAIT);
+	result = tpb_mmap_enter(vma);
 	if (result)
 		return result;
 	result = tpb_mmap_copy(core, offset, data, size, write);
@@ -217,7 +260,6 @@ static const struct vm_operations_struct tpb_chip_vm_ops = {
 
 static int tpb_mmap_chip(const struct tpb_file *file, struct vm_area_struct *vma)
 {
-	u64 offset = (u64)vma->vm_pgoff << PAGE_SHIFT;
 	struct tpb_core *core = file->core;
 
 	guard(mutex)(&core->gate);
@@ -225,7 +267,7 @@ static int tpb_mmap_chip(const struct tpb_file *file, struct vm_area_struct *vma
 		return -ENODEV;
 	if (!file->claim)
 		return -EACCES;
-	if (!tpb_mmap_allowed(file->claim, offset, vma->vm_end - vma->vm_start))
+	if (!tpb_mmap_allowed(file->claim, vma))
 		return -EINVAL;
 
 	vma->vm_ops = &tpb_chip_vm_ops;

@@ -115,6 +115,7 @@ static int tpb_windows_set(struct tpb_call *call, const struct neuron_tpb_window
 
 	engine->regs_written = true;
 	tpb_windows_write(&engine->regs, engine->arch, call->core->soc, batch, count);
+	tpb_imports_note_windows(call->file->claim, engine, batch, count);
 	return 0;
 }
 

@@ -22,6 +22,8 @@ static struct tpb_claim *tpb_claim_create(struct tpb_file *file)
 	claim->file = file;
 	claim->patient = !tpb_file_nonblocking(file);
 	mutex_init(&claim->alloc_lock);
+	tpb_hbm_init(claim);
+	tpb_sharing_init(claim);
 	tpb_fence_own_ranges(file->core, claim->reach.ranges);
 	claim->reach.count = TPB_OWN_RANGES;
 	return claim;
@@ -32,6 +34,8 @@ static void tpb_claim_destroy(struct kref *ref)
 {
 	struct tpb_claim *claim = container_of(ref, struct tpb_claim, ref);
 
+	tpb_sharing_destroy(claim);
+	tpb_buffers_destroy(&claim->buffers);
 	mutex_destroy(&claim->alloc_lock);
 	kfree(claim);
 }
@@ -161,6 +165,8 @@ static void tpb_claim_withdraw(struct tpb_claim *claim)
 {
 	unmap_mapping_range(claim->file->filp->f_mapping, NEURON_TPB_MMAP_EVT_SEM, 0, true);
 	tpb_core_withdraw(claim->core);
+	tpb_hbm_withdraw(claim);
+	tpb_sharing_withdraw(claim);
 }
 
 static void tpb_file_hang_up(struct tpb_file *file, int err)
@@ -186,9 +192,10 @@ static void tpb_claim_end(struct tpb_claim *claim, enum neuron_tpb_end cause, in
 	else if (claim->started && file->ring)
 		tpb_stream_post_removal(&core->events.stream, file->ring);
 
+	tpb_sharing_close(claim);
 	claim->file = NULL;
 	WRITE_ONCE(core->owner, NULL);
-	if (claim->started && (claim->buffer_count || tpb_core_has_remains(core))) {
+	if (claim->started && (tpb_hbm_end(claim) || tpb_core_has_remains(core))) {
 		kref_get(&claim->ref);
 		smp_store_release(&core->former, claim); /* pairs with tpb_scrub_former() */
 	}
@@ -204,6 +211,8 @@ static void tpb_claim_stop(struct tpb_core *core, enum neuron_tpb_end cause)
 	bool gone = cause == NEURON_TPB_END_REMOVED;
 	struct tpb_file *file;
 
+	/* HBM may lose its contents before the device is back. */
+	atomic_set(&core->hbm.doubted, true);
 	if (core->owner && (gone || core->owner->started))
 		tpb_claim_end(core->owner, cause, -ENODEV);
 
@@ -216,12 +225,17 @@ static void tpb_claim_stop(struct tpb_core *core, enum neuron_tpb_end cause)
 	}
 }
 
+static int tpb_claim_wipe(struct tpb_claim *claim)
+{
+	return tpb_sharing_revoke(claim) ?: tpb_hbm_wipe(claim);
+}
+
 const struct tpb_claim_ops tpb_claim_ops = {
 	.begin = tpb_claim_begin,
 	.end = tpb_claim_end,
 	.stop = tpb_claim_stop,
 	.denied = tpb_claim_denied,
-	.wipe = tpb_hbm_wipe,
+	.wipe = tpb_claim_wipe,
 	.put = tpb_claim_put,
 };
 

@@ -5,7 +5,9 @@
 
 #include <linux/fs.h>
 
+#include "claim/hbm.h"
 #include "claim/reach.h"
+#include "claim/share.h"
 #include "claim/usage.h"
 #include "core/gate.h"
 
@@ -34,9 +36,9 @@ struct tpb_claim {
 	struct tpb_counters counters_before; /* at its start; what other users see */
 	struct tpb_usage public_usage; /* what they were last told of its work */
 	struct mutex alloc_lock; /* serialises allocations, which leave the gate while they zero */
-	u64 wiped; /* how many bytes of its last buffer the scrub has zeroed */
-	unsigned int buffer_count; /* its HBM buffers */
-	struct tpb_range buffers[NEURON_TPB_MAX_HBM_BUFFERS]; /* where they are */
+	struct tpb_buffers buffers; /* its HBM buffers */
+	struct tpb_front front; /* the part of the share that they may lie in */
+	struct tpb_sharing sharing; /* what it has lent to other cores, and borrowed */
 };
 
 /* An open node */
@@ -79,6 +81,12 @@ static inline enum tpb_gate_wait tpb_gate_wait_of(const struct tpb_file *file)
 	return tpb_file_nonblocking(file) ? TPB_GATE_NONBLOCK : TPB_GATE_INTERRUPTIBLE;
 }
 
+/* Returns the buffer that holds this SoC address, or NULL. It lasts until the gate is left. */
+static inline struct tpb_buffer *tpb_claim_buffer_at(struct tpb_claim *claim, u64 addr)
+{
+	return tpb_buffers_at(&claim->buffers, addr) ?: tpb_import_at(claim, addr);
+}
+
 extern const struct tpb_claim_ops tpb_claim_ops;
 
 bool tpb_file_may_inspect(const struct tpb_file *file);
@@ -91,13 +99,5 @@ struct tpb_reach tpb_claim_fenced_reach(const struct tpb_claim *claim);
 int tpb_file_open(struct tpb_file *file, bool claims);
 void tpb_file_close(struct tpb_file *file);
 int tpb_claim_reset(struct tpb_file *file);
-
-/* hbm.c */
-#define TPB_HBM_STEP SZ_2M /* what is zeroed in one go */
-phys_addr_t tpb_hbm_phys(const struct tpb_core *core, u64 addr);
-int tpb_hbm_zero_step(struct tpb_core *core, const struct tpb_range *buffer, u64 offset);
-int tpb_hbm_wipe(struct tpb_claim *claim);
-enum neuron_tpb_reason tpb_hbm_place(const struct tpb_claim *claim, struct tpb_range *buffer);
-unsigned int tpb_hbm_add(struct tpb_claim *claim, struct tpb_range buffer);
 
 #endif

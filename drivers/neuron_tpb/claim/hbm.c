@@ -1,78 +1,189 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A claim's buffers. Each core has its own share of HBM, so cores never contend for it. */
+/* Allocating, freeing and wiping. Each core has its own share of HBM, so cores never contend. */
 
+#include <linux/mm.h>
 #include <linux/pci.h>
 
 #include "claim/claim.h"
 #include "core/scrub.h"
 
-/* Where the CPU finds a SoC address of the core's share */
-phys_addr_t tpb_hbm_phys(const struct tpb_core *core, u64 addr)
+/* What is zeroed in one go */
+#define ZERO_STEP SZ_2M
+
+static struct tpb_span tpb_buffer_span(const struct tpb_buffer *buffer)
 {
-	return pci_resource_start(core->tdev->pdev, TPB_HBM_BAR) + core->hbm.bar_offset +
-	       (addr - core->hbm.addr);
+	return (struct tpb_span){ buffer->addr, buffer->addr + buffer->size };
 }
 
-/* Zeroes the TPB_HBM_STEP bytes of @buffer from @offset, or all of a smaller buffer. */
-int tpb_hbm_zero_step(struct tpb_core *core, const struct tpb_range *buffer, u64 offset)
+void tpb_hbm_init(struct tpb_claim *claim)
 {
+	const struct tpb_hbm_share *share = &claim->core->hbm;
+
+	tpb_buffers_init(&claim->buffers, share->addr, share->size);
+	claim->front.span = (struct tpb_span){ share->addr, share->addr };
+}
+
+/* Zeroes the start of @span. */
+static int tpb_hbm_zero_step(struct tpb_core *core, struct tpb_span span)
+{
+	struct tpb_hbm_share *share = &core->hbm;
+	int err;
+
 	tpb_core_assert_held(core);
-	return tpb_zero_hbm(&core->link, tpb_hbm_phys(core, buffer->addr + offset),
-			    min_t(u64, buffer->size, TPB_HBM_STEP));
+	span.end = min(span.end, span.start + ZERO_STEP);
+	err = tpb_zero_hbm(&core->link,
+			   pci_resource_start(core->tdev->pdev, TPB_HBM_BAR) + share->bar_offset +
+				   (span.start - share->addr),
+			   span.end - span.start);
+	if (!err)
+		tpb_zeros_add(&share->zeros, span);
+	return err;
+}
+
+/* Whether the core may be running code that nothing holds to its reach. Needs no gate. */
+static bool tpb_runs_unfenced(const struct tpb_core *core)
+{
+	return READ_ONCE(core->dirt.exposed) && !READ_ONCE(core->fence.sealed);
+}
+
+/* Forgets the zeros that code may have overwritten. */
+static void tpb_hbm_review_zeros(struct tpb_claim *claim)
+{
+	struct tpb_core *core = claim->core;
+	bool doubted = atomic_xchg(&core->hbm.doubted, false);
+
+	/* Such code may also spoil what is zeroed from now on. */
+	for (unsigned int i = 0; i < core->arch->cores; i++) {
+		if (tpb_runs_unfenced(core->tdev->cores[i])) {
+			atomic_set(&core->hbm.doubted, true);
+			doubted = true;
+		}
+	}
+
+	if (doubted)
+		core->hbm.zeros.count = 0;
+	else if (claim->front.exposed || core->dirt.exposed)
+		tpb_zeros_remove(&core->hbm.zeros, claim->front.span);
+}
+
+/*
+ * Each step of the front costs hundreds of writes to the fence, so steps grow with it. They are
+ * never smaller than a window, so that one can be laid over any part of any buffer.
+ */
+static u64 tpb_hbm_front_for(const struct tpb_claim *claim, u64 end)
+{
+	const struct tpb_hbm_share *share = &claim->core->hbm;
+	const struct tpb_span *front = &claim->front.span;
+	u64 step = max_t(u64, (front->end - front->start) / 2, claim->core->arch->min_window);
+
+	if (end <= front->end)
+		return front->end;
+	return tpb_reach_round_front(share->firmware.addr, end, rounddown_pow_of_two(step),
+				     share->addr + share->size);
+}
+
+/* Fills in @request, whose buffer the caller has to list or put. Returns 0, -ENOSPC or -ENOMEM. */
+int tpb_hbm_place(struct tpb_claim *claim, struct tpb_hbm_request *request, u64 size, u64 align)
+{
+	struct tpb_buffer *buffer = tpb_buffers_place(&claim->buffers, size, align);
+	const struct tpb_hbm_share *share = &claim->core->hbm;
+	struct tpb_span *unfinished = &claim->front.unfinished;
+
+	lockdep_assert_held(&claim->alloc_lock);
+	if (IS_ERR(buffer))
+		return PTR_ERR(buffer);
+	buffer->bar_offset = share->bar_offset + (buffer->addr - share->addr);
+	request->buffer = buffer;
+	/* A window as large as the alignment fits too. */
+	request->front_end = tpb_hbm_front_for(claim, ALIGN(buffer->addr + size, align));
+
+	/* A call that is repeated after a signal keeps its work, or it might never end. */
+	if (unfinished->start != buffer->addr || unfinished->end != buffer->addr + size)
+		tpb_hbm_review_zeros(claim);
+	*unfinished = tpb_buffer_span(buffer);
+	return 0;
+}
+
+static void tpb_hbm_grow_front(struct tpb_claim *claim, u64 end)
+{
+	struct tpb_core *core = claim->core;
+	u32 changed = tpb_reach_set_front(&claim->reach, core->hbm.firmware, end);
+
+	claim->front.span.end = end;
+	tpb_fence_update(core, claim->reach.ranges, changed);
+}
+
+/**
+ * tpb_hbm_prepare() - take the next step towards a zeroed buffer in the reach
+ * @claim: the core's owner, inside the gate
+ * @request: from tpb_hbm_place()
+ *
+ * Return: 0 when the buffer is ready, 1 if there is more to do, or a negative errno.
+ */
+int tpb_hbm_prepare(struct tpb_claim *claim, const struct tpb_hbm_request *request)
+{
+	struct tpb_span span = { claim->front.span.end, request->front_end };
+	struct tpb_core *core = claim->core;
+
+	lockdep_assert_held(&claim->alloc_lock);
+	if (span.start < span.end) {
+		if (tpb_zeros_find_unknown(&core->hbm.zeros, &span))
+			return tpb_hbm_zero_step(core, span) ?: 1;
+		tpb_hbm_grow_front(claim, request->front_end);
+	}
+
+	span = tpb_buffer_span(request->buffer);
+	if (tpb_zeros_find_unknown(&core->hbm.zeros, &span))
+		return tpb_hbm_zero_step(core, span) ?: 1;
+
+	tpb_zeros_remove(&core->hbm.zeros, tpb_buffer_span(request->buffer));
+	claim->front.unfinished = (struct tpb_span){};
+	return 0;
+}
+
+void tpb_hbm_unmap(struct tpb_claim *claim, struct tpb_buffer *buffer)
+{
+	lockdep_assert_held(&claim->core->gate);
+	if (buffer->mapped)
+		unmap_mapping_range(claim->file->filp->f_mapping, TPB_MMAP_HBM + buffer->bar_offset,
+				    buffer->size, true);
+	buffer->mapped = false;
+}
+
+/* Before a reset makes the core forget that code has run. */
+void tpb_hbm_withdraw(struct tpb_claim *claim)
+{
+	struct tpb_core *core = claim->core;
+
+	claim->front.exposed |= core->dirt.exposed;
+	for (unsigned int i = 0; tpb_runs_unfenced(core) && i < core->arch->cores; i++)
+		atomic_set(&core->tdev->cores[i]->hbm.doubted, true);
+}
+
+/* For a claim that has started. Returns whether there is something to wipe. */
+bool tpb_hbm_end(struct tpb_claim *claim)
+{
+	const struct tpb_front *front = &claim->front;
+
+	if (front->span.start == front->span.end)
+		return false;
+	if (front->exposed)
+		tpb_zeros_remove(&claim->core->hbm.zeros, front->span);
+	return true;
 }
 
 /* Part of the scrub. Data left here would be open to the next core that has no fence. */
 int tpb_hbm_wipe(struct tpb_claim *claim)
 {
-	for (; claim->buffer_count; claim->buffer_count--) {
-		const struct tpb_range *buffer = &claim->buffers[claim->buffer_count - 1];
-
-		for (; claim->wiped < buffer->size; claim->wiped += TPB_HBM_STEP) {
-			int err = tpb_scrub_step(claim->core, 0);
-
-			if (!err)
-				err = tpb_hbm_zero_step(claim->core, buffer, claim->wiped);
-			if (err)
-				return err;
-		}
-		claim->wiped = 0;
-	}
-	return 0;
-}
-
-/* Finds a place for a buffer whose size is set, and makes sure that tpb_hbm_add() will work. */
-enum neuron_tpb_reason tpb_hbm_place(const struct tpb_claim *claim, struct tpb_range *buffer)
-{
-	const struct tpb_core *core = claim->core;
-	struct tpb_reach trial = claim->reach;
-	u32 emptied;
-
-	lockdep_assert_held(&claim->alloc_lock);
-	buffer->addr = tpb_reach_find_gap(&trial, core->hbm.addr, buffer->size);
-	if (buffer->addr + buffer->size > core->hbm.addr + core->hbm.size)
-		return NEURON_TPB_WHY_HBM_FULL;
-	if (claim->buffer_count == ARRAY_SIZE(claim->buffers) ||
-	    tpb_reach_add(&trial, *buffer, &emptied) < 0)
-		return NEURON_TPB_WHY_HBM_BUFFERS;
-	return NEURON_TPB_WHY_NONE;
-}
-
-/* Gives the claim a buffer that has been placed and zeroed, and returns its index. */
-unsigned int tpb_hbm_add(struct tpb_claim *claim, struct tpb_range buffer)
-{
 	struct tpb_core *core = claim->core;
-	u32 emptied;
-	int entry = tpb_reach_add(&claim->reach, buffer, &emptied);
+	int err = 0;
 
-	lockdep_assert_held(&claim->alloc_lock);
-	lockdep_assert_held(&core->gate);
-	/* The merged entry goes in before its halves go out, so no running Q7 is denied. */
-	if (core->fence.installed) {
-		tpb_fence_write_entry(core, entry, claim->reach.ranges[entry]);
-		for (; emptied; emptied &= emptied - 1)
-			tpb_fence_write_entry(core, __ffs(emptied), (struct tpb_range){});
+	while (!err) {
+		struct tpb_span span = claim->front.span;
+
+		if (!tpb_zeros_find_unknown(&core->hbm.zeros, &span))
+			break;
+		err = tpb_scrub_step(core, 0) ?: tpb_hbm_zero_step(core, span);
 	}
-
-	claim->buffers[claim->buffer_count] = buffer;
-	return claim->buffer_count++;
+	return err;
 }

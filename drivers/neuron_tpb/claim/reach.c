@@ -1,63 +1,88 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Keeping the reach list short enough for the fence. */
+/* Describing stretches of HBM with the fence's few ranges, each an aligned power of two. */
 
-#include <linux/errno.h>
 #include <linux/kernel.h>
+#include <linux/log2.h>
 
 #include "claim/reach.h"
 
-/* Returns the lowest address from @from on where an aligned range of @size would touch no other. */
-u64 tpb_reach_find_gap(const struct tpb_reach *reach, u64 from, u64 size)
+/* The largest range that starts at @start and does not pass @end */
+static struct tpb_range tpb_range_from(u64 start, u64 end)
 {
-	u64 addr = ALIGN(from, size);
-	unsigned int i = 0;
+	u64 size = rounddown_pow_of_two(end - start);
 
-	while (i < reach->count) {
-		const struct tpb_range *range = &reach->ranges[i++];
+	return (struct tpb_range){ start, BIT_ULL(__ffs64(start | size)) };
+}
 
-		if (range->size && range->addr < addr + size && addr < range->addr + range->size) {
-			addr = ALIGN(range->addr + range->size, size);
-			i = 0;
-		}
-	}
-	return addr;
+static unsigned int tpb_ranges_needed(u64 start, u64 end)
+{
+	unsigned int count = 0;
+
+	for (; start < end; count++)
+		start += tpb_range_from(start, end).size;
+	return count;
+}
+
+/* Rounds @end up to @step, and further until the front's ranges suffice, as they do at @limit. */
+u64 tpb_reach_round_front(u64 start, u64 end, u64 step, u64 limit)
+{
+	for (; ALIGN(end, step) < limit; step *= 2)
+		if (tpb_ranges_needed(start, ALIGN(end, step)) <= TPB_FRONT_RANGES)
+			return ALIGN(end, step);
+	return limit;
+}
+
+/* Returns the range's bit if that has changed it. */
+static u32 tpb_reach_set(struct tpb_reach *reach, unsigned int index, struct tpb_range range)
+{
+	if (reach->ranges[index].addr == range.addr && reach->ranges[index].size == range.size)
+		return 0;
+	reach->ranges[index] = range;
+	reach->count = max(reach->count, index + 1);
+	return BIT(index);
 }
 
 /**
- * tpb_reach_add() - add a range, and merge it with each neighbour that is the other half of a pair
+ * tpb_reach_set_front() - let the front grow
  * @reach: the list
- * @range: one that touches no other
- * @emptied: output: a bit for each other entry that the merged range has swallowed
+ * @firmware: what the management firmware keeps right below the share; if nothing, its start
+ * @end: from tpb_reach_round_front()
  *
- * Buffers are placed side by side, so merging lets hundreds share a few entries.
+ * The front is described from the start of @firmware, which one range then takes out again. From
+ * the share's own start it could need eleven.
  *
- * Return: the entry that holds the merged range, or -ENOSPC with @reach unchanged.
+ * The first range that changes takes in all the old ones behind it. So a running Q7 is never
+ * denied if the fence follows in rising order, and old ranges that are left over can stay.
+ *
+ * Return: a bit for each range that has changed.
  */
-int tpb_reach_add(struct tpb_reach *reach, struct tpb_range range, u32 *emptied)
+u32 tpb_reach_set_front(struct tpb_reach *reach, struct tpb_range firmware, u64 end)
 {
-	unsigned int i = 0;
+	u32 changed = firmware.size ? tpb_reach_set(reach, TPB_RANGE_FIRMWARE, firmware) : 0;
+	u64 start = firmware.addr;
 
-	*emptied = 0;
-	while (i < reach->count) {
-		struct tpb_range *buddy = &reach->ranges[i];
-
-		if (buddy->size != range.size || buddy->addr != (range.addr ^ range.size)) {
-			i++;
-			continue;
-		}
-		range = (struct tpb_range){ range.addr & ~range.size, range.size * 2 };
-		*buddy = (struct tpb_range){};
-		*emptied |= BIT(i);
-		i = 0;
+	for (unsigned int i = TPB_RANGE_FRONT; start < end; i++) {
+		changed |= tpb_reach_set(reach, i, tpb_range_from(start, end));
+		start += reach->ranges[i].size;
 	}
+	return changed;
+}
 
-	for (i = 0; i < TPB_REACH_RANGES; i++) {
-		if (reach->ranges[i].size)
+/* Adds exactly these bytes. If too few ranges are left, returns 0 with @reach unchanged. */
+u32 tpb_reach_add_import(struct tpb_reach *reach, u64 addr, u64 size)
+{
+	struct tpb_reach trial = *reach;
+	u64 end = addr + size;
+	u32 added = 0;
+
+	for (unsigned int i = TPB_RANGE_IMPORTS; i < TPB_REACH_RANGES && addr < end; i++) {
+		if (trial.ranges[i].size)
 			continue;
-		reach->ranges[i] = range;
-		reach->count = max(reach->count, i + 1);
-		*emptied &= ~BIT(i);
-		return i;
+		added |= tpb_reach_set(&trial, i, tpb_range_from(addr, end));
+		addr += trial.ranges[i].size;
 	}
-	return -ENOSPC;
+	if (addr < end)
+		return 0;
+	*reach = trial;
+	return added;
 }

@@ -3,14 +3,18 @@
 #ifndef NEURON_TPB_REACH_H
 #define NEURON_TPB_REACH_H
 
+#include "core/fence.h"
 #include "hw/arch.h"
 
-/* Each range takes one entry of the fence */
-#define TPB_REACH_RANGES NEURON_TPB_FENCE_ENTRIES
+/* Each range takes one entry of the fence. These follow the ones that core/fence.h names. */
+#define TPB_RANGE_FRONT	  (TPB_RANGE_FIRMWARE + 1)
+#define TPB_FRONT_RANGES  4
+#define TPB_RANGE_IMPORTS (TPB_RANGE_FRONT + TPB_FRONT_RANGES)
+#define TPB_REACH_RANGES  NEURON_TPB_FENCE_ENTRIES
 
-/* The list */
+/* The list. As in the fence, the first range that holds an address decides. */
 struct tpb_reach {
-	struct tpb_range ranges[TPB_REACH_RANGES]; /* with gaps; only Sunda's first two overlap */
+	struct tpb_range ranges[TPB_REACH_RANGES]; /* with gaps */
 	unsigned int count; /* the array is unused from here on */
 };
 
@@ -21,13 +25,16 @@ static inline bool tpb_reach_covers(const struct tpb_reach *reach, u64 addr, u64
 		const struct tpb_range *range = &reach->ranges[i];
 		u64 offset = addr - range->addr;
 
-		if (offset < range->size && size <= range->size - offset)
-			return true;
+		if (offset < range->size)
+			return size <= range->size - offset && i != TPB_RANGE_FIRMWARE;
 	}
 	return false;
 }
 
-u64 tpb_reach_find_gap(const struct tpb_reach *reach, u64 from, u64 size);
-int tpb_reach_add(struct tpb_reach *reach, struct tpb_range range, u32 *emptied);
+u64 tpb_reach_round_front(u64 start, u64 end, u64 step, u64 limit);
+
+/* These return a bit for each range that they have set. */
+u32 tpb_reach_set_front(struct tpb_reach *reach, struct tpb_range firmware, u64 end);
+u32 tpb_reach_add_import(struct tpb_reach *reach, u64 addr, u64 size);
 
 #endif

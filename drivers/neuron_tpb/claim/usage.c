@@ -6,21 +6,12 @@
 #define PUBLIC_BYTES_STEP   SZ_1M
 #define PUBLIC_RECORDS_STEP 256
 
-static u64 tpb_usage_hbm(const struct tpb_claim *claim)
-{
-	u64 size = 0;
-
-	for (unsigned int i = 0; i < claim->buffer_count; i++)
-		size += claim->buffers[i].size;
-	return size;
-}
-
 struct tpb_usage tpb_usage_exact(const struct tpb_core *core, u64 now_ns)
 {
 	lockdep_assert_held(&core->gate);
 	return (struct tpb_usage){
 		.time_ns = now_ns,
-		.hbm_used = core->owner ? tpb_usage_hbm(core->owner) : 0,
+		.hbm_used = core->owner ? tpb_buffers_used(&core->owner->buffers) : 0,
 		.bytes_copied = core->counters.bytes_copied,
 		.records = READ_ONCE(core->counters.records),
 		.denies = core->counters.denied_reads + core->counters.denied_writes,

@@ -304,6 +304,7 @@ void tpb_core_init(struct tpb_core *core)
 	core->minor = core->tdev->number * TPB_MAX_CORES + core->index;
 	core->soc = arch->core[core->index].soc;
 	core->hbm.addr = arch->core[core->index].hbm_stack + first;
+	core->hbm.firmware = (struct tpb_range){ core->hbm.addr - (first - start), first - start };
 	core->hbm.size = start + share - first;
 	core->hbm.bar_offset = core->index / arch->cores_per_stack * arch->hbm_bar_stride + first;
 	for (unsigned int i = 0; i < NEURON_TPB_ENGINES; i++)

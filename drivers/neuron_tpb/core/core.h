@@ -11,6 +11,7 @@
 #include "core/device.h"
 #include "core/fence.h"
 #include "core/proof.h"
+#include "core/zeros.h"
 #include "events/events.h"
 #include "hw/engine.h"
 
@@ -46,7 +47,7 @@
  * 2. ``tpb_core.gate``. No path holds two, so cores never wait for each other. It is not held
  *    across a user copy, a firmware request or a wait for a program, a reader or a reset.
  * 3. ``tpb_device.root_lock``, or ``tpb_poller.lock`` and then ``tpb_stream.lock``, the
- *    only ones that interrupts take.
+ *    only ones that interrupts take; or the lock of all loans and then ``tpb_buffers.heap_lock``.
  */
 
 struct tpb_claim;
@@ -73,6 +74,9 @@ struct tpb_hbm_share {
 	u64 addr; /* SoC address */
 	u64 size;
 	u64 bar_offset; /* in BAR4 */
+	struct tpb_range firmware; /* what the management firmware keeps right below it, if any */
+	struct tpb_zeros zeros; /* the owner's, under the gate; between owners, the scrub's */
+	atomic_t doubted; /* something outside the core's claims may have overwritten those */
 };
 
 /* How a core differs from a clean one; each engine has its own notes */

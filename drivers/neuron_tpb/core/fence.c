@@ -28,18 +28,29 @@ void tpb_fence_own_ranges(const struct tpb_core *core, struct tpb_range ranges[T
 }
 
 /* No source says which guard the Q7s sit behind, so all get the same entries. */
-void tpb_fence_write_entry(struct tpb_core *core, unsigned int index, struct tpb_range range)
+static void tpb_fence_write_entry(struct tpb_core *core, unsigned int index, struct tpb_range range)
 {
 	tpb_core_assert_held(core);
 	core->fence.entries |= BIT(index);
 	for (unsigned int guard = 0; guard < core->arch->guards; guard++) {
 		const struct tpb_block regs = tpb_guard_regs(core, guard);
 
-		tpb_guard_write_entry(&regs, index, range);
+		tpb_guard_write_entry(&regs, index, range, index != TPB_RANGE_FIRMWARE);
 	}
 
 	if (!range.size && !tpb_link_error(&core->link))
 		core->fence.entries &= ~BIT(index);
+}
+
+/* Writes the @ranges that have a bit in @changed, lowest first, if the fence is installed. */
+void tpb_fence_update(struct tpb_core *core, const struct tpb_range *ranges, unsigned long changed)
+{
+	unsigned int i;
+
+	if (!core->fence.installed)
+		return;
+	for_each_set_bit(i, &changed, NEURON_TPB_FENCE_ENTRIES)
+		tpb_fence_write_entry(core, i, ranges[i]);
 }
 
 void tpb_fence_set_closed(struct tpb_core *core, bool closed)
@@ -66,7 +77,8 @@ void tpb_fence_install(struct tpb_core *core, const struct tpb_range *ranges, un
 		core->fence.seen[i] = tpb_guard_read_denies(&regs);
 	}
 	for (unsigned int i = 0; i < count; i++)
-		tpb_fence_write_entry(core, i, ranges[i]);
+		if (ranges[i].size)
+			tpb_fence_write_entry(core, i, ranges[i]);
 }
 
 /* Puts the guards back to their reset values, which a reset of one core does not do. */

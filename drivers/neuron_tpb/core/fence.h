@@ -11,7 +11,8 @@ struct tpb_core;
 enum {
 	TPB_RANGE_SBUF,
 	TPB_RANGE_EVT_SEM,
-	TPB_OWN_RANGES
+	TPB_OWN_RANGES,
+	TPB_RANGE_FIRMWARE = TPB_OWN_RANGES /* the one that denies */
 };
 
 /* The state of the guards */
@@ -29,7 +30,7 @@ struct tpb_fence {
 
 bool tpb_fence_all(const struct tpb_core *core, bool (*test)(const struct tpb_block *regs));
 void tpb_fence_own_ranges(const struct tpb_core *core, struct tpb_range ranges[TPB_OWN_RANGES]);
-void tpb_fence_write_entry(struct tpb_core *core, unsigned int index, struct tpb_range range);
+void tpb_fence_update(struct tpb_core *core, const struct tpb_range *ranges, unsigned long changed);
 void tpb_fence_set_closed(struct tpb_core *core, bool closed);
 void tpb_fence_install(struct tpb_core *core, const struct tpb_range *ranges, unsigned int count);
 void tpb_fence_remove(struct tpb_core *core);

@@ -19,7 +19,8 @@
 #define ENTRY_WRITES_PASS BIT(30)
 #define ENTRY_READS_PASS  BIT(29)
 #define ENTRY_ANY_MASTER  BIT(28)
-#define ENTRY_ALLOW	  (ENTRY_VALID | ENTRY_WRITES_PASS | ENTRY_READS_PASS | ENTRY_ANY_MASTER)
+#define ENTRY_DENY	  (ENTRY_VALID | ENTRY_ANY_MASTER)
+#define ENTRY_ALLOW	  (ENTRY_DENY | ENTRY_WRITES_PASS | ENTRY_READS_PASS)
 /* Word 5 */
 #define ENTRY_INDEX GENMASK(31, 24)
 
@@ -31,29 +32,31 @@ bool tpb_guard_shows_signature(const struct tpb_block *regs)
 	       tpb_read(regs, GUARD_SPARE_ONES) == U32_MAX;
 }
 
-static void tpb_guard_stage(const struct tpb_block *regs, struct tpb_range range)
+static void tpb_guard_stage(const struct tpb_block *regs, struct tpb_range range, u32 verdict)
 {
 	u64 ignored = range.size ? range.size - 1 : 0;
 
 	tpb_post(regs, GUARD_ENTRY_WORD(0), lower_32_bits(range.addr));
-	tpb_post(regs, GUARD_ENTRY_WORD(1),
-		 range.size ? ENTRY_ALLOW | upper_32_bits(range.addr) : 0);
+	tpb_post(regs, GUARD_ENTRY_WORD(1), range.size ? verdict | upper_32_bits(range.addr) : 0);
 	tpb_post(regs, GUARD_ENTRY_WORD(2), lower_32_bits(ignored));
 	tpb_post(regs, GUARD_ENTRY_WORD(3), upper_32_bits(ignored));
 	tpb_post(regs, GUARD_ENTRY_WORD(4), 0);
 }
 
-/* An empty @range makes the entry invalid. */
-void tpb_guard_write_entry(const struct tpb_block *regs, unsigned int index, struct tpb_range range)
+/* An empty @range makes the entry invalid. Of those that match, the lowest is assumed to win. */
+void tpb_guard_write_entry(const struct tpb_block *regs, unsigned int index, struct tpb_range range,
+			   bool passes)
 {
+	u32 verdict = passes ? ENTRY_ALLOW : ENTRY_DENY;
+
 	if (tpb_link_error(regs->link))
 		return;
 
 	/* Entries cannot be read back, so even the first commit needs its words staged twice. */
-	tpb_guard_stage(regs, range);
+	tpb_guard_stage(regs, range, verdict);
 	tpb_link_check(regs->link);
 	tpb_twice(regs->link) {
-		tpb_guard_stage(regs, range);
+		tpb_guard_stage(regs, range, verdict);
 		tpb_post(regs, GUARD_ENTRY_WORD(5), FIELD_PREP(ENTRY_INDEX, index));
 	}
 }

@@ -15,8 +15,8 @@ struct tpb_denies {
 };
 
 bool tpb_guard_shows_signature(const struct tpb_block *regs);
-void tpb_guard_write_entry(const struct tpb_block *regs, unsigned int index,
-			   struct tpb_range range);
+void tpb_guard_write_entry(const struct tpb_block *regs, unsigned int index, struct tpb_range range,
+			   bool passes);
 void tpb_guard_set_closed(const struct tpb_block *regs, bool closed);
 bool tpb_guard_try_to_close(const struct tpb_block *regs);
 struct tpb_denies tpb_guard_read_denies(const struct tpb_block *regs);

@@ -75,6 +75,11 @@ static inline u64 tpb_windows_remove(struct tpb_windows *windows, unsigned int n
 	return span;
 }
 
+void tpb_windows_forget(struct tpb_windows *windows, unsigned int number)
+{
+	tpb_windows_remove(windows, number);
+}
+
 /*
  * Notes all of @batch in @windows, or none. No source says which of two windows wins, so they must
  * not overlap for any one requester. If two do, returns false with the position in @batch
@@ -129,7 +134,8 @@ static void tpb_window_post(const struct tpb_block *file, const struct neuron_tp
 /*
  * The window is live between the writes of its two words, and the wrong pair of words is another
  * core's SBUF or the management firmware's HBM. The low word of the core's own SBUF is safe with
- * any high word that a target can have: it gives that SBUF, or the core's own share of HBM.
+ * the high word of any target of its own: it gives that SBUF, or the core's own share of HBM. On
+ * the way to or from an import it gives the lender's share, and only the fence guards that.
  */
 static void tpb_window_point(const struct tpb_block *regs, u32 reg, u64 target, u64 sbuf)
 {

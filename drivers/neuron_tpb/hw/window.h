@@ -18,6 +18,7 @@ struct tpb_windows {
 
 bool tpb_windows_place(struct tpb_windows *windows, const struct neuron_tpb_window *batch,
 		       unsigned int count, u16 *item, u16 *in_the_way);
+void tpb_windows_forget(struct tpb_windows *windows, unsigned int number);
 void tpb_windows_park(const struct tpb_block *regs, const struct tpb_arch *arch, u64 sbuf);
 void tpb_windows_write(const struct tpb_block *file, const struct tpb_arch *arch, u64 sbuf,
 		       const struct neuron_tpb_window *batch, unsigned int count);
