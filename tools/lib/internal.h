@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <sys/ioctl.h>
 
+#include "buffers.h"
 #include "neuron-tpb.h"
 #include "ranges.h"
 
@@ -30,8 +31,7 @@ enum {
 	MAPPING_RING,
 	MAPPING_EVT_SEM,
 	MAPPING_SBUF,
-	MAPPING_HBM,
-	MAPPINGS = MAPPING_HBM + NEURON_TPB_MAX_HBM_BUFFERS,
+	MAPPINGS,
 };
 
 struct ntpb_core {
@@ -42,6 +42,7 @@ struct ntpb_core {
 	uint64_t spin_ns; /* accessed atomically */
 	pthread_mutex_t mappings_lock;
 	struct ntpb_mapping mappings[MAPPINGS];
+	struct ntpb_buffers buffers; /* under mappings_lock too */
 	struct ntpb_ranges registered;
 	struct ntpb_module *module; /* set once, at the first load */
 };
@@ -74,7 +75,12 @@ bool ntpb_q7s_lack_nx(struct ntpb_core *core);
 
 int ntpb_map(struct ntpb_core *core, unsigned int which, uint64_t offset, uint64_t size,
 	     void **addr);
+int ntpb_map_buffer(struct ntpb_core *core, const struct ntpb_buffer *buffer, uint64_t offset,
+		    void **addr);
+void ntpb_forget_buffer(struct ntpb_core *core, unsigned int index);
 void ntpb_unmap_all(struct ntpb_core *core);
+/* Asks the driver only about a buffer that the handle has not met. The entry lasts until its free. */
+int ntpb_buffer_find(struct ntpb_core *core, unsigned int index, struct ntpb_known_buffer **known);
 
 /* Names host memory to the driver: by its registration, if one serves, or else by its address. */
 struct neuron_tpb_place ntpb_host_place(struct ntpb_core *core, const void *host, size_t size,

@@ -1,72 +1,56 @@
 // SPDX-License-Identifier: MIT
-/* A handle's mappings: each is made once, and lasts until the handle is closed. */
+/* A handle's mappings: each is made once, and lasts until its buffer or the handle goes. */
+#include <stdlib.h>
 #include <sys/mman.h>
 
 #include "internal.h"
 
-/* So that ntpb_copy_to() and ntpb_copy_from() can name its addresses to the driver */
-static int remember(struct ntpb_core *core, unsigned int which, void *addr, size_t size)
+/* With @place, ntpb_copy_to() and ntpb_copy_from() can name the addresses to the driver. */
+static int map_once(struct ntpb_core *core, uint64_t offset, uint64_t size,
+		    const struct neuron_tpb_place *place, void **mapping)
 {
-	struct ntpb_range range = { (uintptr_t)addr, size, core, .space = NEURON_TPB_SPACE_SBUF };
-
-	if (which < MAPPING_SBUF)
-		return 0;
-	if (which >= MAPPING_HBM) {
-		range.space = NEURON_TPB_SPACE_HBM;
-		range.index = which - MAPPING_HBM;
-	}
-	return ntpb_ranges_add(&ntpb_chip_mappings, &range);
-}
-
-static void unmap(const struct ntpb_mapping *mapping)
-{
-	ntpb_ranges_remove(&ntpb_chip_mappings, mapping->addr, NULL);
-	munmap(mapping->addr, mapping->size);
-}
-
-static int map_once(struct ntpb_core *core, unsigned int which, uint64_t offset, uint64_t size)
-{
-	int protection = which == MAPPING_RING ? PROT_READ : PROT_READ | PROT_WRITE;
+	int protection = offset == NEURON_TPB_MMAP_RING ? PROT_READ : PROT_READ | PROT_WRITE;
 	void *addr;
-	int err;
+	int err = 0;
 
-	if (core->mappings[which].addr)
+	if (*mapping)
 		return 0;
 	if ((size_t)size != size)
 		return -ENOMEM;
 	addr = mmap(NULL, size, protection, MAP_SHARED, core->fd, (off_t)offset);
 	if (addr == MAP_FAILED)
 		return -errno;
-	err = remember(core, which, addr, size);
+	if (place) {
+		struct ntpb_range range = { (uintptr_t)addr, size, core, .space = place->space,
+					    .index = place->index };
+
+		err = ntpb_ranges_add(&ntpb_chip_mappings, &range);
+	}
 	if (err)
 		munmap(addr, size);
 	else
-		core->mappings[which] = (struct ntpb_mapping){ addr, size };
+		*mapping = addr;
 	return err;
 }
 
-int ntpb_map(struct ntpb_core *core, unsigned int which, uint64_t offset, uint64_t size,
-	     void **addr)
+static void unmap(void *mapping, size_t size)
 {
-	static const char *const names[] = {
-		[MAPPING_RING] = "the ring",
-		[MAPPING_EVT_SEM] = "the semaphores",
-		[MAPPING_SBUF] = "SBUF",
-		[MAPPING_HBM] = "the HBM buffer",
-	};
-	const char *name = names[ntpb_saturate(which, MAPPING_HBM)];
-	int err;
+	if (!mapping)
+		return;
+	ntpb_ranges_remove(&ntpb_chip_mappings, mapping, NULL);
+	munmap(mapping, size);
+}
 
-	*addr = NULL;
-	if (which != MAPPING_RING && !(core->info.access & NEURON_TPB_ACCESS_OWNER))
-		return ntpb_refuse(EBADF, NEURON_TPB_WHY_NOT_OWNER,
-				   "%s: cannot map %s as an observer; claim the core", core->name,
-				   name);
+static int check_owner(const struct ntpb_core *core, const char *name)
+{
+	if (core->info.access & NEURON_TPB_ACCESS_OWNER)
+		return 0;
+	return ntpb_refuse(EBADF, NEURON_TPB_WHY_NOT_OWNER,
+			   "%s: cannot map %s as an observer; claim the core", core->name, name);
+}
 
-	pthread_mutex_lock(&core->mappings_lock);
-	err = map_once(core, which, offset, size);
-	*addr = core->mappings[which].addr;
-	pthread_mutex_unlock(&core->mappings_lock);
+static int explain(const struct ntpb_core *core, const char *name, int err)
+{
 	if (err) {
 		ntpb_fail(-err, "%s: cannot map %s: ", core->name, name);
 		ntpb_explain_errno(-err);
@@ -74,11 +58,72 @@ int ntpb_map(struct ntpb_core *core, unsigned int which, uint64_t offset, uint64
 	return err;
 }
 
+int ntpb_map(struct ntpb_core *core, unsigned int which, uint64_t offset, uint64_t size,
+	     void **addr)
+{
+	static const struct neuron_tpb_place sbuf = { .space = NEURON_TPB_SPACE_SBUF };
+	static const char *const names[] = {
+		[MAPPING_RING] = "the ring",
+		[MAPPING_EVT_SEM] = "the semaphores",
+		[MAPPING_SBUF] = "SBUF",
+	};
+	struct ntpb_mapping *mapping = &core->mappings[which];
+	int err = which == MAPPING_RING ? 0 : check_owner(core, names[which]);
+
+	*addr = NULL;
+	if (err)
+		return err;
+
+	pthread_mutex_lock(&core->mappings_lock);
+	if (!mapping->addr)
+		mapping->size = size;
+	err = map_once(core, offset, size, which == MAPPING_SBUF ? &sbuf : NULL, &mapping->addr);
+	*addr = mapping->addr;
+	pthread_mutex_unlock(&core->mappings_lock);
+	return explain(core, names[which], err);
+}
+
+int ntpb_map_buffer(struct ntpb_core *core, const struct ntpb_buffer *buffer, uint64_t offset,
+		    void **addr)
+{
+	const struct neuron_tpb_place place = { NEURON_TPB_SPACE_HBM, buffer->index, 0 };
+	int err = check_owner(core, "the HBM buffer");
+	struct ntpb_known_buffer *known;
+
+	if (err)
+		return err;
+
+	pthread_mutex_lock(&core->mappings_lock);
+	known = ntpb_buffers_add(&core->buffers, buffer);
+	err = known ? map_once(core, offset, buffer->size, &place, &known->mapping) : -ENOMEM;
+	if (!err)
+		*addr = known->mapping;
+	pthread_mutex_unlock(&core->mappings_lock);
+	return explain(core, "the HBM buffer", err);
+}
+
+static void drop_buffer(struct ntpb_known_buffer *known)
+{
+	unmap(known->mapping, known->buffer.size);
+	free(known);
+}
+
+void ntpb_forget_buffer(struct ntpb_core *core, unsigned int index)
+{
+	struct ntpb_known_buffer *known;
+
+	pthread_mutex_lock(&core->mappings_lock);
+	known = ntpb_buffers_remove(&core->buffers, index);
+	pthread_mutex_unlock(&core->mappings_lock);
+	if (known)
+		drop_buffer(known);
+}
+
 void ntpb_unmap_all(struct ntpb_core *core)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(core->mappings); i++)
-		if (core->mappings[i].addr)
-			unmap(&core->mappings[i]);
+		unmap(core->mappings[i].addr, core->mappings[i].size);
+	ntpb_buffers_clear(&core->buffers, drop_buffer);
 }
 
 int ntpb_sbuf_map(struct ntpb_core *core, void **memory)

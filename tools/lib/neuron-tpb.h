@@ -251,13 +251,31 @@ struct ntpb_buffer {
 	uint64_t size; /* as rounded up */
 };
 
+/* A buffer of zeros. The size is rounded up to a power of two that one window covers exactly. */
 int ntpb_hbm_alloc(struct ntpb_core *core, uint64_t size, struct ntpb_buffer *buffer);
+/* The same, rounded up to a page and no further, and aligned to a power of two; 1 is a page. */
+int ntpb_hbm_alloc_aligned(struct ntpb_core *core, uint64_t size, uint64_t align,
+			   struct ntpb_buffer *buffer);
+/* Also for an import. Unmaps the buffer; copies that are queued still finish. */
+int ntpb_hbm_free(struct ntpb_core *core, unsigned int index);
 int ntpb_hbm_query(struct ntpb_core *core, unsigned int index, struct ntpb_buffer *buffer);
+/* Find the first buffer from an index on, or the one at a SoC address. They give 1, or 0 for none. */
+int ntpb_hbm_next(struct ntpb_core *core, unsigned int index, struct ntpb_buffer *buffer);
+int ntpb_hbm_at(struct ntpb_core *core, uint64_t addr, struct ntpb_buffer *buffer);
+
+/* Gives a dma-buf's descriptor, which any process can import on another core of the same chip. */
+int ntpb_hbm_export(struct ntpb_core *core, unsigned int index);
+/*
+ * The buffer gets an index of this core's, and keeps its SoC address. The descriptor may be closed.
+ * There is room for 9 buffers from ntpb_hbm_alloc(), and for fewer of other shapes. Once the claim
+ * that allocated it has ended, calls that name it fail with -ESTALE.
+ */
+int ntpb_hbm_import(struct ntpb_core *core, int fd, struct ntpb_buffer *buffer);
 
 /*
- * A mapping lasts until ntpb_close(), and asking again gives the same one. Touching SBUF or the
- * semaphores' page makes the driver reset the core after the claim. Access raises SIGBUS once the
- * claim has ended.
+ * A mapping lasts until ntpb_close() or its buffer's free, and asking again gives the same one.
+ * Touching SBUF or the semaphores' page makes the driver reset the core after the claim. Access
+ * raises SIGBUS once the claim has ended.
  */
 int ntpb_hbm_map(struct ntpb_core *core, unsigned int index, void **memory);
 int ntpb_sbuf_map(struct ntpb_core *core, void **memory);

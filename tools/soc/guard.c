@@ -16,7 +16,7 @@ void soc_guard_close(struct soc_guard *guard)
 }
 
 /* An entry covers a naturally aligned power of two, so other ranges take several. */
-bool soc_guard_allow(struct soc_guard *guard, uint64_t base, uint64_t size)
+static bool add_entries(struct soc_guard *guard, uint64_t base, uint64_t size, bool pass)
 {
 	struct soc_guard grown = *guard;
 
@@ -31,8 +31,8 @@ bool soc_guard_allow(struct soc_guard *guard, uint64_t base, uint64_t size)
 			.address = base,
 			.ignore = piece - 1,
 			.valid = true,
-			.read_pass = true,
-			.write_pass = true,
+			.read_pass = pass,
+			.write_pass = pass,
 			.any_id = true,
 		};
 		base += piece;
@@ -42,6 +42,16 @@ bool soc_guard_allow(struct soc_guard *guard, uint64_t base, uint64_t size)
 		return false;
 	*guard = grown;
 	return true;
+}
+
+bool soc_guard_allow(struct soc_guard *guard, uint64_t base, uint64_t size)
+{
+	return add_entries(guard, base, size, true);
+}
+
+bool soc_guard_deny(struct soc_guard *guard, uint64_t base, uint64_t size)
+{
+	return add_entries(guard, base, size, false);
 }
 
 static uint64_t redirect(const struct soc_guard *guard, const struct soc_guard_entry *entry,

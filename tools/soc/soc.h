@@ -81,6 +81,7 @@ void soc_guard_open(struct soc_guard *guard);
 void soc_guard_close(struct soc_guard *guard);
 /* False if the range does not fit the entries that are left. */
 bool soc_guard_allow(struct soc_guard *guard, uint64_t base, uint64_t size);
+bool soc_guard_deny(struct soc_guard *guard, uint64_t base, uint64_t size);
 
 /*
  * One transaction through a user remapper. *@entry is the entry that decided, or -1

@@ -11,9 +11,6 @@
 #include "commands/commands.h"
 #include "core/core.h"
 
-/* Scripts take 3 to 9 for their own redirections. */
-#define LOWEST_CLAIM_FD 20
-
 #define CORES_VARIABLE "NEURON_TPB_CORES"
 
 /* The first core is the one that commands act on. */
@@ -22,7 +19,7 @@ static void export_claims(struct ntpb_core *const *cores)
 	char *fds = NULL, *names = NULL;
 
 	for (struct ntpb_core *const *core = cores; *core; core++) {
-		int fd = fcntl(ntpb_fd(*core), F_DUPFD, LOWEST_CLAIM_FD);
+		int fd = fcntl(ntpb_fd(*core), F_DUPFD, LOWEST_PASSED_FD);
 		char number[16];
 
 		snprintf(number, sizeof(number), "%d", fd);
@@ -58,7 +55,7 @@ static void claim_cores(const struct args *args, struct ntpb_core **cores)
 		cores[0] = claim_core(args->words[0]);
 }
 
-static _Noreturn void become(char *const *command)
+_Noreturn void become(char *const *command)
 {
 	execvp(command[0], command);
 	if (errno != ENOENT)

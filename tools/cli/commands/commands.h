@@ -12,4 +12,10 @@ extern const struct command list_commands[], info_commands[], claim_commands[], 
 	explain_commands[], doctor_commands[], bind_commands[], cam_commands[], extract_commands[],
 	stock_commands[], cdi_commands[], gres_commands[], top_commands[];
 
+/* For descriptors that a command inherits. Scripts take 3 to 9 for their own redirections. */
+#define LOWEST_PASSED_FD 20
+
+/* Runs @command in place of this program. */
+_Noreturn void become(char *const *command);
+
 #endif

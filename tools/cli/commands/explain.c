@@ -36,6 +36,19 @@ static void read_pool_windows(struct ntpb_core *core, struct soc_core *model)
 		};
 }
 
+/* The driver lists an entry without the management firmware's HBM, which another one denies. */
+static void allow_range(struct soc_guard *guard, struct neuron_tpb_range range)
+{
+	uint64_t whole = 1, kept;
+
+	while (whole < range.size)
+		whole *= 2;
+	kept = range.size ? whole - range.size : 0;
+	if (kept)
+		soc_guard_deny(guard, range.addr - kept, kept);
+	soc_guard_allow(guard, range.addr - kept, range.size + kept);
+}
+
 static void read_fence(struct ntpb_core *core, struct soc_guard *guard)
 {
 	struct neuron_tpb_range ranges[NEURON_TPB_FENCE_ENTRIES];
@@ -48,7 +61,7 @@ static void read_fence(struct ntpb_core *core, struct soc_guard *guard)
 	soc_guard_close(guard);
 	check(ntpb_fence_get(core, ranges));
 	for (size_t i = 0; i < ARRAY_SIZE(ranges); i++)
-		soc_guard_allow(guard, ranges[i].addr, ranges[i].size);
+		allow_range(guard, ranges[i]);
 	/* A free core has no entries, so answer with what every claim may touch. */
 	if (!guard->entry[0].valid) {
 		soc_guard_allow(guard, info->sbuf_addr, info->sbuf_size);

@@ -19,11 +19,28 @@ char *split_offset(const char *text, uint64_t *offset)
 	return format("%.*s", (int)length, text);
 }
 
+unsigned int parse_buffer(struct ntpb_core *core, const char *name, struct ntpb_buffer *buffer)
+{
+	unsigned int index;
+	int result;
+
+	if (strncasecmp(name, "hbm:", 4) != 0)
+		die(EXIT_USAGE, "'%s' is not a buffer; give hbm:N, as 'neuron-tpb hbm list' shows",
+		    name);
+	index = parse_number(name + 4, "HBM buffer", UINT32_MAX);
+	result = ntpb_hbm_query(core, index, buffer ?: &(struct ntpb_buffer){});
+	if (result == -EINVAL)
+		die(EXIT_USAGE, "the claim has no buffer %s; 'neuron-tpb hbm alloc SIZE' makes one",
+		    name);
+	/* A revoked import still has a name, under which it can be freed. */
+	if (result != -ESTALE || buffer)
+		check(result);
+	return index;
+}
+
 static uint64_t parse_base(struct ntpb_core *core, const char *name)
 {
 	struct ntpb_buffer buffer;
-	unsigned int index;
-	int result;
 
 	if (isdigit((unsigned char)*name))
 		return parse_number(name, "address", MAX_SOC_ADDRESS);
@@ -34,12 +51,7 @@ static uint64_t parse_base(struct ntpb_core *core, const char *name)
 	if (strncasecmp(name, "hbm:", 4) != 0)
 		die(EXIT_USAGE, "'%s' is not an address; give " ADDRESS_HELP, name);
 
-	index = parse_number(name + 4, "HBM buffer", NEURON_TPB_MAX_HBM_BUFFERS - 1);
-	result = ntpb_hbm_query(core, index, &buffer);
-	if (result == -EINVAL)
-		die(EXIT_USAGE, "the claim has no buffer %s; 'neuron-tpb hbm alloc SIZE' makes one",
-		    name);
-	check(result);
+	parse_buffer(core, name, &buffer);
 	return buffer.addr;
 }
 
@@ -69,13 +81,10 @@ bool find_region(struct ntpb_core *core, uint64_t address, struct region *region
 	*region = (struct region){ REGION_EVT_SEM, 0, info->evt_sem_addr, NEURON_TPB_EVT_SEM_SIZE };
 	if (contains(region, address))
 		return true;
-	for (unsigned int index = 0; index < info->hbm_buffers; index++) {
-		check(ntpb_hbm_query(core, index, &buffer));
-		*region = (struct region){ REGION_HBM, index, buffer.addr, buffer.size };
-		if (contains(region, address))
-			return true;
-	}
-	return false;
+	if (!info->hbm_buffers || !check(ntpb_hbm_at(core, address, &buffer)))
+		return false;
+	*region = (struct region){ REGION_HBM, buffer.index, buffer.addr, buffer.size };
+	return true;
 }
 
 struct label address_label(struct ntpb_core *core, uint64_t address)

@@ -29,6 +29,8 @@ struct label {
 
 /* Cuts +OFFSET off a copy of @text, which it returns. */
 char *split_offset(const char *text, uint64_t *offset);
+/* Gives the N of hbm:N, and describes that buffer unless @buffer is NULL. */
+unsigned int parse_buffer(struct ntpb_core *core, const char *name, struct ntpb_buffer *buffer);
 uint64_t parse_address(struct ntpb_core *core, const char *text);
 bool find_region(struct ntpb_core *core, uint64_t address, struct region *region);
 
