@@ -121,6 +121,24 @@ void *host_memory(size_t size, bool huge);
 
 #define RUN(...) run((const char *[]){ __VA_ARGS__, NULL })
 
+/* footprint.c */
+
+long free_kib(void);
+
+/* waking.c */
+
+/* A way to hear that a semaphore has reached a value */
+struct waiter {
+	uint32_t (*read)(unsigned int semaphore);
+	void (*wait)(unsigned int semaphore, uint32_t value);
+	/* If the wait leaves a record, takes that, and returns when the chip sent it. */
+	uint64_t (*take)(unsigned int semaphore, uint32_t value);
+	bool spins;
+};
+
+/* Reports the mean nanoseconds until it knows, and as KEY_cpu the per cent spent awake. */
+void measure_waiter(const char *key, const struct waiter *waiter);
+
 /* The span of a sample that is one bare ioctl */
 static inline void meter_ioctl(int fd, unsigned long request, void *arg)
 {

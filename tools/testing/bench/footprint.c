@@ -3,7 +3,7 @@
 #include "bench.h"
 
 /* Free pages lie in the zones and in the CPU's own lists. */
-static long free_kib(void)
+long free_kib(void)
 {
 	long pages = 0, number;
 	char line[128];

@@ -6,6 +6,9 @@ BENCH=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
 # shellcheck source-path=SCRIPTDIR/../rig
 . "$BENCH/../rig/common.sh"
 
+# The guest's usual security modules, less one that warns when AWS's driver probes
+LSMS_BUT_IPE=landlock,lockdown,yama,loadpin,safesetid,integrity,apparmor,selinux,smack,tomoyo,bpf
+
 # chosen_rows [KEY-OR-GROUP...]: the headings, and those rows or all. Each row gets two more
 # fields: its guest, and its key as the group knows it.
 chosen_rows()
@@ -45,6 +48,7 @@ boot()
 		iommu) options+=(--iommu) ;;
 		big) options+=(--memory 4G) ;;
 		unloaded) options+=(--no-driver) ;;
+		peer) options+=(--copy "$PEER_KO:peer.ko" --append "lsm=$LSMS_BUT_IPE") ;;
 		x16) devices=16 ;;
 		*) die "'$word' describes no guest" ;;
 		esac

@@ -44,12 +44,19 @@ function rise(key, alone, crowded)
 	return sprintf("%+.1f%%", 100 * (crowded / alone - 1))
 }
 
+# How many times our figure AWS's is, if that was measured
+function ratio(peer, ours)
+{
+	return peer == "" || ours + 0 == 0 ? "" : shown(peer / ours) "x"
+}
+
 # The present row, for the figure that its group calls "name"
-function judge(key, name,    at, floor, crowded)
+function judge(key, name,    at, floor, crowded, peer)
 {
 	at = $9 SUBSEP name
 	floor = figure[$9, "floor_" name]
 	crowded = figure[$9 "_x16", name]
+	peer = figure["cayman", "peer_" name]
 	if (figure[at] == "") {
 		fail(key " was not measured")
 		return
@@ -64,17 +71,19 @@ function judge(key, name,    at, floor, crowded)
 	note(key "_writes", writes[at])
 	note(key "_x16", crowded)
 	note("floor_" key, floor)
+	note("peer_" key, peer)
 
 	if (heading)
-		printf "\n" LINE, "key", "ours", "reads", "writes", "floor", "AWS", "target", "budget",
-		       "x16", heading
+		printf "\n" LINE, "key", "ours", "reads", "writes", "floor", "AWS", "ratio", "target",
+		       "budget", "x16", heading
 	heading = ""
 	printf LINE, key, shown(figure[at]), shown(reads[at]), shown(writes[at]), shown(floor),
-	       shown($7), shown($3), shown($4), rise(key, figure[at], crowded), $8
+	       shown(peer == "" ? $7 : peer), ratio(peer, figure[at]), shown($3), shown($4),
+	       rise(key, figure[at], crowded), $8
 }
 
 BEGIN {
-	LINE = "%-24s %11s %6s %9s %10s %10s %9s %10s %6s  %s\n"
+	LINE = "%-24s %11s %6s %9s %10s %10s %7s %9s %10s %6s  %s\n"
 }
 
 !judging {

@@ -15,9 +15,6 @@
 /* Spinning is slow to emulate. */
 #define SPUN_EVENTS 8
 
-/* Returns as the waiter learns that the semaphore has reached the value. */
-typedef void wait_fn(unsigned int semaphore, uint32_t value);
-
 struct sums {
 	double latency_ns;
 	double idle_ns;
@@ -27,6 +24,14 @@ struct sums {
 
 static struct ntpb_ring *ring;
 static int epoll;
+
+static uint32_t read_semaphore(unsigned int semaphore)
+{
+	uint32_t value;
+
+	must(ntpb_sem_get(core, semaphore, &value));
+	return value;
+}
 
 static void wait_in_ring(unsigned int semaphore, uint32_t value)
 {
@@ -48,7 +53,6 @@ static void wait_for_semaphore(unsigned int semaphore, uint32_t value)
 	must(ntpb_sem_wait(core, semaphore, value, PATIENCE_NS, NULL));
 }
 
-/* Returns when the chip sent it. */
 static uint64_t take_record(unsigned int semaphore, uint32_t value)
 {
 	const struct neuron_tpb_record *record;
@@ -62,41 +66,39 @@ static uint64_t take_record(unsigned int semaphore, uint32_t value)
 	return sent;
 }
 
-/* Returns when the waiter knew, less the record's own time if there is a ring. */
-static uint64_t receive(wait_fn *wait, unsigned int semaphore, uint32_t value)
+/* Returns when the waiter knew, less the record's own time if there is one. */
+static uint64_t receive(const struct waiter *waiter, unsigned int semaphore, uint32_t value)
 {
 	uint64_t now;
 
 	if (profiling)
 		meter_start();
-	wait(semaphore, value);
+	waiter->wait(semaphore, value);
 	now = __rdtsc();
 	if (profiling)
 		meter_stop();
-	return ring ? now - take_record(semaphore, value) : now;
+	return waiter->take ? now - waiter->take(semaphore, value) : now;
 }
 
-static void run_stream(wait_fn *wait, unsigned int events, struct sums *sums)
+static void run_stream(const struct waiter *waiter, unsigned int events, struct sums *sums)
 {
 	uint64_t period_ns = NTPB_MILLISECOND - SPREAD_NS / 2 + draw(SPREAD_NS);
 	unsigned int semaphore = draw(NEURON_TPB_SEMAPHORES);
-	struct mmio mmio;
+	uint32_t value = waiter->read(semaphore);
+	struct mmio mmio = model_mmio();
 	uint64_t start, idle_ns;
-	uint32_t value;
 
-	must(ntpb_sem_get(core, semaphore, &value));
-	mmio = model_mmio();
 	model_request_bursts(semaphore, 1, WARM_UP + events, period_ns);
 	/* Asleep, the guest would leap ahead until QEMU has taken up the request. */
 	for (uint32_t seen = value; seen == value && !profiling; mmio.reads++)
-		must(ntpb_sem_get(core, semaphore, &seen));
+		seen = waiter->read(semaphore);
 	for (unsigned int i = 0; i < WARM_UP; i++)
-		receive(wait, semaphore, ++value);
+		receive(waiter, semaphore, ++value);
 
 	idle_ns = meter_idle_ns();
 	start = __rdtsc();
 	for (unsigned int i = 0; i < events; i++)
-		sums->latency_ns += receive(wait, semaphore, ++value);
+		sums->latency_ns += receive(waiter, semaphore, ++value);
 	sums->total_ns += __rdtsc() - start;
 	sums->idle_ns += meter_idle_ns() - idle_ns;
 
@@ -104,34 +106,33 @@ static void run_stream(wait_fn *wait, unsigned int events, struct sums *sums)
 	sums->mmio.reads += mmio.reads * events / (WARM_UP + events);
 	sums->mmio.writes += mmio.writes * events / (WARM_UP + events);
 	/* Without records, the last event's time gives those of all. */
-	if (!ring)
+	if (!waiter->take)
 		sums->latency_ns -= events *
 				    (model_get("burst-time-ns") - (events - 1) * period_ns / 2.0);
 }
 
-/* Gives the per cent of the time that the CPU was awake. */
-static double run_streams(wait_fn *wait, unsigned int events, struct sums *sums)
+void measure_waiter(const char *key, const struct waiter *waiter)
 {
-	srandom(seed);
-	for (unsigned int i = 0; i < (profiling ? 1 : STREAMS); i++)
-		run_stream(wait, events, sums);
-	return 100 - 100 * sums->idle_ns / sums->total_ns;
-}
-
-static void measure_wait(const char *key, wait_fn *wait, uint64_t spin_ns)
-{
-	unsigned int events = profiling ? 1 : spin_ns ? SPUN_EVENTS : EVENTS;
+	unsigned int events = profiling ? 1 : waiter->spins ? SPUN_EVENTS : EVENTS;
+	unsigned int streams = profiling ? 1 : STREAMS;
 	struct sums sums = {};
 	char cpu_key[32];
-	double cpu;
 
 	snprintf(cpu_key, sizeof(cpu_key), "%s_cpu", key);
 	if (!row_begin(key) && !wanted(cpu_key))
 		return;
-	ntpb_set_spin(core, spin_ns);
-	cpu = run_streams(wait, events, &sums);
-	row_end(key, sums.latency_ns, sums.mmio, events * (profiling ? 1 : STREAMS));
-	report(cpu_key, cpu);
+	srandom(seed);
+	for (unsigned int i = 0; i < streams; i++)
+		run_stream(waiter, events, &sums);
+	row_end(key, sums.latency_ns, sums.mmio, events * streams);
+	report(cpu_key, 100 - 100 * sums.idle_ns / sums.total_ns);
+}
+
+static void measure_wait(const char *key, void (*wait)(unsigned int, uint32_t), bool spins)
+{
+	ntpb_set_spin(core, spins ? NEURON_TPB_MAX_SPIN_NS : 0);
+	measure_waiter(key,
+		       &(struct waiter){ read_semaphore, wait, ring ? take_record : NULL, spins });
 }
 
 static void floor_wake(unsigned int n)
@@ -147,17 +148,17 @@ GROUP(waking)
 {
 	claim();
 	ring = NULL;
-	measure_wait("wake_sem", wait_for_semaphore, 0);
-	measure_wait("wake_sem_spin", wait_for_semaphore, NEURON_TPB_MAX_SPIN_NS);
+	measure_wait("wake_sem", wait_for_semaphore, false);
+	measure_wait("wake_sem_spin", wait_for_semaphore, true);
 
 	must(ntpb_ring_map(core, 0, &ring));
-	measure_wait("wake", wait_in_ring, 0);
-	measure_wait("wake_spin", wait_in_ring, NEURON_TPB_MAX_SPIN_NS);
+	measure_wait("wake", wait_in_ring, false);
+	measure_wait("wake_spin", wait_in_ring, true);
 
 	epoll = epoll_create1(EPOLL_CLOEXEC);
 	if (epoll_ctl(epoll, EPOLL_CTL_ADD, core_fd, &(struct epoll_event){ .events = EPOLLIN }))
 		err(1, "epoll");
-	measure_wait("wake_epoll", wait_in_epoll, 0);
+	measure_wait("wake_epoll", wait_in_epoll, false);
 	close(epoll);
 	unclaim();
 

@@ -18,10 +18,7 @@
 #define SLOT	  0xd0000000
 #define SET_PATH  "neuron_tpb/cayman/" FLOOR_SET "/"
 
-static const u16 status_registers[FLOOR_STATUS_WORDS] = {
-	0x0000, 0x0004, 0x0008, 0x0014, 0x1060, 0x1080, 0x1220, 0x4000, 0x4004, 0x3000,
-	0x3004, 0x3008, 0x300c, 0x3010, 0x3014, 0x3018, 0x301c, 0x3020, 0x3024,
-};
+static const u16 status_registers[FLOOR_STATUS_WORDS] = FLOOR_STATUS_REGISTERS;
 
 static struct pci_dev *pdev;
 static void __iomem *slot;

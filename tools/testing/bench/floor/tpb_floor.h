@@ -22,6 +22,13 @@
 #define FLOOR_STATUS_WORDS 19
 #define FLOOR_SET	   "bench"
 
+/* From FLOOR_POOL_REGS */
+#define FLOOR_STATUS_REGISTERS                                                                  \
+	{                                                                                       \
+		0x0000, 0x0004, 0x0008, 0x0014, 0x1060, 0x1080, 0x1220, 0x4000, 0x4004, 0x3000, \
+			0x3004, 0x3008, 0x300c, 0x3010, 0x3014, 0x3018, 0x301c, 0x3020, 0x3024  \
+	}
+
 struct floor_store {
 	__u32 offset;
 	__u32 value;
