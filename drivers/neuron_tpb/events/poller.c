@@ -4,7 +4,7 @@
 #include "compat.h"
 #include "events/events.h"
 
-#define LOOK_NS	 (35 * NSEC_PER_USEC)
+#define LOOK_NS	 (25 * NSEC_PER_USEC)
 #define ROUND_NS (11 * NSEC_PER_MSEC)
 /* A pass begins no batch after this */
 #define PASS_NS	     (20 * NSEC_PER_USEC)

@@ -11,7 +11,7 @@
  *
  * A queue is in host memory, so a look at its next slot costs one load and no access to the chip.
  * What costs is the timer's interrupt, and therefore the module has only one. It looks at a queue
- * every 35 us for a second after a record or the start of a wait, and otherwise every 11 ms.
+ * every 25 us for a second after a record or the start of a wait, and otherwise every 11 ms.
  *
  * The timer drains one batch from a queue, as the interrupt handler would. A queue that has more
  * goes to its core's work item, and so do all that have records once a pass has used up its time.

@@ -1,12 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Reads each guest's figures and then the chosen rows; prints the table, writes JSON and fails on an
-# excess.
+# Reads each guest's figures and then the chosen rows; prints the table, writes JSON and the
+# tables of the manual, and fails on an excess.
 
 # Three digits for small numbers, and commas for large ones
 function shown(value,    text)
 {
-	if (value ~ /^~/)
-		return "~" shown(substr(value, 2))
 	if (value == "")
 		return ""
 	if (value + 0 < 100)
@@ -51,7 +49,7 @@ function ratio(peer, ours)
 }
 
 # The present row, for the figure that its group calls "name"
-function judge(key, name,    at, floor, crowded, peer)
+function judge(key, name,    at, floor, crowded, peer, cells)
 {
 	at = $9 SUBSEP name
 	floor = figure[$9, "floor_" name]
@@ -80,6 +78,12 @@ function judge(key, name,    at, floor, crowded, peer)
 	printf LINE, key, shown(figure[at]), shown(reads[at]), shown(writes[at]), shown(floor),
 	       shown(peer == "" ? $7 : peer), ratio(peer, figure[at]), shown($3), shown($4),
 	       rise(key, figure[at], crowded), $8
+
+	cells = "``" key "``|" shown(figure[at]) "|" shown(reads[at]) "|" shown(writes[at]) "|"
+	if ($3 != "" || $7 != "")
+		print cells shown($3) "|" shown(peer) "|" ratio(peer, figure[at]) "|" $8 >(tables "/main")
+	else if ($1 !~ /\*/)
+		print cells $8 >(tables "/other")
 }
 
 BEGIN {
