@@ -37,7 +37,7 @@ static int begin_copy(const void *chip, size_t size)
 	return 0;
 }
 
-/* Like an access to a mapping, this is not failed by a signal. The call goes on from where it was. */
+/* Like an access to a mapping, this outlasts signals: the call goes on from where it was. */
 static int submit(struct ntpb_core *core, const struct neuron_tpb_copy_op *op)
 {
 	struct neuron_tpb_copy arg = {

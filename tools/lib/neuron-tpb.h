@@ -502,9 +502,6 @@ int ntpb_csr_read(struct ntpb_core *core, enum neuron_tpb_engine engine, unsigne
 		  unsigned int first, uint32_t *values, unsigned int count);
 
 /* The calls from here on are inline in C. The library has symbols for them too. */
-#ifndef NTPB_INLINE
-#define NTPB_INLINE static inline
-#endif
 
 /*
  * These fill structs that may grow, up to the size that the caller was compiled with. Their symbols
@@ -547,8 +544,8 @@ static inline int ntpb_csr_describe(struct ntpb_core *core, unsigned int csr,
 /* Reports a bad index for the calls below. */
 void ntpb_refuse_index(unsigned int index);
 
-NTPB_INLINE int ntpb_page_store(struct ntpb_sem_page *page, size_t array, unsigned int index,
-				uint32_t value)
+static inline int ntpb_page_store(struct ntpb_sem_page *page, size_t array, unsigned int index,
+				  uint32_t value)
 {
 	if (__builtin_expect(index >= NEURON_TPB_SEMAPHORES, 0)) {
 		ntpb_refuse_index(index);
@@ -558,8 +555,8 @@ NTPB_INLINE int ntpb_page_store(struct ntpb_sem_page *page, size_t array, unsign
 	return 0;
 }
 
-NTPB_INLINE int ntpb_page_load(struct ntpb_sem_page *page, size_t array, unsigned int index,
-			       uint32_t *value)
+static inline int ntpb_page_load(struct ntpb_sem_page *page, size_t array, unsigned int index,
+				 uint32_t *value)
 {
 	if (__builtin_expect(index >= NEURON_TPB_SEMAPHORES, 0)) {
 		ntpb_refuse_index(index);
@@ -569,28 +566,28 @@ NTPB_INLINE int ntpb_page_load(struct ntpb_sem_page *page, size_t array, unsigne
 	return 0;
 }
 
-NTPB_INLINE int ntpb_page_sem_get(struct ntpb_sem_page *page, unsigned int index, uint32_t *value)
+static inline int ntpb_page_sem_get(struct ntpb_sem_page *page, unsigned int index, uint32_t *value)
 {
 	return ntpb_page_load(page, NEURON_TPB_EVT_SEM_GET, index, value);
 }
 
-NTPB_INLINE int ntpb_page_sem_set(struct ntpb_sem_page *page, unsigned int index, uint32_t value)
+static inline int ntpb_page_sem_set(struct ntpb_sem_page *page, unsigned int index, uint32_t value)
 {
 	return ntpb_page_store(page, NEURON_TPB_EVT_SEM_SET, index, value);
 }
 
-NTPB_INLINE int ntpb_page_sem_inc(struct ntpb_sem_page *page, unsigned int index, uint32_t amount)
+static inline int ntpb_page_sem_inc(struct ntpb_sem_page *page, unsigned int index, uint32_t amount)
 {
 	return ntpb_page_store(page, NEURON_TPB_EVT_SEM_INC, index, amount);
 }
 
-NTPB_INLINE int ntpb_page_sem_dec(struct ntpb_sem_page *page, unsigned int index, uint32_t amount)
+static inline int ntpb_page_sem_dec(struct ntpb_sem_page *page, unsigned int index, uint32_t amount)
 {
 	return ntpb_page_store(page, NEURON_TPB_EVT_SEM_DEC, index, amount);
 }
 
 /* Gives 0 or 1. */
-NTPB_INLINE int ntpb_page_event_get(struct ntpb_sem_page *page, unsigned int index)
+static inline int ntpb_page_event_get(struct ntpb_sem_page *page, unsigned int index)
 {
 	uint32_t value = 0;
 	int err = ntpb_page_load(page, NEURON_TPB_EVT_SEM_EVENT, index, &value);
@@ -599,7 +596,7 @@ NTPB_INLINE int ntpb_page_event_get(struct ntpb_sem_page *page, unsigned int ind
 }
 
 /* Any value but 0 sets the event. */
-NTPB_INLINE int ntpb_page_event_set(struct ntpb_sem_page *page, unsigned int index, int value)
+static inline int ntpb_page_event_set(struct ntpb_sem_page *page, unsigned int index, int value)
 {
 	return ntpb_page_store(page, NEURON_TPB_EVT_SEM_EVENT, index, !!value);
 }

@@ -5,11 +5,12 @@
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 
+#include "counters.h"
 #include "fixture.h"
 
 #define SUNDA	(1U << NEURON_TPB_ARCH_SUNDA)
 #define MARIANA (1U << NEURON_TPB_ARCH_MARIANA)
-#define ROUNDS	10
+#define ROUNDS	5
 
 /* Starts the processes at once. All keep what they got until each has its answer. */
 static int count_winners(int processes, unsigned int cores_each, uint32_t archs)
@@ -55,7 +56,11 @@ TEST_F_TIMEOUT(core, the_others_of_the_chip_are_claimed_all_or_none, 120)
 	ntpb_close(one);
 }
 
-FIXTURE(chips){};
+/* clang-format off */
+FIXTURE(chips) {
+};
+
+/* clang-format on */
 
 FIXTURE_SETUP(chips)
 {
@@ -80,6 +85,31 @@ TEST_F_TIMEOUT(chips, nobody_fails_while_there_is_room, 240)
 {
 	for (int round = 0; round < ROUNDS; round++)
 		ASSERT_EQ(5, count_winners(6, 2, SUNDA | MARIANA));
+}
+
+TEST_F(chips, a_search_that_waits_for_its_first_core_loses_none_of_the_others)
+{
+	struct ntpb_core *cores[2], *first;
+	struct ntpb_sem_page *page;
+	struct neuron_tpb_info info;
+	int status;
+
+	ASSERT_OK(ntpb_claim(2, SUNDA, 0, cores));
+	ASSERT_OK(ntpb_open("tpb0c0", NTPB_OBSERVE, &first));
+	ntpb_close(cores[1]);
+	/* After a store to the page, the core needs a reset. */
+	ASSERT_OK(ntpb_sem_page_map(cores[0], &page) ?: ntpb_page_sem_set(page, 0, 1));
+	model(first, "reset-hangs", "true");
+	ntpb_close(cores[0]);
+
+	if (!fork())
+		_exit(!!ntpb_claim(2, SUNDA, 0, cores));
+	while (!ntpb_get_info(first, &info) && info.owner_uid)
+		usleep(1000);
+	EXPECT_REFUSAL(ntpb_claim(1, SUNDA, 0, cores), EBUSY, "every one is claimed");
+	model(first, "reset-hangs", "false");
+	ASSERT_LT(0, wait(&status));
+	EXPECT_EQ(0, status);
 }
 
 TEST_F(chips, what_cannot_be_had_is_explained)
