@@ -13,6 +13,7 @@ _neuron_tpb_values() {
 	[[ $1 == *ENGINE* ]] && echo pe act pool dve sp
 	[[ $1 == *@(TARGET|ADDR)* ]] && echo sbuf evt_sem hbm:0
 	[[ $1 == *PLACE* ]] && echo sbuf hbm:0 pe act pool dve sp q7:{0..7}
+	[[ $1 == *BUFFER* ]] && echo hbm:0
 	[[ $1 == *ARRAY* ]] && echo rdwr inc dec add_if_zero
 	if [[ $1 == NAME ]]; then
 		for set in /lib/firmware/neuron_tpb/*/*/; do

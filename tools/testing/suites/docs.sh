@@ -78,7 +78,7 @@ tap_check "the manual builds" make -s htmldocs
 tap_check "the demo does its job, and the README shows its output" readme_shows_real_output
 tap_check "the man page's example works" man_page_example_works
 tap_check "the signal in firmware.rst arrives on sunda and cayman" signal_arrives
-for page in events model; do
+for page in events memory model; do
 	tap_check "the commands in $page.rst work" in_guest "$page" 'neuron-tpb|qmp'
 done
 tap_check "the guests in testing.rst run" ways_to_run_a_guest_work
