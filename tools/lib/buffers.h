@@ -9,6 +9,7 @@ struct ntpb_known_buffer {
 	struct ntpb_known_buffer *next; /* in its bucket */
 	struct ntpb_buffer buffer;
 	void *mapping; /* or NULL */
+	int64_t last_launch; /* none with a higher ticket has it as an argument */
 };
 
 /* A hash table by index. Zeros are an empty one, and the caller serialises. */

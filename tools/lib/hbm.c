@@ -57,7 +57,7 @@ int ntpb_hbm_alloc(struct ntpb_core *core, uint64_t size, struct ntpb_buffer *bu
 	return ntpb_hbm_alloc_aligned(core, size, 0, buffer);
 }
 
-int ntpb_hbm_free(struct ntpb_core *core, unsigned int index)
+int ntpb_buffer_free(struct ntpb_core *core, unsigned int index)
 {
 	struct neuron_tpb_handle arg = { .index = index };
 	int err = ntpb_ioctl(core, NEURON_TPB_HBM_FREE, &arg.hdr, sizeof(arg));

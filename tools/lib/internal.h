@@ -81,6 +81,8 @@ void ntpb_forget_buffer(struct ntpb_core *core, unsigned int index);
 void ntpb_unmap_all(struct ntpb_core *core);
 /* Asks the driver only about a buffer that the handle has not met. The entry lasts until its free. */
 int ntpb_buffer_find(struct ntpb_core *core, unsigned int index, struct ntpb_known_buffer **known);
+/* ntpb_hbm_free(), without regard to launches */
+int ntpb_buffer_free(struct ntpb_core *core, unsigned int index);
 
 /* Names host memory to the driver: by its registration, if one serves, or else by its address. */
 struct neuron_tpb_place ntpb_host_place(struct ntpb_core *core, const void *host, size_t size,

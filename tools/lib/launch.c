@@ -11,6 +11,7 @@ struct packet {
 static int locate(struct ntpb_module *module, const struct ntpb_kernel *kernel, unsigned int index,
 		  const struct ntpb_argument *argument, struct neuron_tpb_range *range)
 {
+	struct ntpb_known_buffer *known;
 	struct ntpb_buffer buffer;
 	int err;
 
@@ -20,13 +21,15 @@ static int locate(struct ntpb_module *module, const struct ntpb_kernel *kernel, 
 		return ntpb_refuse_argument(module, kernel, index,
 					    "is hbm:%u, which holds the queue of launches",
 					    argument->buffer);
-	err = ntpb_hbm_query(module->core, argument->buffer, &buffer);
+	err = ntpb_buffer_find(module->core, argument->buffer, &known);
 	if (err == -EINVAL)
 		return ntpb_refuse_argument(module, kernel, index,
 					    "is hbm:%u, which was freed or never allocated",
 					    argument->buffer);
 	if (err)
 		return err;
+	known->last_launch = module->queued + 1;
+	buffer = known->buffer;
 	if (argument->value > buffer.size || argument->size > buffer.size - argument->value)
 		return ntpb_refuse_argument(module, kernel, index,
 					    "runs past the end of hbm:%u, which has %ju bytes",

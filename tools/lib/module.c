@@ -48,11 +48,23 @@ static int allocate_queue(struct ntpb_module *module)
 	if (module->slots)
 		return 0;
 	err = ntpb_sem_page_map(core, &module->page) ?:
-		      ntpb_hbm_alloc(core, QUEUE_SIZE, &module->queue);
+		      ntpb_hbm_alloc_aligned(core, QUEUE_SIZE, NTPB_FW_QUEUE_ALIGNMENT,
+					     &module->queue);
 	if (err)
 		return err;
 	err = ntpb_hbm_map(core, module->queue.index, &slots);
+	if (err)
+		ntpb_buffer_free(core, module->queue.index);
 	module->slots = slots;
+	return err;
+}
+
+static int free_queue(struct ntpb_module *module)
+{
+	int err = module->slots ? ntpb_buffer_free(module->core, module->queue.index) : 0;
+
+	if (!err)
+		module->slots = NULL;
 	return err;
 }
 
@@ -184,6 +196,8 @@ static int load(struct ntpb_core *core, struct ntpb_source *source, struct ntpb_
 		*source = (struct ntpb_source){ 0 };
 		err = connect_queue(module, position);
 	}
+	if (err && !module->live)
+		free_queue(module);
 	pthread_mutex_unlock(&module->lock);
 	free_source(source);
 	*result = err ? NULL : module;
@@ -273,6 +287,7 @@ int ntpb_module_unload(struct ntpb_module *module)
 		retire(module, ENODATA, "the module was unloaded");
 		module->output = NULL;
 		free_source(&module->source);
+		err = free_queue(module);
 	}
 	pthread_mutex_unlock(&module->lock);
 	return err;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * Keeps copies in order with launches. They have a queue each, and meet at two semaphores: a copy
- * stands behind a wait for NTPB_FW_SEM_DONE, and has an addition to NTPB_FW_SEM_COPIED behind it.
+ * Keeps copies and frees in order with launches. Copies have a queue of their own, in which they
+ * stand between a wait for NTPB_FW_SEM_DONE and an addition to NTPB_FW_SEM_COPIED.
  */
 #include "module.h"
 
@@ -82,4 +82,31 @@ int ntpb_copy_wait(struct ntpb_core *core, uint64_t ticket, uint64_t timeout_ns)
 		pthread_mutex_unlock(&module->lock);
 	}
 	return err ?: ntpb_copy_await(core, ticket, timeout_ns);
+}
+
+/* A kernel that still ran would write into whatever is allocated there next. */
+static int await_users(struct ntpb_module *module, unsigned int index)
+{
+	uint64_t timeout_ns = NEURON_TPB_FOREVER;
+	struct ntpb_known_buffer *known;
+
+	if (module->slots && index == module->queue.index)
+		return ntpb_fail(EBUSY, "%s: hbm:%u holds the queue of launches; unload the module",
+				 module->core->name, index);
+	if (!module->live || ntpb_buffer_find(module->core, index, &known) || !known->last_launch)
+		return 0;
+	return ntpb_module_await(module, MIN(known->last_launch, module->queued), &timeout_ns);
+}
+
+int ntpb_hbm_free(struct ntpb_core *core, unsigned int index)
+{
+	struct ntpb_module *module = __atomic_load_n(&core->module, __ATOMIC_ACQUIRE);
+	int err = 0;
+
+	if (module) {
+		pthread_mutex_lock(&module->lock);
+		err = await_users(module, index);
+		pthread_mutex_unlock(&module->lock);
+	}
+	return err ?: ntpb_buffer_free(core, index);
 }
