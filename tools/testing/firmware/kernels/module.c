@@ -86,3 +86,8 @@ NTPB_KERNEL(quit, int code)
 {
 	exit(code);
 }
+
+NTPB_KERNEL(four, struct ntpb_buffer to, struct ntpb_buffer from, unsigned int count, float factor)
+{
+	calls += to.size + from.size + count + (factor > 0);
+}
