@@ -16,6 +16,9 @@ enum {
 	KEY_FIRST
 };
 
+/* What follows the dash of a negative number. To argp each is an option with an optional value. */
+static const char number_keys[] = "0123456789.";
+
 static _Noreturn void reject_words(const struct command *command, const char *problem)
 {
 	die(EXIT_USAGE, "%s; usage: %s%s%s", problem, command->name, *command->usage ? " " : "",
@@ -63,6 +66,8 @@ static error_t parse_key(int key, char *value, struct argp_state *state)
 		argp_state_help(state, stdout, ARGP_HELP_STD_HELP);
 	} else if (key == ARGP_KEY_ARG) {
 		add_word(state, value);
+	} else if (key < KEY_JSON && strchr(number_keys, key)) {
+		add_word(state, state->argv[state->next - 1]);
 	} else if (key == ARGP_KEY_END && args->count < command->min_words) {
 		reject_words(command, "an argument is missing");
 	} else {
@@ -73,7 +78,7 @@ static error_t parse_key(int key, char *value, struct argp_state *state)
 
 void parse_args(const struct command *command, int argc, char **argv, struct args *args)
 {
-	struct argp_option options[MAX_OPTIONS + 3] = {};
+	struct argp_option options[MAX_OPTIONS + 2 + sizeof(number_keys)] = {};
 	char *doc = format("%s.\v%s%sExamples:\n%s", command->summary, command->details ?: "",
 			   command->details ? "\n\n" : "", command->examples);
 	struct argp argp = {
@@ -92,6 +97,10 @@ void parse_args(const struct command *command, int argc, char **argv, struct arg
 	}
 	if (command->json)
 		options[i++] = (struct argp_option){ "json", KEY_JSON, .doc = "print JSON" };
+	for (const char *key = number_keys; command->negative_words && *key; key++)
+		options[i++] = (struct argp_option){ .key = *key,
+						     .arg = "DIGITS",
+						     .flags = OPTION_HIDDEN | OPTION_ARG_OPTIONAL };
 	options[i] = (struct argp_option){ .key = 'h', .flags = OPTION_HIDDEN };
 
 	*args = (struct args){ .command = command, .words = allocate(argc, sizeof(char *)) };

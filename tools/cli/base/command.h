@@ -30,6 +30,7 @@ struct command {
 	bool json; /* has --json */
 	bool observes; /* takes a CORE beside its words, in place of the claim */
 	bool standalone; /* has no use for a claim that it runs in */
+	bool negative_words; /* a word such as -1.5 is no option */
 	bool wraps; /* all from the second word on belongs to another program */
 	int (*run)(struct args *args);
 };

@@ -148,8 +148,21 @@ void restore_borrowed_windows(struct ntpb_core *core, const struct kept_windows 
 		restore_window(core, NEURON_TPB_ENGINE_POOL, &kept->windows[q7]);
 }
 
+/* A launch that ends well gives Sunda's windows back. After another they are still the Q7s'. */
+static bool windows_are_borrowed(struct ntpb_core *core)
+{
+	struct neuron_tpb_sem_op ops[] = { { .index = NTPB_FW_SEM_QUEUED },
+					   { .index = NTPB_FW_SEM_DONE } };
+
+	if (has_feature(core, NEURON_TPB_FEATURE_FREE_WINDOWS))
+		return false;
+	check(ntpb_sem_batch(core, ops, ARRAY_SIZE(ops)));
+	return (ops[0].value & ~NTPB_FW_ATTACH) != ops[1].value;
+}
+
 void renew_core(struct ntpb_core *core)
 {
+	unsigned int borrowed = windows_are_borrowed(core) ? NEURON_TPB_Q7S : 0;
 	struct contents contents = {};
 	sigset_t stops, before;
 
@@ -169,7 +182,8 @@ void renew_core(struct ntpb_core *core)
 	sigprocmask(SIG_BLOCK, &stops, &before);
 	reset_core(core);
 	for (unsigned int engine = 0; engine < NEURON_TPB_ENGINES; engine++)
-		for (unsigned int i = 0; i < contents.window_counts[engine]; i++)
+		for (unsigned int i = engine == NEURON_TPB_ENGINE_POOL ? borrowed : 0;
+		     i < contents.window_counts[engine]; i++)
 			restore_window(core, engine, &contents.windows[engine][i]);
 	restore_sbuf(core, &contents);
 	restore_semaphores(core, &contents);

@@ -29,6 +29,8 @@ struct watch {
 	uint64_t news_ns; /* of the latest output or end */
 	uint64_t failure_ns; /* of the first, or 0 */
 	bool lost;
+	struct ntpb_module *module; /* or NULL */
+	int outcome; /* of its launch: -ETIMEDOUT so far, 0, or another error */
 };
 
 /* As in "q7:1, q7:5" */
@@ -153,9 +155,14 @@ static bool visit_all(struct watch *watch)
 {
 	bool news = false;
 
+	/* This comes first, so that the visits find all that the kernel has printed. */
+	if (watch->module)
+		watch->outcome = ntpb_launch_wait(watch->module, 0, 0);
 	for (unsigned int q7 = 0; q7 < NEURON_TPB_Q7S; q7++)
 		if (watch->running & BIT(q7))
 			news |= visit(watch, q7);
+	if (watch->module && watch->outcome != -ETIMEDOUT && watch->outcome != -EINTR)
+		watch->running = 0;
 	flush_lines();
 	progressed = true;
 	if (news)
@@ -209,23 +216,28 @@ static void follow(struct watch *watch, uint64_t timeout_ns)
 	}
 }
 
-int watch_kernel(struct ntpb_core *core, const struct ntpb_blob *elf, uint32_t q7_mask,
-		 uint64_t timeout_ns, uint32_t *running)
+static void print_output(struct watch *watch, uint64_t timeout_ns)
 {
 	static char buffer[1 << 16];
-	struct watch watch = { core, elf, .running = q7_mask, .unstarted = q7_mask };
-	timer_t timer = start_pulse(&watch);
+	timer_t timer = start_pulse(watch);
 
 	setvbuf(stdout, buffer, _IOFBF, sizeof(buffer));
 	signal(SIGPIPE, SIG_IGN);
 	for (unsigned int q7 = 0; q7 < NEURON_TPB_Q7S; q7++)
-		watch.consoles[q7].q7 = q7;
-	follow(&watch, timeout_ns);
+		watch->consoles[q7].q7 = q7;
+	follow(watch, timeout_ns);
 	timer_delete(timer);
 	for (unsigned int q7 = 0; q7 < NEURON_TPB_Q7S; q7++)
-		console_finish(&watch.consoles[q7]);
+		console_finish(&watch->consoles[q7]);
 	flush_lines();
+}
 
+int watch_kernel(struct ntpb_core *core, const struct ntpb_blob *elf, uint32_t q7_mask,
+		 uint64_t timeout_ns, uint32_t *running)
+{
+	struct watch watch = { core, elf, .running = q7_mask, .unstarted = q7_mask };
+
+	print_output(&watch, timeout_ns);
 	*running = watch.running;
 	if (watch.running && !interrupted)
 		note("%s: %s did not end", watch.failure_ns ? "gave up" : "timed out",
@@ -233,4 +245,36 @@ int watch_kernel(struct ntpb_core *core, const struct ntpb_blob *elf, uint32_t q
 	if (watch.failure_ns || watch.lost)
 		return EXIT_FAILURE;
 	return watch.running ? EXIT_TIMEOUT : EXIT_SUCCESS;
+}
+
+int watch_launch(struct ntpb_core *core, struct ntpb_module *module, const struct ntpb_blob *elf,
+		 uint64_t timeout_ns, bool *ended)
+{
+	struct watch watch = { core, elf, .running = ALL_Q7S, .module = module };
+	struct ntpb_q7_status status;
+	int err;
+
+	/* Losses during earlier launches are not this one's. */
+	for (unsigned int q7 = 0; q7 < NEURON_TPB_Q7S; q7++)
+		if (!ntpb_q7_get_status(core, q7, &status))
+			watch.dropped[q7] = status.dropped;
+	print_output(&watch, timeout_ns);
+
+	/* A wait that is more than a look also says what each Q7 is doing. */
+	err = ntpb_launch_wait(module, 0, 1);
+	*ended = !err;
+	if (err && !interrupted) {
+		char *message = format("%s", ntpb_error());
+		char *advice = strstr(message, "; reset the module");
+
+		/* The next launch does that by itself. */
+		note("%.*s", (int)(advice ? (size_t)(advice - message) : strlen(message)), message);
+		free(message);
+	}
+	if (err)
+		return exit_status_of(-err);
+	/* It may have ended only just now. */
+	if (watch.running && !interrupted)
+		print_output(&watch, 0);
+	return watch.lost ? EXIT_FAILURE : EXIT_SUCCESS;
 }

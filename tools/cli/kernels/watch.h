@@ -3,6 +3,8 @@
 #ifndef CLI_WATCH_H
 #define CLI_WATCH_H
 
+#include <stdbool.h>
+
 #include <neuron-tpb.h>
 
 /*
@@ -12,5 +14,8 @@
  */
 int watch_kernel(struct ntpb_core *core, const struct ntpb_blob *elf, uint32_t q7_mask,
 		 uint64_t timeout_ns, uint32_t *running);
+/* The same for the launch that is queued. @ended gets whether it came to its proper end. */
+int watch_launch(struct ntpb_core *core, struct ntpb_module *module, const struct ntpb_blob *elf,
+		 uint64_t timeout_ns, bool *ended);
 
 #endif

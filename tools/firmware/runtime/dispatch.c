@@ -78,6 +78,7 @@ static void attach(uint32_t position)
 {
 	queue = (uint64_t)get(NTPB_FW_SEM_COPIED) * NTPB_FW_QUEUE_ALIGNMENT;
 	/* If this Q7's window is taken, the load fails and not a later launch. */
+	__ntpb_doubt_view();
 	ntpb_load32(queue);
 	join((1u << NTPB_Q7S) - 1);
 	finish(position);

@@ -71,6 +71,7 @@ unsigned int __ntpb_processor(void);
 /* window.c */
 volatile uint32_t *__ntpb_evt_sem(void);
 struct view __ntpb_view(uint64_t address, struct call caller);
+void __ntpb_doubt_view(void);
 bool __ntpb_in_view(const void *pointer);
 
 /* soc.c */

@@ -155,6 +155,15 @@ struct view __ntpb_view(uint64_t address, struct call caller)
 	return (struct view){ own.view.start + offset, own.view.size - offset };
 }
 
+/* For when the host may have set the window. The next use finds out, unless it is unchanged. */
+void __ntpb_doubt_view(void)
+{
+	volatile uint32_t *pair = own.target_register;
+
+	if (pair && (!is_sunda() || ((uint64_t)pair[1] << 32 | pair[0]) != own.target))
+		own.target_register = NULL;
+}
+
 bool __ntpb_in_view(const void *pointer)
 {
 	return (uintptr_t)pointer - (uintptr_t)own.view.start < own.view.size;

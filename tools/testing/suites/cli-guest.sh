@@ -19,4 +19,5 @@ tools/testing/vm --device sunda --device cayman --device mariana \
 	--device cayman,msix=none,assumed=absent --copy build/cli-standin/neuron.ko \
 	--copy build/cli-kernels/. --copy tools/testing/rig/tap.sh --copy tools/testing/cli \
 	--copy build/cli-inputs:/root/inputs --copy "$(command -v script)" \
-	-- sh -c 'sh cli/kernels.sh; failed=$?; sh cli/guest.sh && exit $failed' </dev/null
+	-- sh -c 'sh cli/kernels.sh; failed=$?; sh cli/launches.sh || failed=1
+		sh cli/guest.sh && exit $failed' </dev/null
