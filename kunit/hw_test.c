@@ -64,17 +64,16 @@ static void a_guard_that_stays_open_loses_the_link_unless_it_is_being_proved(str
 	KUNIT_EXPECT_EQ(test, bench.reports, 1);
 }
 
-static void an_engine_is_loaded_released_and_started(struct kunit *test)
+static void an_engine_is_released_and_started(struct kunit *test)
 {
-	__le32 code = cpu_to_le32(0x1234), data = cpu_to_le32(NEURON_TPB_SENTINEL_BOOT);
-	const struct tpb_blob blobs[NEURON_TPB_PARTS] = { { &code, 4, 4 }, { &data, 4, 4 } };
 	struct tpb_engine *engine = kunit_kzalloc(test, sizeof(*engine), GFP_KERNEL);
 	u32 run_state;
 
 	KUNIT_ASSERT_NOT_NULL(test, engine);
 	tpb_engine_init(engine, &tpb_cayman, NEURON_TPB_ENGINE_SP, &bench.block, SBUF);
-	tpb_engine_load_nx(engine, blobs, 0);
-	KUNIT_EXPECT_EQ(test, reg_get(0x2820000), 0x1234);
+	tpb_engine_write_address(engine);
+	engine->loaded = TPB_NX_PARTS;
+	reg_set(0x2840000, NEURON_TPB_SENTINEL_BOOT);
 	KUNIT_EXPECT_EQ(test, tpb_engine_release(engine, true, 0), 0);
 	KUNIT_EXPECT_EQ(test, reg_get(0x2840000), NEURON_TPB_SENTINEL_CLAIMED);
 
@@ -148,7 +147,7 @@ static void the_mailbox_asks_for_a_reset_unless_it_is_closed(struct kunit *test)
 static struct kunit_case hw_cases[] = {
 	KUNIT_CASE(a_guard_commits_an_entry_with_its_last_word),
 	KUNIT_CASE(a_guard_that_stays_open_loses_the_link_unless_it_is_being_proved),
-	KUNIT_CASE(an_engine_is_loaded_released_and_started),
+	KUNIT_CASE(an_engine_is_released_and_started),
 	KUNIT_CASE(a_window_is_programmed_and_then_restored),
 	KUNIT_CASE(a_queue_is_given_memory_and_gives_it_up),
 	KUNIT_CASE(a_leaf_names_the_guards_that_have_denied),

@@ -93,6 +93,9 @@ static int tpb_pci_enable(struct pci_dev *pdev, const struct tpb_arch *arch)
 		return err;
 	if (!devm_request_mem_region(&pdev->dev, bar0->start, resource_size(bar0), KBUILD_MODNAME))
 		return -EBUSY;
+	/* The copier cuts a segment into pairs itself, and a pair may cross any boundary. */
+	dma_set_max_seg_size(&pdev->dev, UINT_MAX);
+	dma_set_seg_boundary(&pdev->dev, ULONG_MAX);
 	return dma_set_mask_and_coherent(&pdev->dev, DMA_BIT_MASK(arch->host_bit));
 }
 

@@ -110,10 +110,19 @@ static const char *const fences[] = {
 };
 
 static const char *const proofs[] = {
-	[NEURON_TPB_PROOF_ROUTING] = "routing", [NEURON_TPB_PROOF_QUEUE] = "queue",
-	[NEURON_TPB_PROOF_LEAF] = "leaf",	[NEURON_TPB_PROOF_ROOT] = "root",
-	[NEURON_TPB_PROOF_VECTOR] = "vector",	[NEURON_TPB_PROOF_REMAPPER] = "remapper",
+	[NEURON_TPB_PROOF_ROUTING] = "routing",
+	[NEURON_TPB_PROOF_QUEUE] = "queue",
+	[NEURON_TPB_PROOF_LEAF] = "leaf",
+	[NEURON_TPB_PROOF_ROOT] = "root",
+	[NEURON_TPB_PROOF_VECTOR] = "vector",
+	[NEURON_TPB_PROOF_REMAPPER] = "remapper",
 	[NEURON_TPB_PROOF_FENCE] = "fence",
+	[NEURON_TPB_PROOF_DMA] = "dma",
+	[NEURON_TPB_PROOF_DMA_SBUF] = "dma_sbuf",
+	[NEURON_TPB_PROOF_DMA_DRAM] = "dma_dram",
+	[NEURON_TPB_PROOF_DMA_IRAM] = "dma_iram",
+	[NEURON_TPB_PROOF_DMA_TABLES] = "dma_tables",
+	[NEURON_TPB_PROOF_DMA_SEMAPHORE] = "dma_semaphore",
 };
 
 static const char *const verdicts[] = {

@@ -4,10 +4,10 @@
 #include <linux/crc32.h>
 #include <linux/elf.h>
 #include <linux/slab.h>
-#include <linux/uaccess.h>
 
 #include "abi/blob.h"
 #include "abi/refusal.h"
+#include "compat.h"
 
 #define SET_NAME_CHARS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._+-"
 #define PATH_SIZE      (sizeof("neuron_tpb/mariana//pool_nx_iram.bin") + NEURON_TPB_SET_NAME_SIZE)
@@ -31,16 +31,11 @@ static int tpb_blob_check_size(enum neuron_tpb_part part, u64 size, u32 capacity
 	return 0;
 }
 
-/* Copies at least one byte. Whether this succeeds or not, the caller frees the blob's data. */
-int tpb_blob_copy(struct tpb_blob *blob, u64 addr, u32 size)
+static int tpb_blob_from_user(struct tpb_blob *blob, const struct neuron_tpb_blob *user)
 {
-	blob->data = kvmalloc(ALIGN(size, sizeof(u32)), GFP_KERNEL_ACCOUNT);
-	if (!blob->data)
-		return -ENOMEM;
-
-	blob->data[(size - 1) / sizeof(u32)] = 0;
-	blob->size = size;
-	return copy_from_user(blob->data, u64_to_user_ptr(addr), size) ? -EFAULT : 0;
+	blob->size = user->size;
+	blob->parcel = tpb_parcel_from_user(u64_to_user_ptr(user->data), user->size, false);
+	return PTR_ERR_OR_ZERO(blob->parcel);
 }
 
 static int tpb_blob_file_error(int err, struct neuron_tpb_why *why)
@@ -68,22 +63,26 @@ static int tpb_blob_request(struct tpb_blob *blob, const struct tpb_engine *engi
 	void *buffer = kvmalloc(capacity, GFP_KERNEL_ACCOUNT);
 	char path[PATH_SIZE];
 	ssize_t size;
+	int err;
 
 	if (!buffer)
 		return -ENOMEM;
-	blob->data = buffer;
 
 	snprintf(path, sizeof(path), "neuron_tpb/%s/%s/%s_%s.bin", engine->arch->name, source->set,
 		 tpb_engine_names[engine->id], tpb_part_names[part]);
 	size = tpb_fwfile_read(source->dev, path, buffer, capacity);
-	if (size < 0)
-		return tpb_blob_file_error(size, why);
+	err = size < 0 ? tpb_blob_file_error(size, why) :
+			 tpb_blob_check_size(part, size, capacity, why);
+	if (err) {
+		kvfree(buffer);
+		return err;
+	}
 
 	blob->set = source->set;
 	blob->size = size;
-	memset(buffer + blob->size, 0, ALIGN(blob->size, sizeof(u32)) - blob->size);
-	blob->crc = ~crc32_le(~0, buffer, blob->size);
-	return tpb_blob_check_size(part, blob->size, capacity, why);
+	blob->crc = ~crc32_le(~0, buffer, size);
+	blob->parcel = tpb_parcel_wrap(buffer, size);
+	return PTR_ERR_OR_ZERO(blob->parcel);
 }
 
 /* @set is the caller's field, which must outlive @source. */
@@ -106,27 +105,23 @@ static int tpb_source_fetch_part(struct tpb_source *source, const struct tpb_eng
 	const struct neuron_tpb_blob *user = &source->user[part];
 	u32 capacity = engine->arch->part_size[part];
 	struct tpb_blob *blob = &source->blobs[part];
-	u32 used;
 	int err;
 
 	if (source->set)
 		err = tpb_blob_request(blob, engine, source, part, why);
 	else
 		err = tpb_blob_check_size(part, user->size, capacity, why) ?:
-			      tpb_blob_copy(blob, user->data, user->size);
-	if (!err && !memcmp(blob->data, ELFMAG, SELFMAG))
+			      tpb_blob_from_user(blob, user);
+	if (!err && tpb_parcel_first_word(blob->parcel) == get_unaligned_le32(ELFMAG)) {
+		tpb_parcel_put(blob->parcel);
 		err = tpb_refuse(why, NEURON_TPB_WHY_BLOB_ELF);
+	}
 	if (err) {
-		kvfree(blob->data);
 		why->engine = engine->id;
 		why->part = part;
 		return err;
 	}
 
-	used = ALIGN(blob->size, sizeof(u32));
-	while (used && !blob->data[used / 4 - 1])
-		used -= 4;
-	blob->used = used;
 	source->parts |= BIT(part);
 	return 0;
 }
@@ -165,5 +160,5 @@ int tpb_source_fetch_optional(struct tpb_source *source, const struct tpb_engine
 void tpb_source_put(struct tpb_source *source)
 {
 	for (; source->parts; source->parts &= source->parts - 1)
-		kvfree(source->blobs[__ffs(source->parts)].data);
+		tpb_parcel_put(source->blobs[__ffs(source->parts)].parcel);
 }

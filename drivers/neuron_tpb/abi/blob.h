@@ -3,9 +3,7 @@
 #ifndef NEURON_TPB_BLOB_H
 #define NEURON_TPB_BLOB_H
 
-#include "hw/engine.h"
-
-struct device;
+#include "core/load.h"
 
 /* The blobs for one engine */
 struct tpb_source {
@@ -17,7 +15,6 @@ struct tpb_source {
 };
 
 ssize_t tpb_fwfile_read(struct device *dev, const char *name, void *buffer, size_t capacity);
-int tpb_blob_copy(struct tpb_blob *blob, u64 addr, u32 size);
 
 int tpb_source_name(struct tpb_source *source, const char set[NEURON_TPB_SET_NAME_SIZE],
 		    struct neuron_tpb_why *why);

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Breakpoints, and the processors' DRAM. */
 
-#include <linux/slab.h>
-#include <linux/uaccess.h>
-
-#include "abi/blob.h"
 #include "abi/ioctl.h"
+#include "core/load.h"
 #include "hw/regs.h"
 
 #define BREAK_UNITS    2
@@ -88,11 +85,6 @@ static enum neuron_tpb_part tpb_mem_part(const struct neuron_tpb_mem *mem)
 						    NEURON_TPB_PART_NX_DRAM;
 }
 
-static u32 tpb_mem_offset(const struct tpb_call *call, const struct neuron_tpb_mem *mem)
-{
-	return tpb_part_offset(call->engine, tpb_mem_part(mem), mem->q7) + mem->offset;
-}
-
 static int tpb_mem_check(struct tpb_call *call, const struct neuron_tpb_mem *mem)
 {
 	enum neuron_tpb_part part = tpb_mem_part(mem);
@@ -114,57 +106,50 @@ static int tpb_mem_check(struct tpb_call *call, const struct neuron_tpb_mem *mem
 	return 0;
 }
 
-int tpb_ioctl_mem_read(struct tpb_call *call, void *arg)
+static int tpb_mem_move(struct tpb_call *call, const struct neuron_tpb_mem *mem,
+			struct tpb_parcel *parcel)
 {
-	const struct neuron_tpb_mem *mem = arg;
-	int err = tpb_mem_check(call, mem);
-	u32 *words;
+	enum neuron_tpb_part part = tpb_mem_part(mem);
+	struct tpb_engine *engine = call->engine;
+	struct tpb_core *core = call->core;
+	int err = tpb_call_enter(call);
 
 	if (err)
 		return err;
-	words = kvmalloc(mem->length, GFP_KERNEL_ACCOUNT);
-	if (!words)
-		return -ENOMEM;
+	if (!parcel->inbound)
+		engine->parts[part].dirty = max(engine->parts[part].dirty,
+						mem->offset + mem->length);
+	err = tpb_parcel_move(core, parcel,
+			      tpb_part_addr(core, engine, part, mem->q7) + mem->offset,
+			      tpb_part_path(part), tpb_engine_released(engine));
+	return tpb_call_leave(call, tpb_copy_result(&call->why, tpb_parcels_finish(core, err)));
+}
 
-	err = tpb_call_enter(call);
-	if (!err) {
-		tpb_read_block(&call->core->slot, tpb_mem_offset(call, mem), words, mem->length);
-		err = tpb_call_leave(call, 0);
-	}
-	if (!err && copy_to_user(u64_to_user_ptr(mem->data), words, mem->length))
-		err = -EFAULT;
-	kvfree(words);
+static int tpb_mem_copy(struct tpb_call *call, const struct neuron_tpb_mem *mem, bool inbound)
+{
+	void __user *user = u64_to_user_ptr(mem->data);
+	int err = tpb_mem_check(call, mem);
+	struct tpb_parcel *parcel;
+
+	if (err)
+		return err;
+	parcel = tpb_parcel_from_user(user, mem->length, inbound);
+	if (IS_ERR(parcel))
+		return PTR_ERR(parcel);
+
+	err = tpb_mem_move(call, mem, parcel);
+	if (!err && inbound)
+		err = tpb_parcel_deliver(parcel, user);
+	tpb_parcel_put(parcel);
 	return err;
 }
 
-/* Running firmware may take a word and clear it, so for that the words are written only once. */
-static void tpb_mem_post(struct tpb_call *call, u32 offset, const struct tpb_blob *blob)
+int tpb_ioctl_mem_read(struct tpb_call *call, void *arg)
 {
-	struct tpb_core *core = call->core;
-
-	if (tpb_engine_released(call->engine)) {
-		tpb_post_block(&core->slot, offset, blob->data, blob->size);
-		tpb_link_check(&core->link);
-		return;
-	}
-	tpb_twice(&core->link)
-		tpb_post_block(&core->slot, offset, blob->data, blob->size);
+	return tpb_mem_copy(call, arg, true);
 }
 
 int tpb_ioctl_mem_write(struct tpb_call *call, void *arg)
 {
-	const struct neuron_tpb_mem *mem = arg;
-	struct tpb_part *part = &call->engine->parts[tpb_mem_part(mem)];
-	struct tpb_blob blob = {};
-	int err = tpb_mem_check(call, mem) ?: tpb_blob_copy(&blob, mem->data, mem->length);
-
-	if (!err)
-		err = tpb_call_enter(call);
-	if (!err) {
-		part->dirty = max(part->dirty, mem->offset + mem->length);
-		tpb_mem_post(call, tpb_mem_offset(call, mem), &blob);
-		err = tpb_call_leave(call, 0);
-	}
-	kvfree(blob.data);
-	return err;
+	return tpb_mem_copy(call, arg, false);
 }

@@ -62,23 +62,33 @@ static bool tpb_open_to_firmware(const struct tpb_core *core, const struct tpb_e
 }
 
 /* Writes all that @source holds to an engine that tpb_check_stalled() has passed. */
-static void tpb_load_engine(struct tpb_core *core, struct tpb_engine *engine,
-			    const struct tpb_source *source, u32 cache_block_size, bool hw_decode)
+static int tpb_load_engine(struct tpb_call *call, struct tpb_engine *engine,
+			   const struct tpb_source *source, u32 cache_block_size, bool hw_decode)
 {
+	/* That address is the only way for a Q7 to tell which core it is in. */
+	bool needs_address = source->parts & TPB_NX_PARTS ||
+			     (source->parts & TPB_Q7_PARTS && !(engine->loaded & TPB_NX_PARTS));
+	struct tpb_core *core = call->core;
+	int err;
+
 	if (tpb_open_to_firmware(core, engine))
 		tpb_engine_assume_dirty(engine, source->parts);
-
-	if (source->parts & TPB_NX_PARTS)
-		tpb_engine_load_nx(engine, source->blobs, cache_block_size);
-	if (source->parts & TPB_Q7_PARTS) {
-		/* That address is the only way for a Q7 to tell which core it is in. */
-		if (!(engine->loaded & TPB_NX_PARTS))
-			tpb_engine_write_address(engine);
-		tpb_watch_route_q7s(core);
-		tpb_engine_load_q7s(engine, source->blobs);
+	err = tpb_load_parts(core, engine, source->blobs, source->parts);
+	if (err) {
+		call->why.engine = engine->id;
+		return tpb_copy_result(&call->why, err);
 	}
+
+	/* Firmware reads this size and the address as it boots, and dies on zeros. */
+	if (source->parts & TPB_NX_PARTS)
+		tpb_engine_set_cache_block_size(engine, cache_block_size);
+	if (needs_address)
+		tpb_engine_write_address(engine);
+	if (source->parts & TPB_Q7_PARTS)
+		tpb_watch_route_q7s(core);
 	if (source->parts & TPB_CAM_PARTS)
-		tpb_engine_load_cam(engine, source->blobs, hw_decode);
+		tpb_engine_set_decoder(engine, hw_decode);
+	return 0;
 }
 
 static int tpb_load_one(struct tpb_call *call, const struct tpb_source *source,
@@ -90,7 +100,7 @@ static int tpb_load_one(struct tpb_call *call, const struct tpb_source *source,
 		return err;
 	err = tpb_check_stalled(call->engine, source->parts, &call->why);
 	if (!err)
-		tpb_load_engine(call->core, call->engine, source, cache_block_size, hw_decode);
+		err = tpb_load_engine(call, call->engine, source, cache_block_size, hw_decode);
 	return tpb_call_leave(call, err);
 }
 
@@ -245,7 +255,7 @@ static int tpb_check_sentinel(struct tpb_call *call, const struct tpb_source *so
 			      enum neuron_tpb_engine id, enum neuron_tpb_part dram)
 {
 	if (!(source->parts & BIT(dram)) ||
-	    le32_to_cpu(source->blobs[dram].data[0]) == NEURON_TPB_SENTINEL_BOOT)
+	    tpb_parcel_first_word(source->blobs[dram].parcel) == NEURON_TPB_SENTINEL_BOOT)
 		return 0;
 
 	call->why.engine = id;
@@ -301,8 +311,10 @@ static int tpb_bring_up_write(struct tpb_call *call, const struct neuron_tpb_bri
 
 		if (!sources[i].parts)
 			continue;
-		tpb_load_engine(call->core, engine, &sources[i], up->cache_block_size,
-				up->hw_decode & BIT(engine->id));
+		err = tpb_load_engine(call, engine, &sources[i], up->cache_block_size,
+				      up->hw_decode & BIT(engine->id));
+		if (err)
+			break;
 		call->core->dirt.exposed = true;
 		missing = tpb_engine_release(engine, true,
 					     sources[i].parts & TPB_Q7_PARTS ? TPB_ALL_Q7S : 0);

@@ -77,4 +77,10 @@ static inline int tpb_refuse(struct neuron_tpb_why *why, enum neuron_tpb_reason 
 	return tpb_reason_errno(reason);
 }
 
+/* Gives a result of the copier its reason. */
+static inline int tpb_copy_result(struct neuron_tpb_why *why, int err)
+{
+	return err == -EIO ? tpb_refuse(why, NEURON_TPB_WHY_COPY_FAILED) : err;
+}
+
 #endif

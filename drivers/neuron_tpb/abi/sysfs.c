@@ -85,6 +85,12 @@ static ssize_t fence_reason_show(struct device *dev, struct device_attribute *at
 }
 static DEVICE_ATTR_RO(fence_reason);
 
+static ssize_t dma_reason_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%s\n", tpb_proof_copies_reason(to_core(dev)));
+}
+static DEVICE_ATTR_RO(dma_reason);
+
 static ssize_t owner_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
 	struct tpb_core *core = to_core(dev);
@@ -177,14 +183,23 @@ static ssize_t hbm_size_show(struct device *dev, struct device_attribute *attr, 
 static DEVICE_ATTR_RO(hbm_size);
 
 static struct attribute *tpb_core_attrs[] = {
-	&dev_attr_arch.attr,	   &dev_attr_core.attr,
-	&dev_attr_serial.attr,	   &dev_attr_state.attr,
-	&dev_attr_event_mode.attr, &dev_attr_event_mode_reason.attr,
-	&dev_attr_fence.attr,	   &dev_attr_fence_reason.attr,
-	&dev_attr_owner.attr,	   &dev_attr_owner_uid.attr,
-	&dev_attr_trusted.attr,	   &dev_attr_queue_records.attr,
-	&dev_attr_usage.attr,	   &dev_attr_hbm_used.attr,
-	&dev_attr_hbm_size.attr,   NULL,
+	&dev_attr_arch.attr,
+	&dev_attr_core.attr,
+	&dev_attr_serial.attr,
+	&dev_attr_state.attr,
+	&dev_attr_event_mode.attr,
+	&dev_attr_event_mode_reason.attr,
+	&dev_attr_fence.attr,
+	&dev_attr_fence_reason.attr,
+	&dev_attr_dma_reason.attr,
+	&dev_attr_owner.attr,
+	&dev_attr_owner_uid.attr,
+	&dev_attr_trusted.attr,
+	&dev_attr_queue_records.attr,
+	&dev_attr_usage.attr,
+	&dev_attr_hbm_used.attr,
+	&dev_attr_hbm_size.attr,
+	NULL,
 };
 
 /* One of several files that share a show function */
@@ -217,6 +232,12 @@ static struct attribute *tpb_proof_attrs[] = {
 	KEYED_ATTR(vector, proof_show, NEURON_TPB_PROOF_VECTOR),
 	KEYED_ATTR(remapper, proof_show, NEURON_TPB_PROOF_REMAPPER),
 	KEYED_ATTR(fence, proof_show, NEURON_TPB_PROOF_FENCE),
+	KEYED_ATTR(dma, proof_show, NEURON_TPB_PROOF_DMA),
+	KEYED_ATTR(dma_sbuf, proof_show, NEURON_TPB_PROOF_DMA_SBUF),
+	KEYED_ATTR(dma_dram, proof_show, NEURON_TPB_PROOF_DMA_DRAM),
+	KEYED_ATTR(dma_iram, proof_show, NEURON_TPB_PROOF_DMA_IRAM),
+	KEYED_ATTR(dma_tables, proof_show, NEURON_TPB_PROOF_DMA_TABLES),
+	KEYED_ATTR(dma_semaphore, proof_show, NEURON_TPB_PROOF_DMA_SEMAPHORE),
 	NULL,
 };
 

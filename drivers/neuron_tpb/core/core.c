@@ -89,7 +89,7 @@ void tpb_core_prepare(struct tpb_core *core, bool retry_proofs)
 {
 	core->wanted = true;
 	if (retry_proofs)
-		WRITE_ONCE(core->proofs.retry_due, tpb_proof_worth_retrying(core));
+		tpb_proof_plan_retry(core, true);
 	switch (core->state) {
 	case NEURON_TPB_STATE_UNKNOWN:
 	case NEURON_TPB_STATE_FAILED:
@@ -113,6 +113,7 @@ void tpb_core_prepare(struct tpb_core *core, bool retry_proofs)
 /* Collects the last that the owner's programs have to say, and forgets what they had set up. */
 void tpb_core_withdraw(struct tpb_core *core)
 {
+	tpb_copier_cancel(core);
 	tpb_events_stop(&core->events);
 	if (core->dirt.exposed)
 		tpb_fence_report_denies(core);
@@ -124,7 +125,7 @@ void tpb_core_withdraw(struct tpb_core *core)
 /* Cleans up after a claim, with as little work as it has made necessary. */
 void tpb_core_recycle(struct tpb_core *core, bool retry_proofs)
 {
-	WRITE_ONCE(core->proofs.retry_due, retry_proofs && tpb_proof_worth_retrying(core));
+	tpb_proof_plan_retry(core, retry_proofs);
 	if (core->dirt.exposed) {
 		tpb_core_request_reset(core);
 	} else if (tpb_core_has_remains(core) || core->proofs.retry_due) {
@@ -156,6 +157,8 @@ void tpb_core_end_reset(struct tpb_core *core, int err)
 	guard(mutex)(&core->gate);
 	if (core->state != NEURON_TPB_STATE_RESETTING)
 		return;
+	if (!err)
+		err = tpb_copier_after_reset(core);
 	if (err) {
 		tpb_core_fail(core, err);
 		return;
@@ -185,7 +188,7 @@ static int tpb_core_clean_ungated(struct tpb_core *core)
 
 	mutex_lock(&core->gate);
 	WRITE_ONCE(core->cleaner.running, false);
-	if (prove)
+	if (prove && !tpb_copier_error(&core->copier))
 		WRITE_ONCE(core->proofs.retry_due, false);
 	return err;
 }
@@ -211,8 +214,10 @@ int tpb_core_clean(struct tpb_core *core, unsigned int sleep_state, u64 deadline
 	if (cleaner->paused == -EDQUOT)
 		WRITE_ONCE(cleaner->put_off, true);
 
-	/* A claim that has ended or come meanwhile may have added a wipe or a proof to do. */
-	if (core->state == NEURON_TPB_STATE_SCRUBBING && !cleaner->paused) {
+	if (core->state == NEURON_TPB_STATE_SCRUBBING && tpb_copier_error(&core->copier) == -EIO) {
+		tpb_core_request_reset(core);
+	} else if (core->state == NEURON_TPB_STATE_SCRUBBING && !cleaner->paused) {
+		/* A claim that has ended or come meanwhile may have added a wipe or a proof. */
 		if (err)
 			tpb_core_fail(core, err);
 		else if (!core->former && !core->proofs.retry_due)
@@ -256,11 +261,22 @@ void tpb_core_stop(struct tpb_core *core, enum neuron_tpb_end cause)
 	tpb_core_set_state(core, gone ? NEURON_TPB_STATE_GONE : NEURON_TPB_STATE_OFFLINE);
 }
 
-/* Once the device cannot write to the host. */
-void tpb_core_finish_stop(struct tpb_core *core)
+void tpb_core_await_cleaner(struct tpb_core *core)
 {
 	cancel_delayed_work_sync(&core->cleaner.work);
 	wait_event(core->wait, !READ_ONCE(core->cleaner.running));
+}
+
+/* This and the next are called once bus mastering has been turned off. */
+void tpb_core_stop_copier(struct tpb_core *core)
+{
+	guard(mutex)(&core->gate);
+	tpb_copier_after_stop(core, core->copier.unstopped && !tpb_watch_may_reach_host(core));
+}
+
+void tpb_core_finish_stop(struct tpb_core *core)
+{
+	tpb_core_stop_copier(core);
 	tpb_events_finish_stop(&core->events, READ_ONCE(core->state) == NEURON_TPB_STATE_GONE);
 
 	/* The notes of what was written may be wrong, so only a reset and a whole scrub will do. */
@@ -309,6 +325,8 @@ void tpb_core_init(struct tpb_core *core)
 	core->hbm.bar_offset = core->index / arch->cores_per_stack * arch->hbm_bar_stride + first;
 	for (unsigned int i = 0; i < NEURON_TPB_ENGINES; i++)
 		tpb_engine_init(&core->engines[i], arch, i, &core->slot, core->soc);
+
+	tpb_copier_init(core);
 
 	core->events.ops = &tpb_watch_ops;
 	core->events.gate = &core->gate;

@@ -8,6 +8,7 @@
 #include <linux/wait.h>
 
 #include "core/cleaner.h"
+#include "core/copier.h"
 #include "core/device.h"
 #include "core/fence.h"
 #include "core/proof.h"
@@ -81,7 +82,7 @@ struct tpb_hbm_share {
 
 /* How a core differs from a clean one; each engine has its own notes */
 struct tpb_dirt {
-	/* Firmware or a mapping has had access to it, so only a reset will clean it */
+	/* Firmware or a mapping has had access, or the DMA engine has failed: it needs a reset */
 	bool exposed;
 	bool after_reset; /* it has been reset, and its memories hold something unknown */
 	bool sems; /* a call has changed a semaphore or an event */
@@ -107,6 +108,7 @@ struct tpb_core {
 	struct tpb_dirt dirt;
 	struct tpb_proofs proofs;
 	struct tpb_fence fence;
+	struct tpb_copier copier;
 	struct tpb_engine engines[NEURON_TPB_ENGINES];
 
 	/* With rules of their own */
@@ -148,6 +150,13 @@ static inline bool tpb_core_proved(const struct tpb_core *core, enum neuron_tpb_
 	return READ_ONCE(core->proofs.verdicts[proof]) == NEURON_TPB_CONFIRMED;
 }
 
+static inline bool tpb_judge(struct tpb_core *core, enum neuron_tpb_proof proof, bool confirmed)
+{
+	WRITE_ONCE(core->proofs.verdicts[proof],
+		   confirmed ? NEURON_TPB_CONFIRMED : NEURON_TPB_REFUTED);
+	return confirmed;
+}
+
 static inline u32 tpb_core_vector(const struct tpb_core *core)
 {
 	return core->index % (core->tdev->vectors ?: 1);
@@ -173,6 +182,7 @@ void tpb_core_resume_clean(struct tpb_core *core);
 /* watch.c; likewise */
 extern const struct tpb_events_ops tpb_watch_ops;
 int tpb_watch_engine(struct tpb_core *core, struct tpb_engine *engine);
+bool tpb_watch_may_reach_host(struct tpb_core *core);
 void tpb_watch_update(struct tpb_core *core);
 bool tpb_watch_semaphores(struct tpb_core *core);
 void tpb_watch_route_q7s(struct tpb_core *core);
@@ -181,6 +191,8 @@ void tpb_watch_route_q7s(struct tpb_core *core);
 bool tpb_core_begin_reset(struct tpb_core *core, bool whole_device);
 void tpb_core_end_reset(struct tpb_core *core, int err);
 void tpb_core_stop(struct tpb_core *core, enum neuron_tpb_end cause);
+void tpb_core_await_cleaner(struct tpb_core *core);
+void tpb_core_stop_copier(struct tpb_core *core);
 void tpb_core_finish_stop(struct tpb_core *core);
 void tpb_core_restart(struct tpb_core *core);
 

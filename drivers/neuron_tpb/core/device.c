@@ -42,9 +42,13 @@ static void tpb_device_stop_locked(struct tpb_device *tdev, enum neuron_tpb_end 
 	for (unsigned int i = 0; i < cores; i++)
 		tpb_core_stop(tdev->cores[i], cause);
 	cancel_work_sync(&tdev->reset_work);
+	/* A scrub's copies would fail without bus mastering. */
+	for (unsigned int i = 0; i < cores; i++)
+		tpb_core_await_cleaner(tdev->cores[i]);
 
 	/* Engines may run on, so they lose the host's memory before anything else is undone. */
 	pci_clear_master(tdev->pdev);
+	tdev->was_tame = !tdev->needs_reset && !tpb_device_lost(tdev);
 	tdev->needs_reset = true;
 	for (unsigned int i = 0; i < cores; i++)
 		tpb_core_finish_stop(tdev->cores[i]);
@@ -152,8 +156,10 @@ void tpb_device_destroy(struct tpb_device *tdev)
 {
 	cancel_work_sync(&tdev->lost_work);
 	cancel_work_sync(&tdev->reset_work);
-	for (unsigned int i = 0; i < TPB_MAX_CORES && tdev->cores[i]; i++)
+	for (unsigned int i = 0; i < TPB_MAX_CORES && tdev->cores[i]; i++) {
+		tpb_copier_free(tdev->cores[i]);
 		put_device(&tdev->cores[i]->dev);
+	}
 	kref_put(&tdev->ref, tpb_device_free);
 }
 
@@ -177,6 +183,11 @@ static bool tpb_core_map(struct tpb_core *core, struct tpb_device *tdev)
 	    !tpb_device_map(tdev, &core->link, &core->intc.leaf, layout->leaf,
 			    last_guard + TPB_BLOCK_SIZE) ||
 	    !tpb_device_map(tdev, &core->link, &core->intc.root, layout->root, TPB_BLOCK_SIZE))
+		return false;
+
+	if (!tpb_device_map(tdev, &core->link, &core->copier.dma.regs, layout->dma, TPB_DMA_SIZE) ||
+	    (layout->dma_leaf && !tpb_device_map(tdev, &core->link, &core->copier.dma.leaf,
+						 layout->dma_leaf, TPB_BLOCK_SIZE)))
 		return false;
 
 	core->intc.root_lock = &tdev->root_lock;

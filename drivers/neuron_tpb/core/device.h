@@ -28,6 +28,7 @@ struct tpb_device {
 	const struct tpb_claim_ops *ops; /* how its cores call the layer of claims */
 	struct tpb_mailbox mailbox; /* belongs to @reset_work, or to who has stopped the device */
 	bool needs_reset; /* likewise; bus mastering is off until all of the chip is reset */
+	bool was_tame; /* until the last stop, only what the driver had started ran on the chip */
 	struct tpb_monitor monitor;
 	struct tpb_core *cores[TPB_MAX_CORES];
 	struct mutex root_lock; /* protects the root interrupt controllers, which cores share */

@@ -5,7 +5,7 @@
 
 #include "core/core.h"
 
-/* How often to begin again after the device has briefly stopped answering */
+/* How often to begin again after the device has briefly stopped answering, or a copy has failed */
 #define ATTEMPTS 3
 
 static bool tpb_leave_any_core(const struct tpb_device *tdev, bool (*test)(const struct tpb_core *))
@@ -16,9 +16,27 @@ static bool tpb_leave_any_core(const struct tpb_device *tdev, bool (*test)(const
 	return false;
 }
 
+/* The scrub needs bus mastering, which a chip gets only if nothing unknown can run on it. */
 static bool tpb_leave_needs_reset(const struct tpb_core *core)
 {
-	return core->dirt.exposed || (core->tdev->mailbox.in_reset && tpb_core_has_remains(core));
+	const struct tpb_device *tdev = core->tdev;
+
+	return core->dirt.exposed ||
+	       ((tdev->mailbox.in_reset || !tdev->was_tame) && tpb_core_has_remains(core));
+}
+
+static bool tpb_leave_copy_failed(const struct tpb_core *core)
+{
+	return tpb_copier_error(&core->copier) == -EIO;
+}
+
+static int tpb_leave_reset(struct tpb_device *tdev)
+{
+	int err = tpb_reset_device(tdev);
+
+	for (unsigned int i = 0; i < tdev->arch->cores && !err; i++)
+		err = tpb_copier_after_reset(tdev->cores[i]);
+	return err;
 }
 
 /* The leaf and the guards have to be restored too, unless an unfinished reset covers them. */
@@ -31,6 +49,7 @@ static bool tpb_leave_has_work(const struct tpb_core *core)
 /* The cores are cleaned side by side. */
 static void tpb_leave_scrub(struct tpb_device *tdev)
 {
+	pci_set_master(tdev->pdev);
 	for (unsigned int i = 0; i < tdev->arch->cores; i++) {
 		struct tpb_core *core = tdev->cores[i];
 
@@ -41,6 +60,11 @@ static void tpb_leave_scrub(struct tpb_device *tdev)
 	}
 	for (unsigned int i = 0; i < tdev->arch->cores; i++)
 		flush_delayed_work(&tdev->cores[i]->cleaner.work);
+
+	pci_clear_master(tdev->pdev);
+	tdev->was_tame = !tpb_device_lost(tdev);
+	for (unsigned int i = 0; i < tdev->arch->cores; i++)
+		tpb_core_stop_copier(tdev->cores[i]);
 }
 
 /* The next driver expects the guards and the leaf as after a reset. Running code stays fenced. */
@@ -58,11 +82,12 @@ static void tpb_leave_try(struct tpb_device *tdev)
 
 	tpb_device_mend_links(tdev);
 	if (!err && tpb_leave_any_core(tdev, tpb_leave_needs_reset))
-		err = tpb_reset_device(tdev);
+		err = tpb_leave_reset(tdev);
 	if (err)
 		return;
 
-	tpb_leave_scrub(tdev);
+	if (tpb_leave_any_core(tdev, tpb_core_has_remains))
+		tpb_leave_scrub(tdev);
 	for (unsigned int i = 0; i < tdev->arch->cores; i++)
 		tpb_leave_restore(tdev->cores[i]);
 }
@@ -88,7 +113,7 @@ void tpb_device_leave(struct tpb_device *tdev, ktime_t deadline)
 	for (unsigned int attempt = 0; attempt < ATTEMPTS && !pci_channel_offline(tdev->pdev);
 	     attempt++) {
 		tpb_leave_try(tdev);
-		if (!tpb_device_lost(tdev))
+		if (!tpb_device_lost(tdev) && !tpb_leave_any_core(tdev, tpb_leave_copy_failed))
 			break;
 	}
 	WRITE_ONCE(tdev->mailbox.closed, true);

@@ -15,7 +15,10 @@
  * that are known, and watches the block latch that. Only then is the block written. The guards'
  * addresses follow from the leaf's, so they are looked for only behind a proved leaf.
  *
- * The driver does without what fails: it polls instead of taking interrupts, and has no fence.
+ * The DMA engine's address is known, but not that it reaches SBUF, the engines' memories or the
+ * semaphores. So a few bytes are copied to each and back, before the scrub that then uses them.
+ *
+ * The driver does without what fails: it polls, has no fence, or copies by CPU.
  * The cause may have passed, so it logs the failure and tries again before the next three claims,
  * and then at most once a minute. A claim that will not wait has them run after it instead.
  */
@@ -23,6 +26,7 @@
 /* Room for 15 records, and twice as many to send */
 #define PROOF_QUEUE_BYTES 0x100
 #define PROOF_TOGGLES	  16
+#define PROOF_ADDEND	  0x01020304
 
 #define POLL_US	       100
 #define LATCH_LIMIT_US 10000
@@ -35,13 +39,6 @@
 /* Gives the chip time to meet a condition; @met is the caller's variable for it */
 #define COMES_TRUE(met, limit_us, condition, args...) \
 	(!read_poll_timeout(condition, met, met, POLL_US, limit_us, false, args))
-
-static bool tpb_judge(struct tpb_core *core, enum neuron_tpb_proof proof, bool confirmed)
-{
-	WRITE_ONCE(core->proofs.verdicts[proof],
-		   confirmed ? NEURON_TPB_CONFIRMED : NEURON_TPB_REFUTED);
-	return confirmed;
-}
 
 static bool tpb_record_landed(const struct tpb_queue *queue)
 {
@@ -186,6 +183,30 @@ static void tpb_prove_behind_leaf(struct tpb_core *core, struct tpb_queue *queue
 	tpb_intc_clear_all(&core->intc);
 }
 
+/* A reader of the ring must hear of such an addition as of any other. */
+static void tpb_prove_semaphore(struct tpb_core *core, struct tpb_queue *queue)
+{
+	bool records = tpb_core_proved(core, NEURON_TPB_PROOF_QUEUE);
+	bool works;
+
+	if (records) {
+		tpb_queue_start(&core->notific, queue, core->arch->host_bit, false);
+		tpb_queue_route_semaphores(&core->routes, true);
+	}
+	works = !tpb_copier_append_sem_add(core, 0, PROOF_ADDEND) && !tpb_copier_finish(core);
+	if (records)
+		works &= tpb_collect_record(core, queue);
+	works &= tpb_read(&core->evt_sem, NEURON_TPB_EVT_SEM_GET) == PROOF_ADDEND;
+	tpb_sems_clear(&core->evt_sem);
+	if (!tpb_link_check(&core->link))
+		tpb_judge(core, NEURON_TPB_PROOF_DMA_SEMAPHORE, works);
+}
+
+static const char *tpb_or_working(const char *reason)
+{
+	return *reason ? reason : "working";
+}
+
 static void tpb_proof_note_outcome(struct tpb_core *core)
 {
 	struct tpb_proofs *proofs = &core->proofs;
@@ -198,17 +219,29 @@ static void tpb_proof_note_outcome(struct tpb_core *core)
 	proofs->failures++;
 	proofs->failed_at = jiffies;
 	if (proofs->failures <= QUICK_RETRIES)
-		dev_warn(&core->dev, "a proof failed and will be repeated; events: %s; fence: %s\n",
-			 *tpb_proof_events_reason(core) ? tpb_proof_events_reason(core) : "working",
-			 *tpb_proof_fence_reason(core) ? tpb_proof_fence_reason(core) : "working");
+		dev_warn(&core->dev,
+			 "a proof failed and will be repeated; events: %s; fence: %s; DMA: %s\n",
+			 tpb_or_working(tpb_proof_events_reason(core)),
+			 tpb_or_working(tpb_proof_fence_reason(core)),
+			 tpb_or_working(tpb_proof_copies_reason(core)));
 }
 
-bool tpb_proof_worth_retrying(const struct tpb_core *core)
+/* Has the next scrub repeat the proofs, if that is @wanted and one has failed. */
+void tpb_proof_plan_retry(struct tpb_core *core, bool wanted)
 {
-	const struct tpb_proofs *proofs = &core->proofs;
+	struct tpb_proofs *proofs = &core->proofs;
+	bool due = wanted && proofs->failures &&
+		   (proofs->failures <= QUICK_RETRIES ||
+		    time_is_before_jiffies(proofs->failed_at + RETRY_JIFFIES));
 
-	return proofs->failures && (proofs->failures <= QUICK_RETRIES ||
-				    time_is_before_jiffies(proofs->failed_at + RETRY_JIFFIES));
+	WRITE_ONCE(proofs->retry_due, due);
+	WRITE_ONCE(proofs->retry_paths, due);
+}
+
+/* Those of the DMA engine have been reached earlier in the scrub, and stay. */
+static void tpb_proof_forget(struct tpb_core *core)
+{
+	memset(core->proofs.verdicts, NEURON_TPB_UNTESTED, NEURON_TPB_PROOF_DMA);
 }
 
 /* Runs in the core's scrub. The verdicts last until it runs again or the driver is unbound. */
@@ -220,19 +253,24 @@ int tpb_prove(struct tpb_core *core)
 	if (err)
 		return err;
 
-	memset(core->proofs.verdicts, NEURON_TPB_UNTESTED, sizeof(core->proofs.verdicts));
+	tpb_proof_forget(core);
 	if (tpb_queue_routes_show_signature(&core->routes))
 		tpb_prove_routing_and_leaf(core, &queue);
 	else
 		tpb_judge(core, NEURON_TPB_PROOF_ROUTING, false);
 	if (tpb_core_proved(core, NEURON_TPB_PROOF_LEAF))
 		tpb_prove_behind_leaf(core, &queue);
+	if (tpb_copier_serves(core, NEURON_TPB_PROOF_DMA) &&
+	    core->proofs.verdicts[NEURON_TPB_PROOF_DMA_SEMAPHORE] == NEURON_TPB_UNTESTED)
+		tpb_prove_semaphore(core, &queue);
 	tpb_events_free_queue(&core->events, &queue);
 
 	/* A device that was being stopped or had gone has refuted nothing. */
-	err = tpb_scrub_cancelled(core) ?: tpb_link_check(&core->link);
+	err = tpb_scrub_cancelled(core)		  ?:
+		      tpb_link_check(&core->link) ?:
+						    tpb_copier_error(&core->copier);
 	if (err)
-		memset(core->proofs.verdicts, NEURON_TPB_UNTESTED, sizeof(core->proofs.verdicts));
+		tpb_proof_forget(core);
 	WRITE_ONCE(core->proofs.done, !err);
 	if (!err)
 		tpb_proof_note_outcome(core);
@@ -243,7 +281,7 @@ int tpb_prove(struct tpb_core *core)
 static const char *tpb_proof_leaf_reason(const struct tpb_core *core)
 {
 	if (!READ_ONCE(core->proofs.done))
-		return "the hardware is tested at the core's first claim";
+		return TPB_NOT_YET_PROVED;
 	if (!tpb_core_proved(core, NEURON_TPB_PROOF_ROUTING))
 		return "the notification routes are not at their expected address";
 	if (core->proofs.verdicts[NEURON_TPB_PROOF_LEAF] == NEURON_TPB_REFUTED)

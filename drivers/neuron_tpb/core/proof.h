@@ -12,14 +12,21 @@ struct tpb_proofs {
 	u8 verdicts[NEURON_TPB_PROOFS]; /* an enum neuron_tpb_verdict for each proof */
 	bool done; /* the proofs have run */
 	bool retry_due; /* they run again in the next scrub */
+	bool retry_paths; /* likewise those of the DMA engine that failed, which come first */
 	unsigned int failures; /* how often in a row one has failed */
 	unsigned long failed_at; /* when that last happened, in jiffies */
 };
 
-bool tpb_proof_worth_retrying(const struct tpb_core *core);
+#define TPB_NOT_YET_PROVED "the hardware is tested at the core's first claim"
+
+void tpb_proof_plan_retry(struct tpb_core *core, bool wanted);
 int tpb_prove(struct tpb_core *core);
 const char *tpb_proof_events_reason(const struct tpb_core *core);
 const char *tpb_proof_fence_reason(const struct tpb_core *core);
 enum neuron_tpb_event_mode tpb_proof_event_mode(const struct tpb_core *core);
+
+/* copier_proof.c */
+int tpb_prove_copier(struct tpb_core *core);
+const char *tpb_proof_copies_reason(const struct tpb_core *core);
 
 #endif

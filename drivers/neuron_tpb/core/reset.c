@@ -79,6 +79,8 @@ void tpb_reset_work(struct work_struct *work)
 	err = tdev->needs_reset ? tpb_reset_first(tdev) :
 				  tpb_mailbox_reset(&tdev->mailbox, map, false);
 	tpb_monitor_pause(&tdev->monitor, TPB_PAUSE_RESET, false);
+	for (i = 0; i < tdev->arch->cores; i++)
+		WRITE_ONCE(tdev->cores[i]->copier.disturbed, true);
 	if (err == -ECANCELED)
 		return;
 

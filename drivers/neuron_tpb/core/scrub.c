@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The scrub: all of a core after a reset, or else only what calls have written. */
 
+#include "core/load.h"
 #include "core/scrub.h"
 #include "hw/csr.h"
 #include "hw/regs.h"
@@ -21,24 +22,14 @@ bool tpb_scrub_needed(const struct tpb_core *core)
 	return core->dirt.sems || core->dirt.sbuf;
 }
 
-/* No memory is larger than a partition of SBUF, so this is one short step. */
-static int tpb_scrub_memory(struct tpb_core *core, u32 offset, u32 size)
-{
-	int err = size ? tpb_scrub_step(core, size) : 0;
-
-	if (err || !size)
-		return err;
-	tpb_twice(&core->link)
-		tpb_post_zeros(&core->slot, offset, size);
-	return tpb_link_error(&core->link);
-}
-
 /* No source shows memory between the partitions, or a way from the host to PSUM behind them. */
 static int tpb_scrub_sbuf(struct tpb_core *core)
 {
 	for (; core->dirt.sbuf; core->dirt.sbuf -= TPB_SBUF_PITCH) {
-		int err = tpb_scrub_memory(core, core->dirt.sbuf - TPB_SBUF_PITCH,
-					   core->arch->sbuf_partition_size);
+		u64 partition = core->soc + core->dirt.sbuf - TPB_SBUF_PITCH;
+		int err = tpb_scrub_step(core, 0) ?:
+						    tpb_copier_fill(core, partition, 0,
+								    core->arch->sbuf_partition_size);
 
 		if (err)
 			return err;
@@ -104,9 +95,9 @@ static int tpb_scrub_part(struct tpb_core *core, struct tpb_engine *engine, enum
 {
 	struct tpb_part *part = &engine->parts[id];
 
-	for (; part->copies_zeroed < tpb_part_copies(id); part->copies_zeroed++) {
-		int err = tpb_scrub_memory(core, tpb_part_offset(engine, id, part->copies_zeroed),
-					   part->dirty);
+	for (; part->dirty && part->copies_zeroed < tpb_part_copies(id); part->copies_zeroed++) {
+		int err = tpb_scrub_step(core, 0) ?:
+				  tpb_part_zero(core, engine, id, part->copies_zeroed, 0);
 
 		if (err)
 			return err;
@@ -155,12 +146,25 @@ static int tpb_scrub_former(struct tpb_core *core)
 	return err;
 }
 
+static int tpb_scrub_all(struct tpb_core *core)
+{
+	int err = tpb_scrub_former(core) ?: tpb_scrub_sbuf(core);
+
+	for (unsigned int i = 0; i < NEURON_TPB_ENGINES && !err; i++)
+		err = tpb_scrub_engine(core, &core->engines[i]);
+	if (!err && core->dirt.sems)
+		err = tpb_scrub_semaphores(core);
+	return err;
+}
+
 /*
- * All processors are stalled, by a reset or because none was ever released. Each thing is noted as
- * clean only when it is known to be, so a scrub that was cut short goes on where it was.
+ * All processors are stalled, by a reset or because none was ever released. A scrub that is cut
+ * short goes on where it was. A memory counts as clean once its zeros are queued: if the DMA engine
+ * then fails, the core needs a reset, after which all counts as written again.
  */
 int tpb_scrub(struct tpb_core *core)
 {
+	struct tpb_copier *copier = &core->copier;
 	int err = core->dirt.after_reset ? tpb_scrub_after_reset(core) : 0;
 
 	/* A processor that its reset did not stall stays behind its fence. */
@@ -168,14 +172,16 @@ int tpb_scrub(struct tpb_core *core)
 		return err;
 
 	tpb_fence_remove(core);
-	/* First, so that it never waits for the ration of the rest. */
-	err = tpb_scrub_former(core);
-	if (!err)
-		err = tpb_scrub_sbuf(core);
-	for (unsigned int i = 0; i < NEURON_TPB_ENGINES && !err; i++)
-		err = tpb_scrub_engine(core, &core->engines[i]);
-	if (!err && core->dirt.sems)
-		err = tpb_scrub_semaphores(core);
+	err = tpb_prove_copier(core);
+	if (err)
+		return err;
+
+	err = tpb_scrub_all(core);
+	err = tpb_copier_finish(core) ?: err;
+	if (tpb_copier_error(copier) == -EIO)
+		copier->failed_scrubs++;
+	else if (!err)
+		copier->failed_scrubs = 0;
 	/* The read also waits for the posted writes. */
 	return err ?: tpb_link_check(&core->link);
 }

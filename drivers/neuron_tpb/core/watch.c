@@ -46,10 +46,9 @@ static bool tpb_watch_denies(struct tpb_events *events)
 	return tpb_fence_report_denies(to_core(events));
 }
 
-/* After a lost link the queue may still be on, until the device has been reset. */
-static bool tpb_watch_queue_may_run(struct tpb_events *events)
+/* After a lost link or a stop a queue may still be on, until the device has been reset. */
+bool tpb_watch_may_reach_host(struct tpb_core *core)
 {
-	struct tpb_core *core = to_core(events);
 	struct pci_dev *pdev = core->tdev->pdev;
 	u16 command;
 
@@ -62,6 +61,11 @@ static bool tpb_watch_queue_may_run(struct tpb_events *events)
 
 	/* A device that has been removed fails the read; one that is only silent gives all ones. */
 	return !pci_read_config_word(pdev, PCI_COMMAND, &command) && command & PCI_COMMAND_MASTER;
+}
+
+static bool tpb_watch_queue_may_run(struct tpb_events *events)
+{
+	return tpb_watch_may_reach_host(to_core(events));
 }
 
 const struct tpb_events_ops tpb_watch_ops = {

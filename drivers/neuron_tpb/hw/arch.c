@@ -5,27 +5,40 @@
 
 #include "hw/arch.h"
 #include "hw/csr.h"
+#include "hw/dma.h"
 #include "hw/regs.h"
 
-/* Columns of a core: SBUF, HBM stack, slot, queues, leaf, root, reset map */
+/*
+ * Columns of a core: SBUF, HBM stack, slot, queues, leaf, root, reset map, DMA engine and its leaf.
+ *
+ * On Sunda that engine is the one with which AWS's driver copies. On the others two cores share
+ * that one and neither's reset covers it, so it is the core's local engine 5, with which AWS's
+ * driver scrubs HBM.
+ */
 static const struct tpb_core_layout sunda_cores[] = {
-	{ 0xfffc0000000, 0x0000000000, 0x00000000, 0x30535000, 0x30530000, 0x30f82000, 0x0701 },
-	{ 0xfffc4000000, 0x1000000000, 0x04000000, 0x30c35000, 0x30c30000, 0x30f82000, 0x3802 },
+	{ 0xfffc0000000, 0x0000000000, 0x00000000, 0x30535000, 0x30530000, 0x30f82000, 0x0701,
+	  0x30600000 },
+	{ 0xfffc4000000, 0x1000000000, 0x04000000, 0x30c35000, 0x30c30000, 0x30f82000, 0x3802,
+	  0x30d00000 },
 };
 
 static const struct tpb_core_layout cayman_cores[] = {
-	{ 0x002000000000, 0x000000000000, 0xd0000000, 0x6001000, 0xc800000, 0x6c82000, 0x010101 },
-	{ 0x003000000000, 0x000000000000, 0xd4000000, 0x6181000, 0xc900000, 0x6c82000, 0x020202 },
-	{ 0x006000000000, 0x004000000000, 0xd8000000, 0x6401000, 0xca00000, 0x6c82000, 0x040404 },
-	{ 0x007000000000, 0x004000000000, 0xdc000000, 0x6581000, 0xcb00000, 0x6c82000, 0x080808 },
-	{ 0x802000000000, 0x800000000000, 0xe0000000, 0x46001000, 0x4c800000, 0x46c82000,
-	  0x101010 },
-	{ 0x803000000000, 0x800000000000, 0xe4000000, 0x46181000, 0x4c900000, 0x46c82000,
-	  0x202020 },
-	{ 0x806000000000, 0x804000000000, 0xe8000000, 0x46401000, 0x4ca00000, 0x46c82000,
-	  0x404040 },
-	{ 0x807000000000, 0x804000000000, 0xec000000, 0x46581000, 0x4cb00000, 0x46c82000,
-	  0x808080 },
+	{ 0x002000000000, 0x000000000000, 0xd0000000, 0x6001000, 0xc800000, 0x6c82000, 0x010101,
+	  0x82500000, 0x8c0a0000 },
+	{ 0x003000000000, 0x000000000000, 0xd4000000, 0x6181000, 0xc900000, 0x6c82000, 0x020202,
+	  0x83500000, 0x8c2a0000 },
+	{ 0x006000000000, 0x004000000000, 0xd8000000, 0x6401000, 0xca00000, 0x6c82000, 0x040404,
+	  0x94500000, 0x9c4a0000 },
+	{ 0x007000000000, 0x004000000000, 0xdc000000, 0x6581000, 0xcb00000, 0x6c82000, 0x080808,
+	  0x95500000, 0x9c6a0000 },
+	{ 0x802000000000, 0x800000000000, 0xe0000000, 0x46001000, 0x4c800000, 0x46c82000, 0x101010,
+	  0xa2500000, 0xac0a0000 },
+	{ 0x803000000000, 0x800000000000, 0xe4000000, 0x46181000, 0x4c900000, 0x46c82000, 0x202020,
+	  0xa3500000, 0xac2a0000 },
+	{ 0x806000000000, 0x804000000000, 0xe8000000, 0x46401000, 0x4ca00000, 0x46c82000, 0x404040,
+	  0xb4500000, 0xbc4a0000 },
+	{ 0x807000000000, 0x804000000000, 0xec000000, 0x46581000, 0x4cb00000, 0x46c82000, 0x808080,
+	  0xb5500000, 0xbc6a0000 },
 };
 
 static const struct tpb_engine_layout sunda_engines[] = {
@@ -59,6 +72,26 @@ static const struct tpb_fixed_window sunda_windows[] = {
 	{ .reg = SUNDA_SEQUENCER_WINDOW, .at = 0, .size_mib = 16 }, /* place and size assumed */
 };
 
+/* Fewer outstanding reads, since the highest read id must stay unused */
+static const struct tpb_dma_kind sunda_dma = {
+	.data_fifo = 0x01000400,
+	.source_limits = 0x0000086f,
+	.destination_limits = 0x00400008,
+	.ignores_bus_errors = true,
+	.hangs_in_resets = true,
+};
+
+/* clang-format off */
+#define CAYMAN_AND_MARIANA_DMA			\
+	.data_fifo = 0x010008f8,		\
+	.source_limits = 0x20808080,		\
+	.destination_limits = 0x00400080,	\
+	.back_pressure = 0x26
+/* clang-format on */
+
+static const struct tpb_dma_kind cayman_dma = { CAYMAN_AND_MARIANA_DMA };
+static const struct tpb_dma_kind mariana_dma = { CAYMAN_AND_MARIANA_DMA, .write_limit = 256 };
+
 const struct tpb_arch tpb_sunda = {
 	.name = "sunda",
 	.id = NEURON_TPB_ARCH_SUNDA,
@@ -87,6 +120,7 @@ const struct tpb_arch tpb_sunda = {
 	.hbm_stack_size = 16ULL * SZ_1G,
 	.hbm_bar_stride = 16ULL * SZ_1G,
 	.cores_per_stack = 1,
+	.dma = &sunda_dma,
 	.guards = 1,
 	.guard_offset = 0x3000,
 	.deny_trigger = 131,
@@ -134,6 +168,7 @@ const struct tpb_arch tpb_cayman = {
 	.sbuf_partition_size = 0x38000,
 	.csrs = &tpb_cayman_csrs,
 	.hbm_stack_size = 24ULL * SZ_1G,
+	.dma = &cayman_dma,
 	.deny_trigger = 136,
 };
 
@@ -146,5 +181,6 @@ const struct tpb_arch tpb_mariana = {
 	.pool_dram_extra = SZ_64K,
 	.csrs = &tpb_mariana_csrs,
 	.hbm_stack_size = 36ULL * SZ_1G,
+	.dma = &mariana_dma,
 	.deny_trigger = 132,
 };

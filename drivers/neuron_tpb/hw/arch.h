@@ -35,6 +35,8 @@ struct tpb_core_layout {
 	u32 leaf; /* assumed BAR0 offset of its leaf interrupt controller; the guards follow */
 	u32 root; /* BAR0 offset of its die's root interrupt controller; assumed on Sunda */
 	u32 reset_map; /* its bits in a reset request */
+	u32 dma; /* BAR0 offset of a DMA engine that is its alone */
+	u32 dma_leaf; /* and of that engine's interrupt controller, or 0 if it is not located */
 };
 
 /* Where an engine is in a core's slot */
@@ -88,10 +90,16 @@ struct tpb_arch {
 	u64 hbm_bar_stride; /* distance between stacks in BAR4 */
 	unsigned int cores_per_stack; /* cores that share one */
 	bool repairs_hbm; /* firmware tells where the repair of HBM stands */
+	const struct tpb_dma_kind *dma; /* how its DMA engines differ */
 	unsigned int guards; /* guards of a core */
 	u32 guard_offset; /* assumed distance from the leaf to the first */
 	unsigned int deny_trigger; /* the leaf's trigger for a deny by the first */
 };
+
+static inline unsigned int tpb_arch_stacks(const struct tpb_arch *arch)
+{
+	return arch->cores / arch->cores_per_stack;
+}
 
 extern const struct tpb_arch tpb_sunda;
 extern const struct tpb_arch tpb_cayman;

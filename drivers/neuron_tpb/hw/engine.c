@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Writing an engine's memories, and releasing its processors. */
-
-#include <linux/sched.h>
+/* Setting an engine up, and releasing its processors. */
 
 #include "hw/engine.h"
 #include "hw/regs.h"
@@ -85,30 +83,7 @@ void tpb_engine_assume_dirty(struct tpb_engine *engine, unsigned long parts)
 	}
 }
 
-/* Makes one memory hold its blob and then zeros, without writing zeros that it holds already. */
-static void tpb_part_write(struct tpb_engine *engine, const struct tpb_blob *blobs,
-			   enum neuron_tpb_part part, unsigned int q7)
-{
-	const struct tpb_blob *blob = &blobs[part];
-	const struct tpb_block *slot = &engine->slot;
-	u32 offset = tpb_part_offset(engine, part, q7);
-	struct tpb_part *notes = &engine->parts[part];
-	u32 both = min(blob->used, notes->dirty);
-
-	tpb_twice(slot->link) {
-		tpb_post_block(slot, offset, blob->data, both);
-		tpb_post_nonzero(slot, offset + both, blob->data + both / 4, blob->used - both);
-		tpb_post_zeros(slot, offset + both, notes->dirty - both);
-	}
-	if (q7 < tpb_part_copies(part) - 1)
-		return;
-
-	*notes = (struct tpb_part){ .dirty = blob->used, .size = blob->size, .crc = blob->crc };
-	strscpy(notes->set, blob->set ?: "", sizeof(notes->set));
-	engine->loaded |= BIT(part);
-}
-
-static void tpb_engine_set_decoder(struct tpb_engine *engine, bool hardware)
+void tpb_engine_set_decoder(struct tpb_engine *engine, bool hardware)
 {
 	engine->regs_written = true;
 	/* The register has bits that no source describes. */
@@ -122,33 +97,11 @@ void tpb_engine_write_address(struct tpb_engine *engine)
 	tpb_engine_write(engine, engine->arch->nx.base_hi, upper_32_bits(engine->addr));
 }
 
-/* Firmware reads the cache block size and its engine's address as it boots, and dies on zeros. */
-void tpb_engine_load_nx(struct tpb_engine *engine, const struct tpb_blob *blobs,
-			u32 cache_block_size)
+/* A @size of 0 stands for the default. */
+void tpb_engine_set_cache_block_size(struct tpb_engine *engine, u32 size)
 {
 	if (tpb_engine_has(engine, NEURON_TPB_FEATURE_REGISTERS))
-		tpb_engine_write(engine, TPB_LR_CACHE_BLOCK_SIZE,
-				 cache_block_size ?: DEFAULT_CACHE_BLOCK_SIZE);
-	tpb_part_write(engine, blobs, NEURON_TPB_PART_NX_IRAM, 0);
-	tpb_part_write(engine, blobs, NEURON_TPB_PART_NX_DRAM, 0);
-	tpb_engine_write_address(engine);
-}
-
-/* Here as in the other loads, @blobs has an entry for each part, and the order is AWS's. */
-void tpb_engine_load_q7s(struct tpb_engine *engine, const struct tpb_blob *blobs)
-{
-	for (unsigned int q7 = 0; q7 < NEURON_TPB_Q7S; q7++) {
-		tpb_part_write(engine, blobs, NEURON_TPB_PART_Q7_DRAM, q7);
-		tpb_part_write(engine, blobs, NEURON_TPB_PART_Q7_IRAM, q7);
-		cond_resched();
-	}
-}
-
-void tpb_engine_load_cam(struct tpb_engine *engine, const struct tpb_blob *blobs, bool hw_decode)
-{
-	tpb_part_write(engine, blobs, NEURON_TPB_PART_CAM, 0);
-	tpb_part_write(engine, blobs, NEURON_TPB_PART_TABLE, 0);
-	tpb_engine_set_decoder(engine, hw_decode);
+		tpb_engine_write(engine, TPB_LR_CACHE_BLOCK_SIZE, size ?: DEFAULT_CACHE_BLOCK_SIZE);
 }
 
 /* Returns the DRAM parts in which a processor that was just released had no sentinel. */

@@ -10,15 +10,6 @@
 #define TPB_Q7_PARTS  (BIT(NEURON_TPB_PART_Q7_IRAM) | BIT(NEURON_TPB_PART_Q7_DRAM))
 #define TPB_CAM_PARTS (BIT(NEURON_TPB_PART_CAM) | BIT(NEURON_TPB_PART_TABLE))
 
-/* The contents for one memory, in a kernel buffer */
-struct tpb_blob {
-	__le32 *data; /* the bytes; zeros follow up to the end of the last word */
-	u32 size; /* their number */
-	u32 used; /* how many bytes there are up to the end of the last word that is not zero */
-	u32 crc; /* their CRC-32, if they came from a file */
-	const char *set; /* the firmware set of that file, or NULL */
-};
-
 /* What one of an engine's memories holds; the Q7s' count as one */
 struct tpb_part {
 	u32 dirty; /* beyond this many bytes it is all zeros */
@@ -99,10 +90,8 @@ void tpb_engine_forget(struct tpb_engine *engine);
 u32 tpb_part_offset(const struct tpb_engine *engine, enum neuron_tpb_part part, unsigned int q7);
 void tpb_engine_assume_dirty(struct tpb_engine *engine, unsigned long parts);
 void tpb_engine_write_address(struct tpb_engine *engine);
-void tpb_engine_load_nx(struct tpb_engine *engine, const struct tpb_blob *blobs,
-			u32 cache_block_size);
-void tpb_engine_load_q7s(struct tpb_engine *engine, const struct tpb_blob *blobs);
-void tpb_engine_load_cam(struct tpb_engine *engine, const struct tpb_blob *blobs, bool hw_decode);
+void tpb_engine_set_cache_block_size(struct tpb_engine *engine, u32 size);
+void tpb_engine_set_decoder(struct tpb_engine *engine, bool hardware);
 u32 tpb_engine_release(struct tpb_engine *engine, bool nx, u32 q7s);
 
 #endif

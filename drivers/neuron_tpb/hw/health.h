@@ -30,11 +30,6 @@ struct tpb_health {
 	int hbm_repair; /* enum tpb_hbm_repair */
 };
 
-static inline unsigned int tpb_arch_stacks(const struct tpb_arch *arch)
-{
-	return arch->cores / arch->cores_per_stack;
-}
-
 void tpb_health_clear(struct tpb_health *health);
 void tpb_health_read(const struct tpb_block *mailbox, const struct tpb_arch *arch,
 		     struct tpb_health *health);

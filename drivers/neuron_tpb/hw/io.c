@@ -48,46 +48,6 @@ void tpb_insist(const struct tpb_block *block, u32 reg, u32 value)
 		tpb_link_lose(block->link);
 }
 
-/* Here and below, sizes are in bytes and multiples of four. */
-void tpb_read_block(const struct tpb_block *block, u32 offset, void *data, u32 size)
-{
-	__le32 *words = data;
-
-	trace_tpb_read_block(block->link->device, block->offset + offset, size);
-	for (u32 i = 0; i < size / 4; i++) {
-		u32 word = readl_relaxed(block->base + offset + i * 4UL);
-
-		if (unlikely(word == U32_MAX))
-			word = tpb_read_again(*block, offset + i * 4);
-		words[i] = cpu_to_le32(word);
-		/* Each read is a round trip to the device. */
-		if (i % 256 == 255)
-			cond_resched();
-	}
-}
-
-void tpb_post_block(const struct tpb_block *block, u32 offset, const __le32 *words, u32 size)
-{
-	void __iomem *to = block->base + offset;
-
-	if (size)
-		trace_tpb_write_block(block->link->device, block->offset + offset, size);
-	for (size_t i = 0; i < size / 4; i++)
-		writel_relaxed(le32_to_cpu(words[i]), to + i * 4);
-}
-
-/* For memory that is known to hold zeros. */
-void tpb_post_nonzero(const struct tpb_block *block, u32 offset, const __le32 *words, u32 size)
-{
-	void __iomem *to = block->base + offset;
-
-	if (size)
-		trace_tpb_write_block(block->link->device, block->offset + offset, size);
-	for (size_t i = 0; i < size / 4; i++)
-		if (words[i])
-			writel_relaxed(le32_to_cpu(words[i]), to + i * 4);
-}
-
 /* Unlike memset_io(), this keeps to 32-bit stores. */
 static void tpb_zero_io(void __iomem *to, size_t size)
 {
@@ -97,13 +57,6 @@ static void tpb_zero_io(void __iomem *to, size_t size)
 		__iowrite32_copy(to + at, zeros, min_t(size_t, size - at, PAGE_SIZE) / 4);
 		cond_resched();
 	}
-}
-
-void tpb_post_zeros(const struct tpb_block *block, u32 offset, u32 size)
-{
-	if (size)
-		trace_tpb_write_block(block->link->device, block->offset + offset, size);
-	tpb_zero_io(block->base + offset, size);
 }
 
 /* BAR4 is too large to keep mapped, so this maps the part at @phys while it zeroes it. */

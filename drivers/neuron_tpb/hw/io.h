@@ -120,10 +120,6 @@ void tpb_write_once(const struct tpb_block *block, u32 reg, u32 value);
 void tpb_update(const struct tpb_block *block, u32 reg, u32 mask, u32 value);
 void tpb_insist(const struct tpb_block *block, u32 reg, u32 value);
 
-void tpb_read_block(const struct tpb_block *block, u32 offset, void *data, u32 size);
-void tpb_post_block(const struct tpb_block *block, u32 offset, const __le32 *words, u32 size);
-void tpb_post_nonzero(const struct tpb_block *block, u32 offset, const __le32 *words, u32 size);
-void tpb_post_zeros(const struct tpb_block *block, u32 offset, u32 size);
 int tpb_zero_hbm(struct tpb_link *link, phys_addr_t phys, size_t size);
 
 #endif

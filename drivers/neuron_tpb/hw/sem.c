@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The driver's own use of the semaphores and events. */
 
+#include "hw/memory.h"
 #include "hw/sem.h"
 
 /* Clearing an event that is clear is an error to the hardware. */
@@ -26,9 +27,10 @@ void tpb_toggle_event(const struct tpb_block *evt_sem, unsigned int toggles)
 
 void tpb_sems_clear(const struct tpb_block *evt_sem)
 {
-	tpb_twice(evt_sem->link)
-		tpb_post_zeros(evt_sem, NEURON_TPB_EVT_SEM_SET,
-			       NEURON_TPB_SEMAPHORES * sizeof(u32));
+	const struct tpb_memory values = { evt_sem->base + NEURON_TPB_EVT_SEM_SET,
+					   NEURON_TPB_SEMAPHORES * sizeof(u32), evt_sem->link };
+
+	tpb_memory_fill(&values, 0);
 	for (unsigned int event = 0; event < NEURON_TPB_SEMAPHORES; event++)
 		tpb_event_clear(evt_sem, event);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Tracepoints: register access, commands, records and the states of a core. */
+/* Tracepoints: register access, copies by DMA, commands, records and the states of a core. */
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM neuron_tpb
 
@@ -43,6 +43,21 @@ DEFINE_EVENT_PRINT(tpb_access, tpb_write_block,
 		   TP_ARGS(device, offset, value),
 		   TP_printk("tpb%u offset=0x%08x bytes=%u",
 			     __entry->device, __entry->offset, __entry->value));
+
+TRACE_EVENT(tpb_copy,
+	    TP_PROTO(u32 minor, u64 to, u64 from, u64 size),
+	    TP_ARGS(minor, to, from, size),
+	    TP_STRUCT__entry(__field(u32, minor)
+			     __field(u64, to)
+			     __field(u64, from)
+			     __field(u64, size)),
+	    TP_fast_assign(__entry->minor = minor;
+			   __entry->to = to;
+			   __entry->from = from;
+			   __entry->size = size;),
+	    TP_printk("tpb%uc%u to=0x%llx from=0x%llx bytes=%llu",
+		      __entry->minor / TPB_MAX_CORES, __entry->minor % TPB_MAX_CORES,
+		      __entry->to, __entry->from, __entry->size));
 
 TRACE_EVENT(tpb_command,
 	    TP_PROTO(u32 minor, u32 nr, int result, u32 reason),

@@ -399,6 +399,13 @@ enum neuron_tpb_fence_state {
  * @NEURON_TPB_PROOF_VECTOR: an MSI-X vector fires; untested if the device offers none
  * @NEURON_TPB_PROOF_REMAPPER: the user remappers show their signature
  * @NEURON_TPB_PROOF_FENCE: records still arrive while the fence is up
+ * @NEURON_TPB_PROOF_DMA: the core's DMA engine copies from host memory and from HBM. If not, the
+ *	rest stay untested. Where one of these is not confirmed, the CPU makes the copies
+ * @NEURON_TPB_PROOF_DMA_SBUF: it writes and reads SBUF, at any alignment
+ * @NEURON_TPB_PROOF_DMA_DRAM: it writes and reads the processors' DRAM
+ * @NEURON_TPB_PROOF_DMA_IRAM: likewise their IRAM
+ * @NEURON_TPB_PROOF_DMA_TABLES: likewise the CAMs and tables; untested if there are none
+ * @NEURON_TPB_PROOF_DMA_SEMAPHORE: it adds to a semaphore, and that gives a record
  * @NEURON_TPB_PROOFS: the number of proofs
  */
 enum neuron_tpb_proof {
@@ -409,6 +416,12 @@ enum neuron_tpb_proof {
 	NEURON_TPB_PROOF_VECTOR,
 	NEURON_TPB_PROOF_REMAPPER,
 	NEURON_TPB_PROOF_FENCE,
+	NEURON_TPB_PROOF_DMA,
+	NEURON_TPB_PROOF_DMA_SBUF,
+	NEURON_TPB_PROOF_DMA_DRAM,
+	NEURON_TPB_PROOF_DMA_IRAM,
+	NEURON_TPB_PROOF_DMA_TABLES,
+	NEURON_TPB_PROOF_DMA_SEMAPHORE,
 	NEURON_TPB_PROOFS,
 };
 
