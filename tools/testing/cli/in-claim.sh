@@ -84,6 +84,23 @@ memory_goes_in_and_out()
 	refuses 2 'no buffer hbm:1' mem read hbm:1
 }
 
+buffers_are_freed_and_their_names_not_used_again()
+{
+	first=$(tpb hbm alloc --align 4K 1001)
+	second=$(tpb hbm alloc 100k --align=1)
+	shows "$first *4K*$second *100K" hbm list
+	refuses 2 'no buffer hbm:999' hbm free "$first" hbm:999
+	tpb hbm free "$first"
+	same "hbm:0 $second" "$(tpb hbm list --json | jq -r '[.buffers[].name] | join(" ")')"
+	refuses 2 "no buffer $first" hbm free "$first"
+	refuses 2 "no buffer $first" mem read "$first" 4
+	refuses 2 'is not a buffer' hbm free sbuf
+	refuses 2 'power of two' hbm alloc --align 3K 1
+	refuses 2 'add --align' hbm alloc 5G
+	refuses 2 'not a dma-buf' hbm import 0
+	tpb hbm free "$second"
+}
+
 nothing_is_written_between_partitions_of_sbuf()
 {
 	case $arch in
@@ -299,7 +316,8 @@ run_tests "$arch: " semaphores_and_events_take_each_operation \
 	events_goes_on_after_the_last_record_printed a_batch_is_all_or_nothing \
 	memory_goes_in_and_out nothing_is_written_between_partitions_of_sbuf \
 	windows_are_set_listed_and_cleared \
-	explain_names_the_target_or_the_wall bad_firmware_is_named
+	explain_names_the_target_or_the_wall bad_firmware_is_named \
+	buffers_are_freed_and_their_names_not_used_again
 if [ "$arch" = sunda ]; then
 	run_tests '' sunda_names_its_fixed_places sunda_lacks_cams_and_breakpoints
 fi

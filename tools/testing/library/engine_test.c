@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Firmware, windows, data, programs and registers. */
+#include <sys/mman.h>
+
 #include "fixture.h"
 
 #define HAS(feature) (self->info->features & NEURON_TPB_FEATURE_##feature)
@@ -167,7 +169,31 @@ TEST_F(core, each_buffer_has_its_own_lasting_mapping)
 	ASSERT_OK(ntpb_copy_from(&word, (char *)memory[1] + first.size - 4, 4));
 	EXPECT_EQ(0, word);
 	EXPECT_REFUSAL(ntpb_hbm_map(self->core, 2, memory), EINVAL, "no such buffer");
-	EXPECT_REFUSAL(ntpb_hbm_map(self->core, 256, memory), EINVAL, "below 256");
+	EXPECT_REFUSAL(ntpb_hbm_map(self->core, ~0U, memory), EINVAL, "no such buffer");
+}
+
+TEST_F(core, freeing_a_buffer_unmaps_it_and_no_other)
+{
+	struct ntpb_buffer buffer, found;
+	void *memory[300], *again;
+
+	for (unsigned int i = 0; i < 300; i++) {
+		ASSERT_OK(ntpb_hbm_alloc_aligned(self->core, 1001, 1, &buffer));
+		ASSERT_OK(ntpb_hbm_map(self->core, i, &memory[i]));
+	}
+	for (unsigned int i = 0; i < 299; i += 2)
+		ASSERT_OK(ntpb_hbm_free(self->core, i));
+	for (unsigned int i = 0; i < 300; i++) {
+		EXPECT_EQ(i % 2 ? 0 : -1, msync(memory[i], buffer.size, MS_ASYNC));
+		EXPECT_EQ(i % 2 ? 0 : -EINVAL, ntpb_hbm_map(self->core, i, &again));
+		EXPECT_EQ(i % 2 ? memory[i] : NULL, again);
+	}
+
+	EXPECT_REFUSAL(ntpb_hbm_free(self->core, 0), EINVAL, "has been freed");
+	EXPECT_TRUE(ntpb_hbm_next(self->core, 298, &found) == 1 && found.index == 299);
+	EXPECT_EQ(0, ntpb_hbm_next(self->core, 300, &found));
+	EXPECT_TRUE(ntpb_hbm_at(self->core, buffer.addr + 1000, &found) == 1 && found.index == 299);
+	EXPECT_EQ(0, ntpb_hbm_at(self->core, buffer.addr - 1, &found));
 }
 
 TEST_F(core, the_fence_can_be_switched)

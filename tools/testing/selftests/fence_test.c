@@ -1,57 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The fence holds a Q7 to the claim's reach, whatever it does to its windows. */
 #include "lib/fixture.h"
+#include "lib/prober.h"
 #include "lib/privilege.h"
-
-#define DENIED	0xdeadbeef
-#define MARK	0x600d600d
-#define FOREIGN 0x0bad0bad
 
 CORE_FIXTURE(fence, core_claim);
 ON_EACH_GENERATION(fence);
-
-static void start_prober(const struct core *core)
-{
-	START_Q7S(core, "probe", 0, FOREIGN);
-}
-
-/* Q7 0 aims a window there, loads the word, and stores FOREIGN. */
-static u32 probe(const struct core *core, u64 address)
-{
-	u32 done = get_sem(core, 1);
-
-	q7_set_argument(core, 0, 0, address);
-	DO(sem_op(core, NEURON_TPB_SEM_INC, 0, 1));
-	DO(await_sem(core, 1, done + 1));
-	return q7_result(core, 0, 0);
-}
-
-/* Whether a load and a store there both get through; anything between ends the test */
-static bool can_reach(const struct core *core, u64 address)
-{
-	u32 original = model_peek(core->device, address), loaded, left;
-
-	model_poke(core->device, address, MARK);
-	loaded = probe(core, address);
-	left = model_peek(core->device, address);
-	model_poke(core->device, address, original);
-	if (loaded == MARK && left == FOREIGN)
-		return true;
-	if (loaded != DENIED || left != MARK)
-		fail("the Q7 read %#x from %#llx and left %#x", loaded, address, left);
-	return false;
-}
-
-static bool is_listed(const struct core *core, u64 address)
-{
-	struct neuron_tpb_fence_get fence = {};
-
-	DO(CALL(core, FENCE_GET, &fence));
-	for (size_t i = 0; i < ARRAY_SIZE(fence.ranges); i++)
-		if (address - fence.ranges[i].addr < fence.ranges[i].size)
-			return true;
-	return false;
-}
 
 /* The deny records add up to this many reads and as many writes. */
 static void expect_denies(struct ring *ring, u64 total)
@@ -114,7 +68,7 @@ TEST_F(fence, keeps_the_firmware_of_an_unprivileged_owner_from_the_engines_memor
 
 	start_prober(core);
 	EXPECT_EQ(is_sunda(self->chip), can_reach(core, iram));
-	EXPECT_EQ(is_sunda(self->chip), is_listed(core, iram));
+	EXPECT_EQ(is_sunda(self->chip), is_in_fence(core, iram));
 	core_close(core);
 
 	/* The prober is no named set, so the claim becomes privileged once it has begun. */
@@ -126,8 +80,8 @@ TEST_F(fence, keeps_the_firmware_of_an_unprivileged_owner_from_the_engines_memor
 	start_prober(core);
 	EXPECT_FALSE(can_reach(core, iram));
 	EXPECT_TRUE(can_reach(core, core->info.sbuf_addr));
-	EXPECT_FALSE(is_listed(core, iram));
-	EXPECT_TRUE(is_listed(core, core->info.sbuf_addr));
+	EXPECT_FALSE(is_in_fence(core, iram));
+	EXPECT_TRUE(is_in_fence(core, core->info.sbuf_addr));
 }
 
 TEST_F(fence, is_switched_off_for_one_claim_and_a_buffer_leaves_the_reach_with_it)

@@ -59,3 +59,8 @@ u8 *page_edge(size_t size)
 	MUST(start != MAP_FAILED && !mprotect(start + room, page, PROT_NONE));
 	return start + room;
 }
+
+int mmap_error(const struct core *core, u64 offset, size_t size, int prot, int flags)
+{
+	return mmap(NULL, size, prot, flags, core->fd, offset) == MAP_FAILED ? errno : 0;
+}
