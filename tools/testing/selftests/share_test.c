@@ -11,19 +11,6 @@
 #define SECRET	0x5ec2e7
 #define REVOKED REFUSAL(ESTALE, REVOKED)
 
-static struct core *claim_neighbour(const struct core *core)
-{
-	return core_claim(core_at(core->device, core->number ^ 1));
-}
-
-static int export_hbm(const struct core *core, u32 index)
-{
-	struct neuron_tpb_hbm_share share = { .index = index };
-
-	DO(CALL(core, HBM_EXPORT, &share));
-	return share.fd;
-}
-
 static int try_import(const struct core *core, int fd)
 {
 	return TRY(core, HBM_IMPORT, hbm_share, .fd = fd);

@@ -49,6 +49,25 @@ struct neuron_tpb_hbm alloc_pages_of_hbm(const struct core *core, u64 size)
 	return arg;
 }
 
+int export_hbm(const struct core *core, u32 index)
+{
+	struct neuron_tpb_hbm_share arg = { .index = index };
+
+	DO(CALL(core, HBM_EXPORT, &arg));
+	return arg.fd;
+}
+
+struct neuron_tpb_hbm import_hbm(const struct core *core, int dmabuf)
+{
+	struct neuron_tpb_hbm_share arg = { .fd = dmabuf };
+
+	DO(CALL(core, HBM_IMPORT, &arg));
+	return (struct neuron_tpb_hbm){ .index = arg.index,
+					.size = arg.size,
+					.addr = arg.addr,
+					.mmap_offset = arg.mmap_offset };
+}
+
 static u32 pattern_word(size_t index, u32 seed)
 {
 	return seed ? (index + 1) * 0x9e3779b1 + seed : 0;

@@ -38,6 +38,9 @@ u64 queue_ops(const struct core *core, u32 flags, const struct neuron_tpb_copy_o
 u32 register_host(const struct core *core, void *memory, size_t size);
 /* A buffer that is rounded up to a page and no further */
 struct neuron_tpb_hbm alloc_pages_of_hbm(const struct core *core, u64 size);
+/* The first gives a dma-buf's descriptor, and the second the buffer as the importer has it. */
+int export_hbm(const struct core *core, u32 index);
+struct neuron_tpb_hbm import_hbm(const struct core *core, int dmabuf);
 
 #define COPY_LATER(core, ...) queue_ops(core, 0, OP_LIST(__VA_ARGS__))
 

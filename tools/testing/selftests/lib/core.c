@@ -18,6 +18,11 @@ struct core *core_at(const struct device *device, int number)
 	return core;
 }
 
+struct core *core_beside(const struct core *core)
+{
+	return core_at(core->device, core->number ^ 1);
+}
+
 /* Start from the last core: its addresses show a wrong stride or die, which core 0's would not. */
 struct core *core_pick(const struct device *device)
 {
@@ -59,6 +64,11 @@ static struct core *core_open(const struct core *core, int flags)
 struct core *core_claim(const struct core *core)
 {
 	return core_open(core, O_RDWR);
+}
+
+struct core *claim_neighbour(const struct core *core)
+{
+	return core_claim(core_beside(core));
 }
 
 struct core *core_observe(const struct core *core)

@@ -16,12 +16,15 @@ struct core {
 
 /* Name a core without opening it */
 struct core *core_at(const struct device *device, int number);
+/* The other core of its pair */
+struct core *core_beside(const struct core *core);
 /* The free core that is cheapest to claim */
 struct core *core_pick(const struct device *device);
 
 /* Each of these opens a new file, and leaves the argument alone. NULL comes with errno. */
 struct core *core_try_open(const struct core *core, int flags);
 struct core *core_claim(const struct core *core);
+struct core *claim_neighbour(const struct core *core);
 struct core *core_observe(const struct core *core);
 void core_close(struct core *core);
 
