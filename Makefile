@@ -42,7 +42,7 @@ check:
 stress:
 	@$(RIG)/run-suites stress $(SUITES)
 
-# Its variables reach it through the environment.
+# It takes its variables from the environment.
 bench:
 	@tools/testing/bench/run
 

@@ -19,7 +19,7 @@ static int bring_up(struct fixture *f, struct neuron_tpb_bring_up *up, unsigned 
 	return CALL(f, BRING_UP, up);
 }
 
-/* On Sunda, running firmware can reach the engine's memories, so every word is written. */
+/* On Sunda, running firmware can write the engine's memories, so every word is written. */
 static void expect_whole_nx_load(struct fixture *f, u32 engine)
 {
 	const struct engine_facts *at = &f->gen->engine[engine];

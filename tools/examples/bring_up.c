@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
  * Bring up POOL and hear its Q7s through the ring. In the firmware set "demo" each Q7 writes to
- * SBUF and posts its own semaphore, and then one of them reaches for another core.
+ * SBUF and posts its own semaphore, and then one of them tries to access another core.
  */
 #include "example.h"
 

@@ -56,7 +56,7 @@ uninstall:
 	$(if $(DESTDIR),,ldconfig)
 	$(if $(DESTDIR),,if [ -d "$(MODULEDIR)" ]; then depmod $(RELEASE); fi)
 
-# Both kinds of package are built from a copy of the source, which our variables must not reach.
+# Both kinds of package are built from a copy of the source, which must not see our variables.
 # Those of an earlier version go, since users install them by a pattern.
 STAGE = $(PACKAGEDIR)/$@-build
 CLEAN_ENV := env -u MAKEFLAGS -u MFLAGS -u MAKELEVEL -u O -u DESTDIR -u PREFIX

@@ -159,7 +159,7 @@ struct tpb_sem_waiter {
 	unsigned int reads; /* how often it has read the semaphore with the queue off */
 };
 
-static int tpb_sem_reached(struct tpb_call *call, void *arg)
+static int tpb_sem_arrived(struct tpb_call *call, void *arg)
 {
 	struct tpb_sem_waiter *waiter = arg;
 	struct neuron_tpb_sem_wait *wait = waiter->wait;
@@ -180,7 +180,7 @@ static int tpb_sem_await(struct tpb_call *call, void *arg)
 	struct tpb_sem_waiter waiter = { .wait = arg };
 
 	tpb_call_allow_spin(call, waiter.wait->spin_ns);
-	return tpb_call_poll(call, tpb_sem_reached, &waiter, call->deadline, TASK_INTERRUPTIBLE);
+	return tpb_call_poll(call, tpb_sem_arrived, &waiter, call->deadline, TASK_INTERRUPTIBLE);
 }
 
 int tpb_ioctl_sem_wait(struct tpb_call *call, void *arg)

@@ -135,7 +135,7 @@ static void tpb_window_post(const struct tpb_block *file, const struct neuron_tp
  * The window is live between the writes of its two words, and the wrong pair of words is another
  * core's SBUF or the management firmware's HBM. The low word of the core's own SBUF is safe with
  * the high word of any target of its own: it gives that SBUF, or the core's own share of HBM. On
- * the way to or from an import it gives the lender's share, and only the fence guards that.
+ * the way to or from an import it gives the lender's share, and only the fence stops that.
  */
 static void tpb_window_point(const struct tpb_block *regs, u32 reg, u64 target, u64 sbuf)
 {

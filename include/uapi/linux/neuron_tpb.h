@@ -56,13 +56,13 @@
  * - ``EBUSY``: it is too late; the engine is released or running.
  * - ``EEXIST``: the file has a different ring, or the claim has that buffer already.
  * - ``ESTALE``, ``EXDEV``: a shared buffer has been taken back, or is on another chip.
- * - ``ENOSPC``: a stated limit is reached.
+ * - ``ENOSPC``: a stated limit would be exceeded.
  * - ``EAGAIN``: the core is being reset, and the file is non-blocking.
  * - ``ETIMEDOUT``: the time that the caller allowed has passed.
  * - ``EIO``: the chip misbehaved. The call may have been carried out in part.
  * - ``ENODEV``: the claim has ended or the device is gone, perhaps in the middle of the call.
  * - ``ECANCELED``: a copy was given up before its end, and may have been carried out in part.
- * - ``ENOMEM``: memory is short, or the caller has reached its ``RLIMIT_MEMLOCK``.
+ * - ``ENOMEM``: memory is short, or the caller has used up its ``RLIMIT_MEMLOCK``.
  * - ``EFAULT``, ``EINTR``: as usual.
  *
  * A time-out counts on ``CLOCK_MONOTONIC`` from the call's start, also while the caller is stopped
@@ -91,7 +91,10 @@
 #define NEURON_TPB_CAM_SLOT_SIZE      16
 #define NEURON_TPB_TABLE_RECORD_SIZE  128
 
-/* Word 0 of a DRAM image that follows AWS's convention, before and after the host answers it */
+/*
+ * Word 0 of a DRAM image that follows AWS's convention, before and after the host answers it.
+ * The second name is unrelated to the claim of a core.
+ */
 #define NEURON_TPB_SENTINEL_BOOT    0x6099cb34U
 #define NEURON_TPB_SENTINEL_CLAIMED 0x502b2da1U
 
@@ -367,7 +370,7 @@ enum neuron_tpb_state {
 };
 
 /**
- * enum neuron_tpb_event_mode - how notifications reach the host
+ * enum neuron_tpb_event_mode - how the driver hears of notifications
  * @NEURON_TPB_EVENTS_UNAVAILABLE: they do not, or the core has not been claimed yet
  * @NEURON_TPB_EVENTS_POLL: the driver polls the hardware's queue while a ring listens
  * @NEURON_TPB_EVENTS_MSIX: by interrupt
@@ -379,7 +382,7 @@ enum neuron_tpb_event_mode {
 };
 
 /**
- * enum neuron_tpb_fence_state - whether the remappers hold the core to its reach
+ * enum neuron_tpb_fence_state - whether the guards hold the core to its reach
  * @NEURON_TPB_FENCE_UNAVAILABLE: they are not proved, or the core has not been claimed yet
  * @NEURON_TPB_FENCE_OFF: the owner switched the fence off, or it would block notifications
  * @NEURON_TPB_FENCE_ON: they do, during each claim
@@ -397,7 +400,7 @@ enum neuron_tpb_fence_state {
  * @NEURON_TPB_PROOF_LEAF: the leaf interrupt controller is where expected, and is this core's
  * @NEURON_TPB_PROOF_ROOT: the root interrupt controller shows its signature
  * @NEURON_TPB_PROOF_VECTOR: an MSI-X vector fires; untested if the device offers none
- * @NEURON_TPB_PROOF_REMAPPER: the user remappers show their signature
+ * @NEURON_TPB_PROOF_REMAPPER: the guards show their signature
  * @NEURON_TPB_PROOF_FENCE: records still arrive while the fence is up
  * @NEURON_TPB_PROOF_DMA: the core's DMA engine copies from host memory and from HBM. If not, the
  *	rest stay untested. Where one of these is not confirmed, the CPU makes the copies
@@ -1421,7 +1424,7 @@ struct neuron_tpb_place {
  *	overlap
  * @NEURON_TPB_COPY_FILL: set ``size`` bytes of the chip at ``to`` to the byte ``value``
  * @NEURON_TPB_COPY_SEM_ADD: add ``value`` to ``semaphore``
- * @NEURON_TPB_COPY_SEM_WAIT: go on only when ``semaphore`` has reached ``value``, which it has if
+ * @NEURON_TPB_COPY_SEM_WAIT: go on only when ``semaphore`` is at least ``value``, which it is if
  *	their difference is not negative as a signed 32-bit number
  */
 enum neuron_tpb_copy_kind {

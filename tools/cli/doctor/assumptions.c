@@ -185,7 +185,7 @@ const struct assumption assumptions[] = {
 	},
 	{
 		.name = "queue",
-		.statement = "Notification records reach host memory",
+		.statement = "Notification records arrive in host memory",
 		.proof = NEURON_TPB_PROOF_QUEUE,
 	},
 	{

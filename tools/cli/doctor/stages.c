@@ -100,7 +100,7 @@ static bool ill_holds(const struct probe_sample *sample, char **evidence)
 }
 
 const struct stage stages[PROBE_STAGES] = {
-	[PROBE_START] = { "start", "The start-up code reaches C" },
+	[PROBE_START] = { "start", "The start-up code gets to C" },
 	[PROBE_CONFIGID] = { "configid", "CONFIGID can be read; Sunda's Q7 has the published one",
 			     configid_holds },
 	[PROBE_PRID] = { "prid", "PRID can be read; a Q7's ends in its number", prid_holds },

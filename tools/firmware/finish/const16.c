@@ -24,7 +24,7 @@ static void put(struct program *program, uint32_t address, uint32_t word)
 	memcpy((char *)program->iram->d_buf + address, &word, SIZE);
 }
 
-/* It reaches 128 KiB each way, which is all of the largest IRAM. */
+/* It jumps up to 128 KiB each way, which is all of the largest IRAM. */
 static void put_jump(struct program *program, uint32_t from, uint32_t to)
 {
 	put(program, from, (to - from - 4) << 6 | OPCODE_J);

@@ -7,7 +7,7 @@
 /* A window drops higher bits, so that the access would go elsewhere. */
 #define ADDRESS_BITS 58
 
-static struct view reach(uint64_t address, size_t size, struct call caller)
+static struct view view_of(uint64_t address, size_t size, struct call caller)
 {
 	struct view view;
 
@@ -24,7 +24,7 @@ volatile uint32_t *__ntpb_word(uint64_t address, struct call caller)
 {
 	if (address % sizeof(uint32_t))
 		__ntpb_fail(NTPB_FW_CAUSE_ARGUMENT, caller, address);
-	return (void *)reach(address, sizeof(uint32_t), caller).start;
+	return (void *)view_of(address, sizeof(uint32_t), caller).start;
 }
 
 /* The copy moves the window, so a buffer from ntpb_map() would turn into other memory. */
@@ -36,7 +36,7 @@ static void check_buffer(const void *buffer, struct call caller)
 
 void *ntpb_map(uint64_t address, size_t *size)
 {
-	struct view view = reach(address, *size, CALLER);
+	struct view view = view_of(address, *size, CALLER);
 
 	*size = view.size;
 	return view.start;
@@ -60,7 +60,7 @@ void __ntpb_read(void *to, uint64_t from, size_t size, struct call caller)
 	/* The same bytes may be seen through another window, such as that of SBUF. */
 	ntpb_barrier();
 	for (size_t done = 0; done < size; done += view.size) {
-		view = reach(from + done, size - done, caller);
+		view = view_of(from + done, size - done, caller);
 		memcpy((char *)to + done, view.start, view.size);
 	}
 }
@@ -72,7 +72,7 @@ void __ntpb_write(uint64_t to, const void *from, size_t size, struct call caller
 	check_buffer(from, caller);
 	ntpb_barrier();
 	for (size_t done = 0; done < size; done += view.size) {
-		view = reach(to + done, size - done, caller);
+		view = view_of(to + done, size - done, caller);
 		memcpy(view.start, (const char *)from + done, view.size);
 	}
 	ntpb_barrier();

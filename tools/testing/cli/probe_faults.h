@@ -9,7 +9,7 @@
 extern struct probe_block ntpb_fw_extension;
 
 #ifdef DEAD
-/* The NX never reaches main(), and the Q7s leave every trial out. */
+/* The NX never gets to main(), and the Q7s leave every trial out. */
 static void __attribute__((constructor)) stop_the_nx(void)
 {
 	if (ntpb_fw_extension.orders.number == NX)

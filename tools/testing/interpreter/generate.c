@@ -12,7 +12,7 @@
 
 #define STEPS	  4000
 #define CONSTANTS 256
-#define SCRATCH	  1024 /* bytes; as far as an offset reaches */
+#define SCRATCH	  1024 /* bytes; the largest offset */
 
 #define COUNT(array) (sizeof(array) / sizeof(*(array)))
 

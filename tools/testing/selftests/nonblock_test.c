@@ -7,7 +7,7 @@
 CORE_FIXTURE(nonblock, claim_quietly);
 ON_SUNDA(nonblock);
 
-/* An epoll that nothing has reached yet, so that only a wake-up makes it ready */
+/* An epoll that has had no event yet, so that only a wake-up makes it ready */
 static int watch(const struct core *core)
 {
 	struct epoll_event event = { .events = EPOLLOUT };

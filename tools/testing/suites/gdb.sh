@@ -4,7 +4,7 @@
 # needs: gdb-multiarch
 . tools/testing/interpreter/sessions.sh
 
-# The first Q7 to reach main stops the others before they do. Then one at a time runs.
+# The first Q7 to get to main stops the others before they do. Then one at a time runs.
 debug --device sunda <<'END'
 set scheduler-locking on
 thread 3

@@ -18,7 +18,7 @@ static uint64_t random_bits(void)
 	return state;
 }
 
-/* Runs of ones and zeros reach the carries, ties and limits that even bits would miss. */
+/* Runs of ones and zeros hit the carries, ties and limits that even bits would miss. */
 static uint64_t awkward_bits(void)
 {
 	uint64_t choice = random_bits(), bits = random_bits();

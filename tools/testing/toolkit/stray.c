@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Two mistakes that reach the run-time itself: its start-up code, and its variables. */
+/* Two mistakes that damage the run-time itself: its start-up code, and its variables. */
 #include <stdio.h>
 
 #include <neuron-tpb/device.h>

@@ -95,7 +95,7 @@ uint32_t ntpb_load32(uint64_t address);
 void ntpb_store32(uint64_t address, uint32_t value);
 
 /*
- * Returns a pointer to @address, and lowers *@size to the bytes that it reaches. A processor has
+ * Returns a pointer to @address, and lowers *@size to the bytes that it covers. A processor has
  * one window for this call and the four above, so the pointer is good only until the next of the
  * five, and is not a buffer for ntpb_read() or ntpb_write().
  */

@@ -43,7 +43,7 @@ static bool begin_access(struct chip *chip, const struct block *block, unsigned 
 	if (chip->powered_down)
 		host_complain(chip, "the function is in D3hot");
 	if (block->kind == BLOCK_PSUM)
-		host_complain(chip, "only the engines reach PSUM");
+		host_complain(chip, "only the engines can access PSUM");
 	if (block->kind == BLOCK_SBUF && layout_in_sbuf_gap(&chip->layout, block->offset))
 		host_complain(chip, "%s", in_gap);
 	if (!any_width && (size != 4 || chip->access.offset % 4))
