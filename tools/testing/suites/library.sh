@@ -36,10 +36,21 @@ exports_match_the_header()
 				sed 's/@@NEURON_TPB_[0-9.]*$//;t;s/$/ has no version/' | sort)
 }
 
-keeps_what_was_released()
+# break_is_noticed FACT SED-SCRIPT [LIBRARY]: the comparison misses FACT once the uAPI is so edited.
+break_is_noticed()
+(
+	local compare=$PWD/tools/testing/abi/compare header=include/uapi/linux/neuron_tpb.h
+
+	mkdir -p "$scratch/broken" && cp --parents "$header" tools/lib/neuron-tpb.h "$scratch/broken" &&
+		cd "$scratch/broken" && sed -i "$2" "$header" || exit
+	! "$compare" "${3:-$library}" >missing && grep "^$1" missing
+)
+
+removed_symbol_is_noticed()
 {
-	tools/testing/abi/describe "$library" >"$scratch/abi" &&
-		! grep -hv '^#' tools/testing/abi/released-*.txt | grep -vxFf "$scratch/abi"
+	grep -v 'ntpb_core_name;' tools/lib/libneuron-tpb.map >"$scratch/map" &&
+		gcc -shared -o "$scratch/less.so" -Wl,--version-script="$scratch/map" "$build"/lib/*.o &&
+		break_is_noticed 'symbol ntpb_core_name@' '' "$scratch/less.so"
 }
 
 needs_only_libc()
@@ -117,7 +128,13 @@ tap_check "a relative PREFIX is refused" refuses_a_relative_prefix
 tap_check "a PREFIX may have a space" takes_a_prefix_with_a_space
 tap_check "make install honours DESTDIR, PREFIX and LIBDIR" make_tools install install-examples
 tap_check "the library exports the header's calls, versioned, and no more" exports_match_the_header
-tap_check "each released layout, constant, call and symbol is unchanged" keeps_what_was_released
+tap_check "each published layout, constant, call and symbol is unchanged" \
+	tools/testing/abi/compare "$library"
+tap_check "a moved member would be noticed" \
+	break_is_noticed 'member neuron_tpb_info .* windows' 's/__u32 part_size.6.;/& __u32 new[2];/'
+tap_check "so would a larger element of an array" \
+	break_is_noticed 'size neuron_tpb_window ' '/^struct neuron_tpb_window {/,/^}/ s/^}/__u64 new; }/'
+tap_check "so would a removed symbol" removed_symbol_is_noticed
 tap_check "it needs only libc" needs_only_libc
 tap_check "it cannot print" cannot_print
 tap_check "it wraps each ioctl and mapping" covers_the_interface
