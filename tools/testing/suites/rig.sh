@@ -89,5 +89,6 @@ tap_check "four may not" \
 	layers_end 1 '4 objects' "$(calls b c)" "$(calls c d)" "$(calls d e)" "$(calls e b)"
 tap_check "a call may not go upwards" layers_end 1 'lower/c.c uses a of upper/a.c' "$(calls c a)"
 tap_check "nor may an include" layers_end 1 'includes upper/a.h' 'lower/c:#include "../upper/a.h"'
+tap_check "even in angle brackets" layers_end 1 'includes upper/a.h' 'lower/c:# include <upper/a.h>'
 tap_check "each folder is a layer" layers_end 1 'other/c.c is in no layer' other/c:
 tap_done
