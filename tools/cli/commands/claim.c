@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/become.h"
 #include "base/parse.h"
 #include "base/report.h"
 #include "commands/commands.h"
@@ -53,15 +54,6 @@ static void claim_cores(const struct args *args, struct ntpb_core **cores)
 		    args->words[0]);
 	else
 		cores[0] = claim_core(args->words[0]);
-}
-
-_Noreturn void become(char *const *command)
-{
-	execvp(command[0], command);
-	if (errno != ENOENT)
-		die(EXIT_CANNOT_RUN, "cannot run %s: %m", command[0]);
-	die(EXIT_NO_COMMAND, "cannot run %s: %m; name a program, as in -- sh -c 'neuron-tpb up'",
-	    command[0]);
 }
 
 /* Gives the status as a shell would. The terminal's signals are left to the child. */

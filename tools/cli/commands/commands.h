@@ -10,13 +10,7 @@ extern const struct command list_commands[], info_commands[], claim_commands[], 
 	window_commands[], sem_commands[], events_commands[], run_commands[], launch_commands[],
 	program_commands[], break_commands[], memory_commands[], hbm_commands[],
 	register_commands[], csr_commands[], explain_commands[], doctor_commands[], bind_commands[],
-	cam_commands[], extract_commands[], stock_commands[], cdi_commands[], gres_commands[],
+	cam_commands[], cam_extract_commands[], extract_commands[], cdi_commands[], gres_commands[],
 	top_commands[];
-
-/* For descriptors that a command inherits. Scripts take 3 to 9 for their own redirections. */
-#define LOWEST_PASSED_FD 20
-
-/* Runs @command in place of this program. */
-_Noreturn void become(char *const *command);
 
 #endif

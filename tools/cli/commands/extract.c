@@ -1,124 +1,246 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * cam extract: the CAM blobs in the user's own copy of AWS's runtime library. Public analysis of
- * its version 2.31 shows them as arrays in .rodata, named in .symtab. It gives the CAMs' names;
- * those of the tables are a guess, untested against a real copy.
- */
-#include <inttypes.h>
+/* extract: AWS's stock firmware, from the user's own copy of the library that holds it */
+#include <endian.h>
 
+#include "../../firmware/include/neuron-tpb/abi.h"
+#include "base/parse.h"
 #include "base/report.h"
 #include "commands/commands.h"
 #include "core/core.h"
-#include "sets/blobs.h"
 #include "sets/set_files.h"
 #include "sets/ucode.h"
 
-#define MAX_LISTED 64
+#define DEFAULT_TIMEOUT_NS (30 * NTPB_SECOND)
 
-static char *symbol_name(unsigned int arch, unsigned int engine, unsigned int part)
+#define CAM_SIZE   0x400
+#define TABLE_SIZE 0x2000
+
+/* The library numbers a generation's processors from its first_core. */
+#define MARIANA_B_FIRST_CORE 23
+#define Q7_CORE		     6
+#define DYNAMIC_FLAVOR	     16 /* added for a Q7 that loads kernels as it runs */
+
+static const unsigned int first_core[] = {
+	[NEURON_TPB_ARCH_SUNDA] = 0,
+	[NEURON_TPB_ARCH_CAYMAN] = 7,
+	[NEURON_TPB_ARCH_MARIANA] = 15,
+};
+
+static const unsigned int nx_core[NEURON_TPB_ENGINES] = {
+	[NEURON_TPB_ENGINE_ACT] = 0, [NEURON_TPB_ENGINE_DVE] = 1, [NEURON_TPB_ENGINE_POOL] = 2,
+	[NEURON_TPB_ENGINE_PE] = 3,  [NEURON_TPB_ENGINE_SP] = 4,
+};
+
+static const enum ucode_kind kind_of_part[NEURON_TPB_PARTS] = {
+	[NEURON_TPB_PART_NX_IRAM] = UCODE_IRAM, [NEURON_TPB_PART_NX_DRAM] = UCODE_DRAM,
+	[NEURON_TPB_PART_Q7_IRAM] = UCODE_IRAM, [NEURON_TPB_PART_Q7_DRAM] = UCODE_DRAM,
+	[NEURON_TPB_PART_CAM] = UCODE_CAM,	[NEURON_TPB_PART_TABLE] = UCODE_TABLE,
+};
+
+/* In the library's order, from 1 */
+static const char *const flavors[] = { "perf", "debug", "test", NULL };
+
+struct choice {
+	unsigned int arch; /* 0 for all that the library has */
+	int flavor;
+	bool dynamic, revision_b;
+};
+
+struct place {
+	unsigned int arch, engine, part;
+};
+
+struct wanted {
+	size_t count;
+	struct place places[MAX_SET_FILES];
+	struct ucode_request requests[MAX_SET_FILES];
+};
+
+static bool is_q7_part(unsigned int part)
 {
-	return format("v%u_hw_decode_%s_%s_bin", arch, engine_name(engine),
-		      ntpb_name(NTPB_NAMES_PART, part));
+	return part == NEURON_TPB_PART_Q7_IRAM || part == NEURON_TPB_PART_Q7_DRAM;
 }
 
-static bool resembles_a_blob(const struct library_symbol *symbol)
+static bool exists(struct place place)
 {
-	static const char *const hints[] = { "hw_decode", "hwdecode", "_cam", "prof_table" };
+	if (is_q7_part(place.part))
+		return place.engine == NEURON_TPB_ENGINE_POOL;
+	return kind_of_part[place.part] < UCODE_CAM ||
+	       (place.arch != NEURON_TPB_ARCH_SUNDA && place.engine != NEURON_TPB_ENGINE_SP);
+}
 
-	for (size_t i = 0; i < ARRAY_SIZE(hints); i++)
-		if (strcasestr(symbol->name, hints[i]))
-			return GELF_ST_TYPE(symbol->entry.st_info) == STT_OBJECT;
+static void want(struct wanted *wanted, struct place place, const struct choice *choice)
+{
+	bool revised = choice->revision_b && place.arch == NEURON_TPB_ARCH_MARIANA;
+	bool q7 = is_q7_part(place.part);
+
+	wanted->places[wanted->count] = place;
+	wanted->requests[wanted->count++] = (struct ucode_request){
+		.name = format("%s's %s_%s", ntpb_name(NTPB_NAMES_ARCH, place.arch),
+			       engine_name(place.engine), ntpb_name(NTPB_NAMES_PART, place.part)),
+		.core = (revised ? MARIANA_B_FIRST_CORE : first_core[place.arch]) +
+			(q7 ? Q7_CORE : nx_core[place.engine]),
+		.kind = kind_of_part[place.part],
+		.flavor = choice->flavor + (q7 && choice->dynamic ? DYNAMIC_FLAVOR : 0),
+	};
+}
+
+static void want_generation(struct wanted *wanted, unsigned int arch, const struct choice *choice)
+{
+	for (unsigned int i = 0; i < NEURON_TPB_ENGINES * NEURON_TPB_PARTS; i++) {
+		struct place place = { arch, i / NEURON_TPB_PARTS, i % NEURON_TPB_PARTS };
+
+		if (exists(place))
+			want(wanted, place, choice);
+	}
+}
+
+static bool is_jump(char first_byte)
+{
+	return (first_byte & 0x3f) == 6;
+}
+
+static bool has_sentinel(struct bytes dram)
+{
+	uint32_t sentinel = htole32(NTPB_FW_SENTINEL);
+
+	return dram.size >= sizeof(sentinel) && !memcmp(dram.data, &sentinel, sizeof(sentinel));
+}
+
+/* Gives NULL if the blob looks like what was asked for. */
+static const char *find_fault(struct place place, struct bytes blob)
+{
+	uint32_t role = is_q7_part(place.part) ? NTPB_FW_ROLE_Q7 : NTPB_FW_ROLE_NX;
+
+	switch (kind_of_part[place.part]) {
+	case UCODE_IRAM:
+		if (blob.size > NTPB_FW_IRAM_SIZE(place.arch))
+			return "does not fit its memory";
+		/* The vectors for a reset and for a double exception */
+		return blob.size > 6 && is_jump(blob.data[0]) && is_jump(blob.data[6]) ?
+			       NULL :
+			       "does not start with the jumps of an IRAM image";
+	case UCODE_DRAM:
+		if (blob.size > ntpb_fw_dram_size(role, place.arch))
+			return "does not fit its memory";
+		return has_sentinel(blob) ? NULL : "does not start with the boot sentinel";
+	case UCODE_CAM:
+		return blob.size == CAM_SIZE ? NULL : "is not the size of a CAM";
+	default:
+		return blob.size == TABLE_SIZE ? NULL : "is not the size of a table";
+	}
+}
+
+/* Whether the library has the choice. CAMs have no flavours, and only Q7s dynamic firmware. */
+static bool offers(const struct wanted *wanted, unsigned int arch, const struct choice *choice)
+{
+	for (size_t i = 0; i < wanted->count; i++) {
+		struct place place = wanted->places[i];
+
+		if (place.arch == arch && wanted->requests[i].answer.size &&
+		    (choice->dynamic ? is_q7_part(place.part) :
+				       kind_of_part[place.part] < UCODE_CAM))
+			return true;
+	}
 	return false;
 }
 
-/* What a bug report needs, so that a wrong guess can be put right */
-static void list_similar_symbols(const struct library *library)
+static void take_generation(const char *path, const struct wanted *wanted, unsigned int arch,
+			    struct set_files *set)
 {
-	size_t similar = 0;
+	for (size_t i = 0; i < wanted->count; i++) {
+		const struct ucode_request *request = &wanted->requests[i];
+		struct place place = wanted->places[i];
+		const char *fault;
 
-	for (size_t i = 0; i < library->count; i++) {
-		const struct library_symbol *symbol = &library->symbols[i];
-
-		if (resembles_a_blob(symbol) && ++similar <= MAX_LISTED)
-			note("saw %s, of %" PRIu64 " bytes", symbol->name, symbol->entry.st_size);
-	}
-	if (similar > MAX_LISTED)
-		note("and %zu more like those", similar - MAX_LISTED);
-	if (!similar)
-		note("saw no name of a CAM or a table among %zu symbols", library->count);
-}
-
-static _Noreturn void explain_empty_library(const struct library *library)
-{
-	if (find_library_symbol(library, UCODE_IMAGE_EXPORT))
-		die(EXIT_NOT_FOUND, "%s holds whole firmware sets; 'neuron-tpb extract' takes them",
-		    library->path);
-	if (library->stripped)
-		die(EXIT_NOT_FOUND,
-		    "%s is stripped of its symbol table; use libnrt.so as AWS ships it",
-		    library->path);
-	list_similar_symbols(library);
-	die(EXIT_NOT_FOUND, "%s has no symbol like %s; is it libnrt.so, with Trn2 support?",
-	    library->path,
-	    symbol_name(NEURON_TPB_ARCH_CAYMAN, NEURON_TPB_ENGINE_PE, NEURON_TPB_PART_CAM));
-}
-
-/* An older library lacks a whole generation; a CAM without its table is useless. */
-static void take_pair(const struct library *library, unsigned int arch, unsigned int engine,
-		      struct set_files *set)
-{
-	const struct library_symbol *symbols[2];
-	char *names[2];
-
-	for (unsigned int i = 0; i < 2; i++) {
-		names[i] = symbol_name(arch, engine, NEURON_TPB_PART_CAM + i);
-		symbols[i] = find_library_symbol(library, names[i]);
-	}
-	for (unsigned int i = 0; i < 2; i++) {
-		if (!symbols[i])
+		if (place.arch != arch)
 			continue;
-		if (!symbols[!i]) {
-			list_similar_symbols(library);
-			die(EXIT_USAGE, "%s has %s but not %s; try 'neuron-tpb extract' on %s",
-			    library->path, names[i], names[!i], UCODE_LIBRARY);
-		}
-		check_cam_size(names[i], NEURON_TPB_PART_CAM + i, symbols[i]->entry.st_size);
-		add_to_set(set, arch, engine, NEURON_TPB_PART_CAM + i,
-			   library_symbol_bytes(library, symbols[i]));
+		if (!request->answer.size)
+			die(EXIT_NOT_FOUND, "%s lacks %s; --arch can choose another generation",
+			    path, request->name);
+		fault = find_fault(place, request->answer);
+		if (fault)
+			die(EXIT_UNSUPPORTED, "%s gave %zu bytes for %s, which %s", path,
+			    request->answer.size, request->name, fault);
+		add_to_set(set, arch, place.engine, place.part, request->answer);
 	}
-	free(names[0]);
-	free(names[1]);
+}
+
+static struct choice parse_options(const struct args *args)
+{
+	static const char *const revisions[] = { "a", "b", NULL };
+	const char *arch = option(args, "arch");
+	struct choice choice = {
+		.arch = arch ? check(ntpb_parse_name(NTPB_NAMES_ARCH, arch)) : 0,
+		.flavor = 1 +
+			  (int)parse_choice(option(args, "flavor") ?: "perf", "--flavor", flavors),
+		.dynamic = option(args, "dynamic"),
+		.revision_b = parse_choice(option(args, "revision") ?: "a", "--revision",
+					   revisions),
+	};
+
+	if (choice.revision_b && arch && choice.arch != NEURON_TPB_ARCH_MARIANA)
+		die(EXIT_USAGE, "only mariana has a revision b");
+	return choice;
+}
+
+static bool is_chosen(const struct choice *choice, unsigned int arch)
+{
+	return !choice->arch || choice->arch == arch;
 }
 
 static int run_extract(struct args *args)
 {
+	struct choice choice = parse_options(args);
+	uint64_t timeout_ns = option(args, "timeout") ? timeout_option(args) : DEFAULT_TIMEOUT_NS;
+	const char *path = args->words[0];
+	struct wanted wanted = {};
 	struct library library;
 	struct set_files set;
 
 	begin_set(&set, args);
-	open_library(&library, args->words[0], "libnrt.so");
-	for (unsigned int arch = NEURON_TPB_ARCH_CAYMAN; arch <= NEURON_TPB_ARCH_MARIANA; arch++)
-		for (unsigned int engine = 0; engine < NEURON_TPB_ENGINE_SP; engine++)
-			take_pair(&library, arch, engine, &set);
+	for (unsigned int arch = NEURON_TPB_ARCH_SUNDA; arch <= NEURON_TPB_ARCH_MARIANA; arch++)
+		if (is_chosen(&choice, arch))
+			want_generation(&wanted, arch, &choice);
+	open_library(&library, path, UCODE_LIBRARY);
+	ask_ucode_library(&library, wanted.requests, wanted.count, timeout_ns);
+
+	for (unsigned int arch = NEURON_TPB_ARCH_SUNDA; arch <= NEURON_TPB_ARCH_MARIANA; arch++) {
+		bool revised = choice.revision_b && arch == NEURON_TPB_ARCH_MARIANA;
+
+		if (offers(&wanted, arch, &choice))
+			take_generation(path, &wanted, arch, &set);
+		else if (revised)
+			die(EXIT_NOT_FOUND, "%s has no such firmware for mariana's revision b",
+			    path);
+		else if (is_chosen(&choice, arch))
+			note("%s has no %s%s firmware for %s", path,
+			     choice.dynamic ? "dynamic " : "", flavors[choice.flavor - 1],
+			     ntpb_name(NTPB_NAMES_ARCH, arch));
+	}
 	if (!set.count)
-		explain_empty_library(&library);
+		return EXIT_NOT_FOUND;
 	write_set(&set);
 	return EXIT_SUCCESS;
 }
 
 const struct command extract_commands[] = {
 	{
-		.name = "cam extract",
+		.name = "extract",
 		.usage = "LIBRARY",
-		.summary = "Copy the CAMs and tables of your libnrt.so into a firmware set",
-		.details = "Writes DIR/neuron_tpb/ARCH/NAME/ENGINE_cam.bin and ENGINE_table.bin\n"
-			   "for Cayman and Mariana, and prints their paths. The library is read,\n"
-			   "never run.",
-		.examples = "  neuron-tpb cam extract /opt/aws/neuron/lib/libnrt.so --set aws",
+		.summary = "Copy AWS's firmware from your " UCODE_LIBRARY " into a set",
+		.details = "Writes the images, CAMs and tables to DIR/neuron_tpb/ARCH/NAME,\n"
+			   "and prints their paths. This RUNS the library, in a child process.",
+		.examples = "  neuron-tpb extract /opt/aws/neuron/lib/" UCODE_LIBRARY " --set aws",
 		.options = {
 			{ "set", "NAME", SET_HELP },
 			{ "to", "DIR", TO_HELP },
 			{ "force", NULL, FORCE_HELP },
+			{ "arch", "sunda|cayman|mariana", "only this generation" },
+			{ "flavor", "perf|debug|test", "the build to take (default perf)" },
+			{ "dynamic", NULL, "take Q7 firmware that loads kernels as it runs" },
+			{ "revision", "a|b", "Mariana's revision (default a)" },
+			{ "timeout", "SECONDS", "give the library this long (default 30)" },
 		},
 		.min_words = 1,
 		.max_words = 1,

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 
+#include "base/become.h"
 #include "base/parse.h"
 #include "base/report.h"
 #include "base/to_json.h"
