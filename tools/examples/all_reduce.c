@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * usage: all_reduce CORES MODULE [WORDS [GENERATION]]
+ * usage: all_reduce CORES MODULE [WORDS]
  * Each of some cores of a chip has a vector, and ends with the sum of them all. They exchange data
  * and signals through one shared buffer. MODULE is built from kernels/all_reduce.c.
  */
@@ -37,14 +37,13 @@ static void all_reduce(int count, size_t size)
 int main(int argc, char **argv)
 {
 	int count = argc > 2 ? atoi(argv[1]) : 0, words = argc > 3 ? atoi(argv[3]) : 5000;
-	uint32_t archs = argc > 4 ? 1U << must(ntpb_parse_name(NTPB_NAMES_ARCH, argv[4])) : 0;
 	size_t size = words * sizeof(uint32_t);
 	uint32_t *vector = words > 0 ? calloc(2, size) : NULL, *sum;
 
 	if (count < 1 || !vector)
-		errx(2, "usage: all_reduce CORES MODULE [WORDS [GENERATION]]");
+		errx(2, "usage: all_reduce CORES MODULE [WORDS]");
 	sum = vector + words;
-	must(ntpb_claim(count, archs, 0, cores));
+	must(ntpb_claim(count, 0, 0, cores));
 	for (int i = 0; i < count; i++) {
 		for (int n = 0; n < words; n++) {
 			vector[n] = rand();

@@ -83,6 +83,17 @@ member_runs_the_job()
 	[ "$(grep -c '"type": *"sem"' events)" = 8 ] && grep '"type": *"deny"' events
 }
 
+# examples_run DEVICE CORES: the commands of "Writing a runtime", with no other chip in sight.
+examples_run()
+{
+	mkdir /dev/hidden && find /dev -maxdepth 1 -name 'tpb*c*' ! -name "$1c*" -exec mv -t /dev/hidden {} +
+	sed "s/all_reduce 8/all_reduce $2/" runtime | (cd examples && type_in) >output
+	status=$?
+	mv /dev/hidden/* /dev && rmdir /dev/hidden && cat output && [ $status = 0 ] &&
+		grep -xFf products output && grep -x "8 outputs equal the host's" output &&
+		grep "^$2 cores have the host's sum" output
+}
+
 outsider_is_refused()
 {
 	as member env LC_ALL=C head -c 0 /dev/tpb0c0 2>&1 | grep 'Permission denied' &&
@@ -182,7 +193,9 @@ tap_check "names and links survive another order of probing" probe_in_another_or
 tap_check "a chip can be given back, and the module unloaded" give_back_and_unload
 modprobe neuron_tpb && settle
 tap_check "a member runs the main job, through a link" member_runs_the_job
-tap_check "a member runs an example with the shared library" as member ./a.out tpb0c1
+tap_check "the runtime page's examples run on cayman" examples_run tpb0 8
+tap_check "they run on sunda" examples_run tpb1 2
+tap_check "they run on mariana" examples_run tpb2 8
 tap_check "the page's links lead to its core" page_has_real_links
 tap_check "a later rule can choose another group" give_cores_to_a_team
 tap_check "doctor runs its probe, with no compiler there" shows doctor '^  ill  *passed  *passed'

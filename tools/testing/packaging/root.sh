@@ -167,14 +167,13 @@ nothing_is_left()
 	! our_files | grep .
 }
 
-# A user's first program, built as "Writing a runtime" says, is linked with the shared library.
-program_links()
+# examples_build FOLDER: as "Writing a runtime" says, in /mnt/examples, from a copy of that folder.
+examples_build()
 {
-	examples Documentation/runtime.rst >"$scratch/runtime" &&
-		install -m 644 tools/examples/{tensor.c,example.h} "$scratch" && in_root '
-		rm -f a.out
-		type_in <runtime
-		ldd a.out | grep "libneuron-tpb.so.1 => /"
+	examples Documentation/runtime.rst | grep -E "$BUILDS" >"$scratch/runtime" && in_root "
+		rm -rf examples; as member cp -r $1 examples"'
+		(cd examples; type_in <../runtime)
+		ldd examples/scale | grep "libneuron-tpb.so.1 => /"
 		test "$(pkg-config --modversion neuron-tpb)" = "$version"
 		neuron-tpb --version | grep -F "$version"'
 }

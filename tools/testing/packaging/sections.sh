@@ -20,6 +20,9 @@ NOT_RUN=(
 	-e '^podman run '                 # stress/podman.sh runs it, in a system of its own
 )
 
+# The commands of "Writing a runtime" that need no chip
+BUILDS='^(neuron-tpb-)?cc '
+
 sections_for()
 {
 	local sections section
@@ -43,5 +46,6 @@ each_section_has_a_test()
 
 	diff <(examples "$FIRST_STEPS" | sort) \
 		<(for name in "${!SECTIONS[@]}"; do sections_for "$name"; done | sort) &&
-		! grep -E '^\.\. (code|sourcecode|parsed-literal)' "$FIRST_STEPS" Documentation/runtime.rst
+		! grep -E '^\.\. (code|sourcecode|parsed-literal)' "$FIRST_STEPS" Documentation/runtime.rst |
+		grep -vE 'runtime.rst:.*:: (c|text)$'
 }

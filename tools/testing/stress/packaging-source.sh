@@ -9,8 +9,8 @@
 # installs PATTERN
 installs()
 {
-	follow_in_clone "$1" && module_is_installed && in_root 'getent group neuron_tpb' && program_links &&
-		kernel_compiles
+	follow_in_clone "$1" && module_is_installed && in_root 'getent group neuron_tpb' &&
+		examples_build clone/tools/examples && kernel_compiles
 }
 
 # The group stays, and would hide that the next way of installing makes none.

@@ -81,14 +81,16 @@ tap_check "DKMS has built and installed the module" module_is_installed
 tap_check "DKMS has signed it with the machine's key" dkms_signed_it
 tap_check "dkms status does not say neuron" dkms_status_avoids_neuron
 tap_check "the group exists" in_root 'getent group neuron_tpb'
-tap_check "a program builds with the development package" program_links
+tap_check "the packaged examples build" examples_build /usr/share/doc/libneuron-tpb-dev/examples
 tap_check "the compiler for the chip works" kernel_compiles
 tap_check "purging leaves nothing" purge
 tap_check "the page has no more for Debian" in_root page_is_finished
 status=0
 tap_done || status=1
 
-cp "$scratch"/{a.out,reader.sh} tools/testing/{packaging/guest.sh,rig/tap.sh} "$scratch/guest"
+cp -r "$scratch"/{examples,reader.sh} tools/testing/{packaging/guest.sh,rig/tap.sh} "$scratch/guest"
+examples Documentation/runtime.rst | grep -vE "$BUILDS" >"$scratch/guest/runtime"
+grep -oP '^It prints ``\K[^`]*' Documentation/runtime.rst >"$scratch/guest/products"
 cc -shared -fPIC -o "$scratch/guest/libnrtucode_extisa.so" tools/testing/cli/libnrtucode.c
 tools/testing/cli/standin/build build/packaging-standin
 cp build/packaging-standin/neuron.ko "$scratch/guest"
