@@ -6,7 +6,7 @@ tests := $(patsubst %.c,$(O)/%,$(wildcard *_test.c))
 
 all: $(tests)
 
-$(O)/%: %.c fixture.h ../../lib/neuron-tpb.h ../../../include/uapi/linux/neuron_tpb.h
+$(O)/%: %.c $(wildcard *.h) ../../lib/neuron-tpb.h ../../../include/uapi/linux/neuron_tpb.h
 	@mkdir -p $(@D)
 	$(CC) -D_GNU_SOURCE -isystem $(KSRC)/tools/testing/selftests -Wall -Werror -pthread $(CFLAGS) \
 		-o $@ $< $$(pkg-config --cflags --libs neuron-tpb)
