@@ -74,7 +74,17 @@ readme_shows_real_output()
 	[[ -s $scratch/readme && ! $missing ]]
 }
 
+diagram_shows_each_file()
+{
+	diff <(awk '$1 == "pci.c", !NF {
+			if ($1 ~ /\/$/) folder = $1
+			for (i = 1; i <= NF; i++) if ($i ~ /\.c$/) print folder $i
+		}' Documentation/architecture.rst | sort) \
+		<(find drivers/neuron_tpb -name '*.c' ! -name '*.mod.c' -printf '%P\n' | sort)
+}
+
 tap_check "the manual builds" make -s htmldocs
+tap_check "the diagram in architecture.rst has each file in its layer" diagram_shows_each_file
 tap_check "the demo does its job, and the README shows its output" readme_shows_real_output
 tap_check "the man page's example works" man_page_example_works
 tap_check "the signal in firmware.rst arrives on sunda and cayman" signal_arrives
