@@ -160,6 +160,8 @@ bool tpb_call_spin(struct tpb_call *call)
 	cond_resched();
 	cpu_relax();
 	tpb_events_glance(&call->core->events);
+	if (call->file->claim)
+		tpb_copies_glance(&call->file->claim->copies);
 	return true;
 }
 

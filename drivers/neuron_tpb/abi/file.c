@@ -64,13 +64,17 @@ static __poll_t tpb_file_poll(struct file *filp, poll_table *table)
 
 	poll_wait(filp, &file->wait, table);
 	poll_wait(filp, &file->core->wait, table);
-	/* Pairs with wq_has_sleeper() in tpb_ring_commit(). */
+	if (file->claim)
+		poll_wait(filp, &file->claim->copies.emptied, table);
+	/* Pairs with wq_has_sleeper() in tpb_ring_commit() and tpb_copies_end_job(). */
 	smp_mb();
 
 	if (tpb_file_hung_up(file))
 		events |= EPOLLHUP;
 	else if (READ_ONCE(file->core->owner) == file->claim && tpb_gate_ready(file->core))
 		events |= EPOLLOUT | EPOLLWRNORM;
+	if (file->claim && tpb_copies_all_ended(&file->claim->copies))
+		events |= EPOLLWRBAND;
 	ring = tpb_file_ring(file);
 	if (ring && tpb_ring_readable(ring))
 		events |= EPOLLIN | EPOLLRDNORM;
@@ -96,6 +100,8 @@ static void tpb_file_show_fdinfo(struct seq_file *seq, struct file *filp)
 		   tpb_buffers_used(&file->claim->buffers) / SZ_1K);
 	seq_printf(seq, "neuron_tpb-hbm-imported:\t%llu KiB\n",
 		   tpb_imports_size(file->claim) / SZ_1K);
+	seq_printf(seq, "neuron_tpb-bytes-copied:\t%llu\n",
+		   file->core->counters.bytes_copied - file->claim->counters_before.bytes_copied);
 }
 
 const struct file_operations tpb_file_operations = {

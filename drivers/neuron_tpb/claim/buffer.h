@@ -38,6 +38,7 @@ struct tpb_buffer {
 
 	/* Under the claim's gate */
 	struct rb_node node; /* in the claim's numbers */
+	struct hlist_node kept; /* in its copies' list, while a failed engine may use it */
 	bool listed;
 	bool mapped; /* some mapping has been made of it */
 	bool revoked; /* an import that was taken back; only its number is left */

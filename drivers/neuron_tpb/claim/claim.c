@@ -24,6 +24,7 @@ static struct tpb_claim *tpb_claim_create(struct tpb_file *file)
 	mutex_init(&claim->alloc_lock);
 	tpb_hbm_init(claim);
 	tpb_sharing_init(claim);
+	tpb_copies_init(&claim->copies, file->core);
 	tpb_fence_own_ranges(file->core, claim->reach.ranges);
 	claim->reach.count = TPB_OWN_RANGES;
 	return claim;
@@ -34,6 +35,7 @@ static void tpb_claim_destroy(struct kref *ref)
 {
 	struct tpb_claim *claim = container_of(ref, struct tpb_claim, ref);
 
+	tpb_copies_drop_kept(&claim->copies);
 	tpb_sharing_destroy(claim);
 	tpb_buffers_destroy(&claim->buffers);
 	mutex_destroy(&claim->alloc_lock);
@@ -138,6 +140,7 @@ static void tpb_claim_begin(struct tpb_claim *claim)
 		claim->counters_before = core->counters;
 	}
 	claim->started = true;
+	tpb_copies_begin(&claim->copies);
 	/* On Sunda the engines' memories follow SBUF, and a copy to them would change code. */
 	claim->narrow = !tpb_file_privileged(claim->file);
 
@@ -186,6 +189,7 @@ static void tpb_claim_end(struct tpb_claim *claim, enum neuron_tpb_end cause, in
 	lockdep_assert_held(&core->gate);
 	if (core->state == NEURON_TPB_STATE_CLAIMED)
 		tpb_claim_withdraw(claim);
+	tpb_copies_end(&claim->copies);
 	/* After a removal, tpb_claim_stop() tells the observers. */
 	if (claim->started && cause != NEURON_TPB_END_REMOVED)
 		tpb_stream_post(&core->events.stream, &end);
@@ -295,7 +299,7 @@ int tpb_file_open(struct tpb_file *file, bool claims)
 	return err;
 }
 
-void tpb_file_close(struct tpb_file *file)
+static void tpb_file_leave(struct tpb_file *file)
 {
 	struct tpb_claim *claim = file->claim;
 	struct tpb_core *core = file->core;
@@ -307,8 +311,6 @@ void tpb_file_close(struct tpb_file *file)
 		if (core->state == NEURON_TPB_STATE_CLAIMED)
 			tpb_core_recycle(core, !claim->patient);
 	}
-	if (claim)
-		tpb_claim_put(claim);
 
 	list_del(&file->node);
 	if (file->ring) {
@@ -316,6 +318,15 @@ void tpb_file_close(struct tpb_file *file)
 		tpb_claim_choose_listeners(core);
 		tpb_events_put(&core->events, core->state == NEURON_TPB_STATE_GONE);
 	}
+}
+
+void tpb_file_close(struct tpb_file *file)
+{
+	tpb_file_leave(file);
+	if (!file->claim)
+		return;
+	tpb_copies_close(&file->claim->copies);
+	tpb_claim_put(file->claim);
 }
 
 /* Resets and scrubs the core for the owner of @file, and waits for that. */
@@ -329,8 +340,10 @@ int tpb_claim_reset(struct tpb_file *file)
 	scoped_guard(mutex, &core->gate) {
 		/* A repeated call waits for the reset of the first, if nothing was done since. */
 		if (core->owner == claim && core->state == NEURON_TPB_STATE_CLAIMED &&
-		    (!claim->resetting || tpb_core_has_remains(core))) {
+		    (!claim->resetting || tpb_core_has_remains(core) ||
+		     !tpb_copies_all_ended(&claim->copies))) {
 			tpb_claim_withdraw(claim);
+			tpb_copies_cancel(&claim->copies);
 			tpb_stream_post(&core->events.stream, &record);
 			tpb_core_request_reset(core);
 			claim->resetting = true;

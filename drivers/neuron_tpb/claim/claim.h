@@ -5,6 +5,7 @@
 
 #include <linux/fs.h>
 
+#include "claim/copies.h"
 #include "claim/hbm.h"
 #include "claim/reach.h"
 #include "claim/share.h"
@@ -39,6 +40,7 @@ struct tpb_claim {
 	struct tpb_buffers buffers; /* its HBM buffers */
 	struct tpb_front front; /* the part of the share that they may lie in */
 	struct tpb_sharing sharing; /* what it has lent to other cores, and borrowed */
+	struct tpb_copies copies; /* its queue of copies, and its registered memory */
 };
 
 /* An open node */

@@ -95,6 +95,8 @@ void tpb_stream_post(struct tpb_stream *stream, struct neuron_tpb_record *record
 		rank = TPB_RANK_RESET;
 	else if (record->type == NEURON_TPB_RECORD_END)
 		rank = TPB_RANK_END;
+	else if (record->type == NEURON_TPB_RECORD_COPY)
+		rank = TPB_RANK_PLAIN;
 	record->host_ns = ktime_get_ns();
 
 	spin_lock_irq(&stream->lock);

@@ -1473,18 +1473,20 @@ struct neuron_tpb_copy_op {
  * refused. A claim has one queue for blocking and queued calls: each operation sees the effects of
  * those before it, and a wait for a semaphore holds up all behind it.
  *
- * A blocking call pins the caller's memory a few MiB at a time, and has no time-out. If that memory
- * fails it on the way (it is unmapped meanwhile, or lies past the end of a file), the call ends
- * there with ``EFAULT``. A signal interrupts it at a point that it stores in @done and @done_bytes,
- * so repeating the call with the same struct goes on from there and does nothing twice. Success
- * sets both to zero. Other threads' calls may come in between.
+ * A blocking call pins the caller's memory as it goes, about 32 MiB at most, and has no time-out.
+ * If that memory fails it on the way (it is unmapped meanwhile, or lies past the end of a file),
+ * the call ends there with ``EFAULT``, and if the kernel's runs short, with ``ENOMEM``. A signal
+ * interrupts it at a point that it stores in @done and @done_bytes, so repeating the call with the
+ * same struct goes on from there and does nothing twice. Other threads' calls may come in between.
+ * Any other end of a call that has begun sets both to zero.
  *
  * A queued call treats the caller's memory as if it were registered until the call has ended. Learn
  * of that from ``NEURON_TPB_COPY_WAIT``, from the record, or from ``poll``, which reports
  * ``POLLWRBAND`` to the owner while all its queued calls have ended, well or not.
  *
  * If the DMA engine hangs or aborts, all calls that have not ended fail with ``EIO``, and so do
- * further ones until ``NEURON_TPB_RESET``. The chip may use their memory until then.
+ * further ones until ``NEURON_TPB_RESET``. The chip may use their memory until then. A queued call
+ * that fails for another reason, such as a revoked buffer, stops the queue likewise with its error.
  */
 struct neuron_tpb_copy {
 	struct neuron_tpb_hdr hdr;
@@ -1502,6 +1504,7 @@ struct neuron_tpb_copy {
  * @hdr: no flags
  * @ticket: the call to wait for, or 0 for all that have been queued since the last reset
  * @timeout_ns: how long, or ``NEURON_TPB_FOREVER``; 0 only looks
+ * @spin_ns: as in &struct neuron_tpb_ring_advance
  *
  * Succeeds only if that call was carried out in full, and with it all that were queued between the
  * last reset before it and itself. After several resets that have canceled calls, the tickets
@@ -1511,6 +1514,7 @@ struct neuron_tpb_copy_wait {
 	struct neuron_tpb_hdr hdr;
 	__aligned_u64 ticket;
 	__aligned_u64 timeout_ns;
+	__aligned_u64 spin_ns;
 };
 
 #define NEURON_TPB_COPY_WAIT NEURON_TPB_IOCTL(0x1f)

@@ -1,0 +1,245 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The calls that copy and fill: making jobs of them, and reporting their end. */
+
+#include <linux/pci.h>
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include "abi/copy.h"
+
+/* Gives the reason for an error of a job, or of pinning its memory. */
+int tpb_copy_explain(struct tpb_call *call, int err)
+{
+	if (err && READ_ONCE(call->file->ended))
+		return -ENODEV;
+	if (err == -EFAULT)
+		return tpb_refuse(&call->why, NEURON_TPB_WHY_USER_MEMORY);
+	if (err == -EDQUOT)
+		return tpb_refuse(&call->why, NEURON_TPB_WHY_MEMLOCK);
+	call->why.reason = tpb_copies_reason(err);
+	return err;
+}
+
+/* The checks that need the gate. Afterwards the job is set aside, unless it is refused. */
+static int tpb_copy_admit(struct tpb_call *call, const struct neuron_tpb_copy *copy,
+			  struct tpb_job *job)
+{
+	struct tpb_claim *claim = call->file->claim;
+
+	if (claim->copies.error)
+		return tpb_copy_explain(call, claim->copies.error);
+
+	tpb_copies_set_aside(&claim->copies, job);
+	for (u32 i = 0; i < job->count; i++) {
+		enum neuron_tpb_reason reason = tpb_copy_resolve(claim, &job->ops[i]);
+
+		if (reason) {
+			tpb_copies_drop(&claim->copies, job);
+			call->why.item = copy->done + i;
+			return tpb_refuse(&call->why, reason);
+		}
+	}
+	return 0;
+}
+
+/* Pins all of the caller's memory that a job names. Outside the gate. */
+static int tpb_copy_pin_all(struct tpb_call *call, const struct tpb_job *job,
+			    struct list_head *pins)
+{
+	for (const struct tpb_job_op *op = job->ops; op < job->ops + job->count; op++) {
+		const struct tpb_end *end = tpb_op_user_end(op);
+		struct tpb_host *host;
+
+		if (!end)
+			continue;
+		host = tpb_host_pin(end->addr, op->size,
+				    TPB_HOST_LASTING | (end == &op->to ? TPB_HOST_WRITABLE : 0),
+				    call->file->claim->copies.longest_run);
+		if (IS_ERR(host)) {
+			call->why.item = op - job->ops;
+			return PTR_ERR(host);
+		}
+		list_add_tail(&host->node, pins);
+	}
+	return 0;
+}
+
+/* Gives a job that is to be queued its pins, and leaves the gate for that if it needs any. */
+static int tpb_copy_prepare(struct tpb_call *call, struct tpb_job *job)
+{
+	struct tpb_copies *copies = &call->file->claim->copies;
+	const struct tpb_job_op *op = job->ops;
+	struct tpb_host *host;
+	LIST_HEAD(pins);
+	int err;
+
+	while (!tpb_op_user_end(op))
+		if (++op == job->ops + job->count)
+			return 0;
+
+	tpb_copies_leave(copies);
+	err = tpb_copy_pin_all(call, job, &pins);
+	mutex_lock(&call->core->gate);
+	if (job->ended) {
+		list_splice(&pins, &copies->spent);
+		return job->error;
+	}
+
+	list_splice(&pins, &job->pins);
+	list_for_each_entry(host, &job->pins, node)
+		err = err ?: tpb_host_map(host, &call->core->tdev->pdev->dev);
+	return err;
+}
+
+/* These two are entered inside the gate, and leave it. They free the job or pass it on. */
+static int tpb_copy_queue(struct tpb_call *call, struct tpb_job *job)
+{
+	struct tpb_copies *copies = &call->file->claim->copies;
+	struct neuron_tpb_copy __user *user = call->user;
+	int err = tpb_copy_explain(call, tpb_copy_prepare(call, job));
+	u64 ticket;
+
+	if (!err && copies->queued_ops + job->count > NEURON_TPB_MAX_QUEUED_OPS)
+		err = tpb_refuse(&call->why, NEURON_TPB_WHY_QUEUE_FULL);
+	if (err) {
+		if (!job->ended)
+			tpb_copies_drop(copies, job);
+		tpb_copies_leave(copies);
+		kvfree(job);
+		return err;
+	}
+
+	ticket = tpb_copies_queue(copies, job);
+	tpb_copies_leave(copies);
+	return put_user(ticket, &user->ticket);
+}
+
+static int tpb_copy_block(struct tpb_call *call, const struct neuron_tpb_copy *copy,
+			  struct tpb_job *job)
+{
+	struct tpb_copies *copies = &call->file->claim->copies;
+	struct neuron_tpb_copy __user *user = call->user;
+	int err = tpb_copies_perform(copies, job, !(copy->hdr.flags & NEURON_TPB_COPY_UNORDERED));
+	u64 done_bytes;
+	u32 done;
+
+	if (err) {
+		tpb_copies_leave(copies);
+		return err;
+	}
+
+	err = tpb_copy_explain(call, job->error);
+	tpb_copies_leave(copies);
+	done = copy->done + job->next;
+	done_bytes = job->offset;
+	kvfree(job);
+
+	if (err == -EFAULT || err == -ESTALE)
+		call->why.item = done;
+	if (err != -ERESTARTSYS) {
+		done = 0;
+		done_bytes = 0;
+	}
+	if ((done != copy->done || done_bytes != copy->done_bytes) &&
+	    (put_user(done, &user->done) || put_user(done_bytes, &user->done_bytes)))
+		return -EFAULT;
+	return err;
+}
+
+static int tpb_copy_check_call(struct tpb_call *call, const struct neuron_tpb_copy *copy)
+{
+	struct neuron_tpb_copy __user *user = call->user;
+	bool queued = copy->hdr.flags & NEURON_TPB_COPY_QUEUE;
+
+	if (copy->hdr.flags & (queued ? NEURON_TPB_COPY_UNORDERED : NEURON_TPB_COPY_RECORD))
+		return tpb_refuse(&call->why, NEURON_TPB_WHY_FLAGS);
+	if (!copy->count || copy->count > NEURON_TPB_MAX_COPY_OPS)
+		return tpb_refuse(&call->why, NEURON_TPB_WHY_COUNT);
+	if (queued && (copy->done || copy->done_bytes))
+		return tpb_refuse(&call->why, NEURON_TPB_WHY_RESERVED);
+	if (copy->done >= copy->count)
+		return tpb_refuse(&call->why, NEURON_TPB_WHY_VALUE);
+	if (copy->hdr.flags & NEURON_TPB_COPY_RECORD && !tpb_file_ring(call->file))
+		return tpb_refuse(&call->why, NEURON_TPB_WHY_NO_RING);
+
+	/* Find out before anything is done that the ticket or the progress has nowhere to go. */
+	if (put_user(copy->done, &user->done) || put_user(copy->done_bytes, &user->done_bytes))
+		return -EFAULT;
+	return 0;
+}
+
+/* Fetches and checks the operations that are still to do, and enters the gate. */
+static int tpb_copy_enter(struct tpb_call *call, const struct neuron_tpb_copy *copy,
+			  struct tpb_job *job)
+{
+	const struct neuron_tpb_copy_op __user *ops = u64_to_user_ptr(copy->ops);
+	int err;
+
+	job->offset = copy->done_bytes;
+	job->record = copy->hdr.flags & NEURON_TPB_COPY_RECORD;
+	for (u32 i = copy->done; i < copy->count; i++) {
+		err = tpb_copy_fetch(call, job, ops + i);
+		if (err) {
+			call->why.item = i;
+			return err;
+		}
+	}
+
+	err = tpb_call_enter(call);
+	if (err)
+		return err;
+	err = tpb_copy_admit(call, copy, job);
+	if (err)
+		tpb_gate_leave(call->core);
+	return err;
+}
+
+int tpb_ioctl_copy(struct tpb_call *call, void *arg)
+{
+	const struct neuron_tpb_copy *copy = arg;
+	int err = tpb_copy_check_call(call, copy);
+	struct tpb_job *job;
+
+	if (err)
+		return err;
+	job = tpb_job_alloc(copy->count - copy->done);
+	if (!job)
+		return -ENOMEM;
+
+	err = tpb_copy_enter(call, copy, job);
+	if (err) {
+		kvfree(job);
+		return err;
+	}
+	return copy->hdr.flags & NEURON_TPB_COPY_QUEUE ? tpb_copy_queue(call, job) :
+							 tpb_copy_block(call, copy, job);
+}
+
+static int tpb_copy_await(struct tpb_call *call, void *arg)
+{
+	struct tpb_copies *copies = &call->file->claim->copies;
+	const struct neuron_tpb_copy_wait *wait = arg;
+	u64 ticket = wait->ticket;
+	int err = tpb_call_enter(call);
+
+	if (err)
+		return err;
+	if (ticket > copies->issued) {
+		tpb_gate_leave(call->core);
+		return tpb_refuse(&call->why, NEURON_TPB_WHY_INDEX);
+	}
+
+	if (!ticket && copies->issued > copies->before_reset)
+		ticket = copies->issued;
+	tpb_call_allow_spin(call, wait->spin_ns);
+	err = tpb_copies_wait(copies, ticket, call->spin_end, call->deadline);
+	tpb_copies_leave(copies);
+	return tpb_copy_explain(call, err);
+}
+
+int tpb_ioctl_copy_wait(struct tpb_call *call, void *arg)
+{
+	const struct neuron_tpb_copy_wait *wait = arg;
+
+	return tpb_call_timed(call, tpb_copy_await, arg, wait->timeout_ns);
+}
