@@ -121,6 +121,10 @@ void *host_memory(size_t size, bool huge);
 
 #define RUN(...) run((const char *[]){ __VA_ARGS__, NULL })
 
+/* lifecycle.c */
+
+void claim_crowd(void);
+
 /* footprint.c */
 
 long free_kib(void);
@@ -150,6 +154,14 @@ static inline void meter_ioctl(int fd, unsigned long request, void *arg)
 	if (result)
 		err(1, "ioctl %#lx", request);
 }
+
+/* The span of a sample that is one command */
+#define METER_RUN(...)            \
+	do {                      \
+		meter_start();    \
+		RUN(__VA_ARGS__); \
+		meter_stop();     \
+	} while (0)
 
 /* The span of a sample that is one call of the library */
 #define METER(call)               \

@@ -13,13 +13,6 @@
 #define TEXT(number)   QUOTED(number)
 #define QUOTED(number) #number
 
-#define METER_RUN(...)            \
-	do {                      \
-		meter_start();    \
-		RUN(__VA_ARGS__); \
-		meter_stop();     \
-	} while (0)
-
 static struct ntpb_ring *ring;
 static glob_t registers;
 

@@ -12,7 +12,7 @@ static const uint32_t cams[] = { 0x2670000, 0x2470000, 0x3070000, 0x2b88000 };
  * Claims all cores but the measured one, until the program ends. Those of the other devices get
  * rings too; on the first, their register reads would be counted as ours.
  */
-GROUP(crowd)
+void claim_crowd(void)
 {
 	struct ntpb_node *nodes;
 	int count = must(ntpb_list(&nodes));
@@ -28,6 +28,11 @@ GROUP(crowd)
 	if (count != 128)
 		errx(1, "the sixteen devices have %d cores", count);
 	free(nodes);
+}
+
+GROUP(crowd)
+{
+	claim_crowd();
 }
 
 static int open_node(void)
