@@ -18,7 +18,6 @@ static unsigned long unit_of(u64 addr)
 	return (addr - BASE) / SZ_4K;
 }
 
-/* With few alignments the place is the lowest; with many, any will do, if there is one. */
 static void insert_in_both(struct fixture *f, struct tpb_heap *heap, struct tpb_extent *extent,
 			   unsigned long *oracle, unsigned int orders)
 {
@@ -31,15 +30,11 @@ static void insert_in_both(struct fixture *f, struct tpb_heap *heap, struct tpb_
 	KUNIT_ASSERT_EQ(f->test, err, lowest + count <= UNITS ? 0 : -ENOSPC);
 	if (err)
 		return;
-	if (align == 1)
-		KUNIT_ASSERT_EQ(f->test, first, lowest);
-	KUNIT_ASSERT_EQ(f->test, bitmap_find_next_zero_area(oracle, UNITS, first, count, align - 1),
-			first);
-	KUNIT_ASSERT_LE(f->test, first + count, UNITS);
+	KUNIT_ASSERT_EQ(f->test, first, lowest);
 	bitmap_set(oracle, first, count);
 }
 
-static void any_order_of_calls_finds_a_place_whenever_there_is_one(struct kunit *test)
+static void any_order_of_calls_finds_the_lowest_place_there_is(struct kunit *test)
 {
 	const unsigned int slots = 600;
 	struct tpb_extent *extents = kunit_kcalloc(test, slots, sizeof(*extents), GFP_KERNEL);
@@ -111,7 +106,7 @@ static void zeros_are_forgotten_only_from_a_full_list_and_never_invented(struct 
 }
 
 static struct kunit_case heap_cases[] = {
-	ON_CAYMAN(any_order_of_calls_finds_a_place_whenever_there_is_one),
+	ON_CAYMAN(any_order_of_calls_finds_the_lowest_place_there_is),
 	ON_CAYMAN(zeros_are_forgotten_only_from_a_full_list_and_never_invented),
 	{},
 };

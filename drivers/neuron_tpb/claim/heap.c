@@ -1,27 +1,58 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* First fit in logarithmic time: each node of the tree knows the largest hole below it. */
+/* First fit in logarithmic time, for any alignment: each node knows the room in its subtree. */
 
 #include <linux/errno.h>
 #include <linux/kernel.h>
+#include <linux/log2.h>
 #include <linux/rbtree_augmented.h>
 
 #include "claim/heap.h"
 
-/* After this many holes that are large enough but misaligned, a higher place will do. */
-#define MAX_MISFITS 16
+static const struct tpb_room tpb_no_room;
 
 static struct tpb_extent *to_extent(const struct rb_node *node)
 {
 	return rb_entry_safe(node, struct tpb_extent, node);
 }
 
-static u64 tpb_extent_hole(const struct tpb_extent *extent)
+static const struct tpb_room *tpb_subtree_room(const struct rb_node *node)
 {
-	return extent->hole;
+	return node ? &to_extent(node)->room : &tpb_no_room;
 }
 
-RB_DECLARE_CALLBACKS_MAX(static, tpb_holes, struct tpb_extent, node, u64, largest_hole,
-			 tpb_extent_hole)
+/* The bytes from the first aligned address between @start and @end on */
+static u64 tpb_room_between(u64 start, u64 end, u64 align)
+{
+	return end - min(ALIGN(start, align), end);
+}
+
+static u64 tpb_room_below(const struct tpb_extent *extent, u64 align)
+{
+	return tpb_room_between(extent->addr - extent->hole, extent->addr, align);
+}
+
+/* Brings the extent's room up to date. Returns true if it was, so that its parent's is too. */
+static bool tpb_extent_measure(struct tpb_extent *extent, bool exit)
+{
+	const struct tpb_room *left = tpb_subtree_room(extent->node.rb_left);
+	const struct tpb_room *right = tpb_subtree_room(extent->node.rb_right);
+	u64 align = BIT_ULL(TPB_HEAP_UNIT_SHIFT);
+	bool same = true;
+
+	for (unsigned int i = 0; i < TPB_HEAP_ALIGNMENTS; i++, align *= 2) {
+		u32 own = tpb_room_below(extent, align) >> TPB_HEAP_UNIT_SHIFT;
+		u32 units = max3(own, left->units[i], right->units[i]);
+
+		/* A larger alignment never has more room. */
+		if (!units && !extent->room.units[i])
+			break;
+		same &= extent->room.units[i] == units;
+		extent->room.units[i] = units;
+	}
+	return same;
+}
+
+RB_DECLARE_CALLBACKS(static, tpb_holes, struct tpb_extent, node, room, tpb_extent_measure)
 
 static void tpb_extent_set_hole(struct tpb_extent *extent, u64 hole)
 {
@@ -29,66 +60,26 @@ static void tpb_extent_set_hole(struct tpb_extent *extent, u64 hole)
 	tpb_holes.propagate(&extent->node, NULL);
 }
 
-static bool tpb_subtree_has_hole(const struct rb_node *node, u64 size)
+static bool tpb_subtree_takes(const struct rb_node *node, u64 size, u64 align)
 {
-	return node && to_extent(node)->largest_hole >= size;
+	return tpb_subtree_room(node)->units[ilog2(align) - TPB_HEAP_UNIT_SHIFT] >= size >>
+	       TPB_HEAP_UNIT_SHIFT;
 }
 
-/* Returns the subtree's lowest extent that has a hole of @size below it, or NULL. */
-static struct tpb_extent *tpb_first_hole(const struct rb_node *node, u64 size)
+/* Returns the lowest extent whose hole takes the buffer, or NULL. */
+static struct tpb_extent *tpb_heap_first_fit(const struct tpb_heap *heap, u64 size, u64 align)
 {
-	while (tpb_subtree_has_hole(node, size)) {
-		if (tpb_subtree_has_hole(node->rb_left, size))
+	const struct rb_node *node = heap->extents.rb_node;
+
+	while (tpb_subtree_takes(node, size, align)) {
+		if (tpb_subtree_takes(node->rb_left, size, align))
 			node = node->rb_left;
-		else if (to_extent(node)->hole >= size)
+		else if (tpb_room_below(to_extent(node), align) >= size)
 			return to_extent(node);
 		else
 			node = node->rb_right;
 	}
 	return NULL;
-}
-
-/* Likewise among the extents above @extent */
-static struct tpb_extent *tpb_next_hole(const struct tpb_extent *extent, u64 size)
-{
-	const struct rb_node *node = &extent->node;
-	struct tpb_extent *found = tpb_first_hole(node->rb_right, size);
-
-	for (; !found && rb_parent(node); node = rb_parent(node)) {
-		struct tpb_extent *parent = to_extent(rb_parent(node));
-
-		if (node != parent->node.rb_left)
-			continue;
-		found = parent->hole >= size ? parent : tpb_first_hole(parent->node.rb_right, size);
-	}
-	return found;
-}
-
-static bool tpb_fits(u64 start, u64 end, u64 size, u64 align)
-{
-	return ALIGN(start, align) + size <= end;
-}
-
-/*
- * Returns the extent below which the buffer is to go, or NULL for the top. It looks at every hole
- * only when nothing but a tight one is left.
- */
-static struct tpb_extent *tpb_heap_choose_hole(const struct tpb_heap *heap, u64 size, u64 align)
-{
-	struct tpb_extent *above = tpb_first_hole(heap->extents.rb_node, size);
-	unsigned int misfits = 0;
-
-	while (above && !tpb_fits(above->addr - above->hole, above->addr, size, align)) {
-		if (++misfits == MAX_MISFITS) {
-			struct tpb_extent *roomy = tpb_first_hole(heap->extents.rb_node,
-								  size + align - 1);
-
-			if (roomy || tpb_fits(heap->top, heap->end, size, align))
-				return roomy;
-		}
-		above = tpb_next_hole(above, size);
-	}
-	return above;
 }
 
 static void tpb_heap_link(struct tpb_heap *heap, struct tpb_extent *extent)
@@ -100,19 +91,19 @@ static void tpb_heap_link(struct tpb_heap *heap, struct tpb_extent *extent)
 		link = extent->addr < to_extent(parent)->addr ? &parent->rb_left :
 								&parent->rb_right;
 	}
-	extent->largest_hole = extent->hole;
+	extent->room = tpb_no_room;
 	rb_link_node(&extent->node, parent, link);
-	tpb_holes.propagate(parent, NULL);
+	tpb_holes.propagate(&extent->node, NULL);
 	rb_insert_augmented(&extent->node, &heap->extents, &tpb_holes);
 }
 
-/* Gives @extent a place of @size bytes, aligned to the power of two @align, or returns -ENOSPC. */
+/* Gives @extent the lowest place of @size bytes that is aligned to @align, or returns -ENOSPC. */
 int tpb_heap_insert(struct tpb_heap *heap, struct tpb_extent *extent, u64 size, u64 align)
 {
-	struct tpb_extent *above = tpb_heap_choose_hole(heap, size, align);
+	struct tpb_extent *above = tpb_heap_first_fit(heap, size, align);
 	u64 start = above ? above->addr - above->hole : heap->top;
 
-	if (!above && !tpb_fits(start, heap->end, size, align))
+	if (!above && tpb_room_between(start, heap->end, align) < size)
 		return -ENOSPC;
 
 	extent->addr = ALIGN(start, align);

@@ -5,13 +5,23 @@
 
 #include <linux/rbtree.h>
 
+/* Sizes and addresses are multiples of 4 KiB, and alignments go from there to 32 GiB. */
+#define TPB_HEAP_UNIT_SHIFT 12
+#define TPB_HEAP_ALIGNMENTS 24
+#define TPB_HEAP_MAX_ALIGN  (1ULL << (TPB_HEAP_UNIT_SHIFT + TPB_HEAP_ALIGNMENTS - 1))
+
+/* For each alignment, the largest buffer that one of some holes can take */
+struct tpb_room {
+	u32 units[TPB_HEAP_ALIGNMENTS];
+};
+
 /* The place of one buffer */
 struct tpb_extent {
 	struct rb_node node;
 	u64 addr;
 	u64 size;
 	u64 hole; /* free bytes right below @addr */
-	u64 largest_hole; /* of the extents in its subtree */
+	struct tpb_room room; /* in the holes of its subtree */
 };
 
 /*
