@@ -22,7 +22,7 @@ static enum neuron_tpb_reason tpb_alloc_round(const struct tpb_core *core,
 		return NEURON_TPB_WHY_COUNT;
 	if (alloc->align && !is_power_of_2(alloc->align))
 		return NEURON_TPB_WHY_ALIGNMENT;
-	if (alloc->size > core->hbm.size || alloc->align > core->arch->hbm_stack_size)
+	if (alloc->size > core->hbm.size || alloc->align > TPB_HEAP_MAX_ALIGN)
 		return NEURON_TPB_WHY_HBM_FULL;
 
 	if (alloc->align) {
@@ -44,6 +44,7 @@ static int tpb_alloc_finish(struct tpb_call *call, const struct tpb_hbm_request 
 
 	while ((result = tpb_hbm_prepare(claim, request)) > 0) {
 		result = tpb_call_leave(call, signal_pending(current) ? -ERESTARTSYS : 0);
+		cond_resched();
 		if (!result)
 			result = tpb_call_enter(call);
 		if (result)
@@ -54,7 +55,7 @@ static int tpb_alloc_finish(struct tpb_call *call, const struct tpb_hbm_request 
 		tpb_buffers_list(&claim->buffers, tpb_buffer_get(request->buffer));
 		tpb_describe_buffer(request->buffer, reply);
 	}
-	return tpb_call_leave(call, result);
+	return tpb_call_leave(call, tpb_copy_result(&call->why, result));
 }
 
 static int tpb_alloc(struct tpb_call *call, struct neuron_tpb_hbm *alloc, u64 align)

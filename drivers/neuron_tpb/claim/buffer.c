@@ -19,20 +19,20 @@ static struct tpb_buffer *to_buffer(const struct rb_node *node)
 	return rb_entry(node, struct tpb_buffer, node);
 }
 
-static void tpb_buffer_release(struct kref *ref)
+static void tpb_buffer_destroy(struct kref *ref)
 {
 	struct tpb_buffer *buffer = container_of(ref, struct tpb_buffer, ref);
 
-	buffer->release(buffer);
+	buffer->destroy(buffer);
 }
 
 /* May sleep. */
 void tpb_buffer_put(struct tpb_buffer *buffer)
 {
-	kref_put(&buffer->ref, tpb_buffer_release);
+	kref_put(&buffer->ref, tpb_buffer_destroy);
 }
 
-static void tpb_allocation_release(struct tpb_buffer *buffer)
+static void tpb_allocation_destroy(struct tpb_buffer *buffer)
 {
 	struct tpb_allocation *allocation = container_of(buffer, struct tpb_allocation, buffer);
 
@@ -79,7 +79,7 @@ struct tpb_buffer *tpb_buffers_place(struct tpb_buffers *buffers, u64 size, u64 
 		.ref = KREF_INIT(1),
 		.addr = allocation->extent.addr,
 		.size = size,
-		.release = tpb_allocation_release,
+		.destroy = tpb_allocation_destroy,
 	};
 	return &allocation->buffer;
 }

@@ -34,7 +34,7 @@ struct tpb_buffer {
 	u64 addr; /* SoC address */
 	u64 size;
 	u64 bar_offset; /* where it is in BAR4 */
-	void (*release)(struct tpb_buffer *buffer);
+	void (*destroy)(struct tpb_buffer *buffer);
 
 	/* Under the claim's gate */
 	struct rb_node node; /* in the claim's numbers */
@@ -49,7 +49,8 @@ struct tpb_buffers {
 	struct rb_root numbers; /* the listed ones */
 	u32 next_index;
 	u32 count; /* of those that are listed and not revoked */
-	struct mutex heap_lock; /* the last reference can go in any core's gate, or in none */
+	/* Protects @heap, since a last reference can go in any core's gate, or in none */
+	struct mutex heap_lock;
 	struct tpb_heap heap;
 };
 

@@ -2,13 +2,9 @@
 /* Allocating, freeing and wiping. Each core has its own share of HBM, so cores never contend. */
 
 #include <linux/mm.h>
-#include <linux/pci.h>
 
 #include "claim/claim.h"
 #include "core/scrub.h"
-
-/* What is zeroed in one go */
-#define ZERO_STEP SZ_2M
 
 static struct tpb_span tpb_buffer_span(const struct tpb_buffer *buffer)
 {
@@ -23,21 +19,16 @@ void tpb_hbm_init(struct tpb_claim *claim)
 	claim->front.span = (struct tpb_span){ share->addr, share->addr };
 }
 
-/* Zeroes the start of @span. */
-static int tpb_hbm_zero_step(struct tpb_core *core, struct tpb_span span)
+/* Zeroes what takes a few milliseconds at the start of @span, and cuts @span down to that. */
+static int tpb_hbm_zero_step(struct tpb_core *core, struct tpb_span *span, unsigned int sleep_state)
 {
-	struct tpb_hbm_share *share = &core->hbm;
+	struct tpb_ticket ticket;
 	int err;
 
-	tpb_core_assert_held(core);
-	span.end = min(span.end, span.start + ZERO_STEP);
-	err = tpb_zero_hbm(&core->link,
-			   pci_resource_start(core->tdev->pdev, TPB_HBM_BAR) + share->bar_offset +
-				   (span.start - share->addr),
-			   span.end - span.start);
-	if (!err)
-		tpb_zeros_add(&share->zeros, span);
-	return err;
+	span->end = min(span->end, span->start + tpb_copier_step(core, span->start));
+	err = tpb_copier_fill(core, span->start, 0, span->end - span->start);
+	ticket = tpb_copier_kick(core);
+	return err ?: tpb_copier_wait(core, ticket, sleep_state, 0);
 }
 
 /* Whether the core may be running code that nothing holds to its reach. Needs no gate. */
@@ -113,12 +104,27 @@ static void tpb_hbm_grow_front(struct tpb_claim *claim, u64 end)
 	tpb_fence_update(core, claim->reach.ranges, changed);
 }
 
+static int tpb_hbm_prepare_step(struct tpb_claim *claim, struct tpb_span span)
+{
+	struct tpb_core *core = claim->core;
+	int err = tpb_hbm_zero_step(core, &span, TASK_KILLABLE);
+
+	/* The wait has left the gate. Entering it again deals with a reset or the claim's end. */
+	if (err == -ECANCELED || core->owner != claim || core->state != NEURON_TPB_STATE_CLAIMED)
+		return 1;
+	if (err)
+		return err;
+	tpb_zeros_add(&core->hbm.zeros, span);
+	return 1;
+}
+
 /**
  * tpb_hbm_prepare() - take the next step towards a zeroed buffer in the reach
  * @claim: the core's owner, inside the gate
  * @request: from tpb_hbm_place()
  *
- * Return: 0 when the buffer is ready, 1 if there is more to do, or a negative errno.
+ * Return: 0 when the buffer is ready, or a negative errno, or 1 if there is more to do. Then the
+ * caller has to enter the gate anew.
  */
 int tpb_hbm_prepare(struct tpb_claim *claim, const struct tpb_hbm_request *request)
 {
@@ -128,13 +134,13 @@ int tpb_hbm_prepare(struct tpb_claim *claim, const struct tpb_hbm_request *reque
 	lockdep_assert_held(&claim->alloc_lock);
 	if (span.start < span.end) {
 		if (tpb_zeros_find_unknown(&core->hbm.zeros, &span))
-			return tpb_hbm_zero_step(core, span) ?: 1;
+			return tpb_hbm_prepare_step(claim, span);
 		tpb_hbm_grow_front(claim, request->front_end);
 	}
 
 	span = tpb_buffer_span(request->buffer);
 	if (tpb_zeros_find_unknown(&core->hbm.zeros, &span))
-		return tpb_hbm_zero_step(core, span) ?: 1;
+		return tpb_hbm_prepare_step(claim, span);
 
 	tpb_zeros_remove(&core->hbm.zeros, tpb_buffer_span(request->buffer));
 	claim->front.unfinished = (struct tpb_span){};
@@ -176,14 +182,17 @@ bool tpb_hbm_end(struct tpb_claim *claim)
 int tpb_hbm_wipe(struct tpb_claim *claim)
 {
 	struct tpb_core *core = claim->core;
-	int err = 0;
 
-	while (!err) {
+	for (;;) {
 		struct tpb_span span = claim->front.span;
+		int err;
 
 		if (!tpb_zeros_find_unknown(&core->hbm.zeros, &span))
-			break;
-		err = tpb_scrub_step(core, 0) ?: tpb_hbm_zero_step(core, span);
+			return 0;
+		err = tpb_scrub_step(core, 0) ?:
+						tpb_hbm_zero_step(core, &span, TASK_UNINTERRUPTIBLE);
+		if (err)
+			return err;
+		tpb_zeros_add(&core->hbm.zeros, span);
 	}
-	return err;
 }

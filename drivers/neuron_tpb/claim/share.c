@@ -1,12 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Loans of buffers, and the paths by which a borrower gets at one. */
 
+#include <linux/delay.h>
 #include <linux/slab.h>
 
 #include "claim/claim.h"
 #include "core/scrub.h"
 
-/* Either side of a loan, or a dma-buf alone, can outlive the device, so the lock is in neither. */
+#define RESET_POLL_MS 10
+
+/*
+ * Protects each struct tpb_loan, and each claim's list of them. Either side of a loan, or a dma-buf
+ * alone, can outlive the device, so the lock is in neither.
+ */
 static DEFINE_MUTEX(tpb_loans_lock);
 
 /* Another core's buffer, as its borrower has it. Under the borrower's gate */
@@ -53,7 +59,7 @@ void tpb_loan_end(struct tpb_loan *loan)
 	tpb_loan_end_locked(loan);
 }
 
-static void tpb_import_release(struct tpb_buffer *buffer)
+static void tpb_import_destroy(struct tpb_buffer *buffer)
 {
 	struct tpb_import *import = container_of(buffer, struct tpb_import, buffer);
 
@@ -64,7 +70,7 @@ static void tpb_import_release(struct tpb_buffer *buffer)
 /* Returns NULL for a buffer of the claim's own. */
 static struct tpb_import *to_import(struct tpb_buffer *buffer)
 {
-	if (buffer->release != tpb_import_release)
+	if (buffer->destroy != tpb_import_destroy)
 		return NULL;
 	return container_of(buffer, struct tpb_import, buffer);
 }
@@ -108,7 +114,7 @@ struct tpb_buffer *tpb_import(struct tpb_claim *claim, const struct tpb_loan *ex
 		.addr = lent->addr,
 		.size = lent->size,
 		.bar_offset = lent->bar_offset,
-		.release = tpb_import_release,
+		.destroy = tpb_import_destroy,
 	};
 	import->ranges = tpb_reach_add_import(&claim->reach, lent->addr, lent->size);
 	if (!import->ranges) {
@@ -232,18 +238,28 @@ void tpb_sharing_close(struct tpb_claim *claim)
 	claim->sharing.closed = true;
 }
 
-static bool tpb_loan_is_to(const struct tpb_loan *loan, const struct tpb_core *core)
+static struct tpb_buffer *tpb_loan_import(struct tpb_loan *loan)
 {
-	return loan->borrower && loan->borrower->core == core;
+	return &container_of(loan, struct tpb_import, loan)->buffer;
 }
 
-static bool tpb_lends_to(struct tpb_claim *lender, const struct tpb_core *core)
+/* Only its number and copies refer to an import. Failed ones do until the engine has let go. */
+static bool tpb_loan_has_copies(struct tpb_loan *loan)
 {
-	const struct tpb_loan *loan;
+	const struct tpb_buffer *import = tpb_loan_import(loan);
+
+	return kref_read(&import->ref) > import->listed;
+}
+
+/* Whether @core has an import from @lender; unless @test is NULL, one that passes it */
+static bool tpb_lends_to(struct tpb_claim *lender, const struct tpb_core *core,
+			 bool (*test)(struct tpb_loan *loan))
+{
+	struct tpb_loan *loan;
 
 	guard(mutex)(&tpb_loans_lock);
 	list_for_each_entry(loan, &lender->sharing.loans, node)
-		if (tpb_loan_is_to(loan, core))
+		if (loan->borrower && loan->borrower->core == core && (!test || test(loan)))
 			return true;
 	return false;
 }
@@ -259,19 +275,37 @@ static void tpb_revoke_from_owner(struct tpb_claim *lender, struct tpb_claim *ow
 
 		if (loan->borrower != owner)
 			continue;
-		buffer = &container_of(loan, struct tpb_import, loan)->buffer;
+		buffer = tpb_loan_import(loan);
 		tpb_import_drop(owner, buffer);
 		tpb_hbm_unmap(owner, buffer);
 		tpb_buffers_revoke(&owner->buffers, buffer);
 	}
 }
 
+/* Returns -EAGAIN while the reset of an engine that would not stop is under way. */
 static int tpb_revoke_from_core(struct tpb_claim *lender, struct tpb_core *core)
 {
 	guard(mutex)(&core->gate);
 	if (core->owner)
 		tpb_revoke_from_owner(lender, core->owner);
-	return tpb_link_error(&core->link);
+
+	/* A scrub begins only once the engine has let go of a claim's copies. */
+	if (core->state == NEURON_TPB_STATE_SCRUBBING ||
+	    !tpb_lends_to(lender, core, tpb_loan_has_copies))
+		return tpb_link_error(&core->link);
+
+	/* In any other state they have been canceled. */
+	if (core->state == NEURON_TPB_STATE_CLAIMED)
+		tpb_copier_finish(core);
+	if (!tpb_copier_stuck(core))
+		return tpb_link_error(&core->link);
+
+	/* Only a reset stops the engine, and the lender's next claim cannot wait for one. */
+	if (core->state == NEURON_TPB_STATE_CLAIMED) {
+		core->tdev->ops->end(core->owner, NEURON_TPB_END_RESET, -ENODEV);
+		tpb_core_request_reset(core);
+	}
+	return core->state == NEURON_TPB_STATE_RESETTING ? -EAGAIN : -EIO;
 }
 
 /* Part of the wipe of a claim that has ended. On success no other core can get at its buffers. */
@@ -280,11 +314,17 @@ int tpb_sharing_revoke(struct tpb_claim *claim)
 	const struct tpb_device *tdev = claim->core->tdev;
 
 	for (unsigned int i = 0; i < tdev->arch->cores; i++) {
-		struct tpb_core *core = tdev->cores[i];
-		int err = tpb_lends_to(claim, core) ? tpb_revoke_from_core(claim, core) : 0;
+		while (tpb_lends_to(claim, tdev->cores[i], NULL)) {
+			int err = tpb_revoke_from_core(claim, tdev->cores[i]);
 
-		if (err)
-			return err;
+			if (!err)
+				break;
+			if (err == -EAGAIN)
+				err = tpb_scrub_step(claim->core, 0);
+			if (err)
+				return err;
+			msleep(RESET_POLL_MS);
+		}
 	}
 	tpb_sharing_destroy(claim);
 	return 0;

@@ -12,10 +12,11 @@
  * allocated it. So the lender can free the buffer while others use it. But its share goes to the
  * core's next claim, so no loan outlasts the lender. The first thing that its wipe does is to pass
  * each borrower's gate, take the buffer out of that claim's mappings, windows and fence, and wait
- * for the copies that its engine has been given.
+ * for the copies that its engine has been given. If the engine hangs in one of those, the wipe ends
+ * the borrower's claim too, and waits for the reset.
  *
  * No register can be touched during a reset, while the borrower's code may still run. So a borrower
- * shuts its imports out before its reset or its close, and a wipe never waits for either.
+ * shuts its imports out before its reset or its close, and that needs no help from the wipe.
  */
 
 struct tpb_claim;

@@ -47,32 +47,3 @@ void tpb_insist(const struct tpb_block *block, u32 reg, u32 value)
 	if (tpb_read(block, reg) != value)
 		tpb_link_lose(block->link);
 }
-
-/* Unlike memset_io(), this keeps to 32-bit stores. */
-static void tpb_zero_io(void __iomem *to, size_t size)
-{
-	const void *zeros = page_address(ZERO_PAGE(0));
-
-	for (size_t at = 0; at < size; at += PAGE_SIZE) {
-		__iowrite32_copy(to + at, zeros, min_t(size_t, size - at, PAGE_SIZE) / 4);
-		cond_resched();
-	}
-}
-
-/* BAR4 is too large to keep mapped, so this maps the part at @phys while it zeroes it. */
-int tpb_zero_hbm(struct tpb_link *link, phys_addr_t phys, size_t size)
-{
-	void __iomem *memory = ioremap_wc(phys, size);
-
-	if (!memory)
-		return -ENOMEM;
-
-	tpb_twice(link) {
-		tpb_zero_io(memory, size);
-		/* Empties the write-combining buffers. The read then waits for the writes. */
-		mb();
-		readl(memory + size - sizeof(u32));
-	}
-	iounmap(memory);
-	return tpb_link_error(link);
-}

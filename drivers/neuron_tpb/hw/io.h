@@ -120,6 +120,4 @@ void tpb_write_once(const struct tpb_block *block, u32 reg, u32 value);
 void tpb_update(const struct tpb_block *block, u32 reg, u32 mask, u32 value);
 void tpb_insist(const struct tpb_block *block, u32 reg, u32 value);
 
-int tpb_zero_hbm(struct tpb_link *link, phys_addr_t phys, size_t size);
-
 #endif

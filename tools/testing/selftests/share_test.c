@@ -2,6 +2,7 @@
 /* Sharing a buffer with another core, and each way in which that ends */
 #include <linux/dma-heap.h>
 #include <sys/ioctl.h>
+#include <sys/socket.h>
 
 #include "lib/copy.h"
 #include "lib/fixture.h"
@@ -120,8 +121,93 @@ TEST_F(share, is_revoked_before_the_lenders_next_claim)
 	EXPECT_EQ(0, free_hbm(loan.borrower, loan.import.index));
 }
 
+/* A message of one byte with room for one descriptor */
+struct letter {
+	struct msghdr message;
+	struct iovec text;
+	char byte;
+	union {
+		struct cmsghdr header;
+		char room[CMSG_SPACE(sizeof(int))];
+	};
+};
+
+static struct letter *new_letter(int fd)
+{
+	struct letter *letter = zalloc(sizeof(*letter));
+
+	letter->text = (struct iovec){ &letter->byte, 1 };
+	letter->message = (struct msghdr){ .msg_iov = &letter->text,
+					   .msg_iovlen = 1,
+					   .msg_control = letter->room,
+					   .msg_controllen = sizeof(letter->room) };
+	letter->header.cmsg_len = CMSG_LEN(sizeof(fd));
+	letter->header.cmsg_level = SOL_SOCKET;
+	letter->header.cmsg_type = SCM_RIGHTS;
+	memcpy(CMSG_DATA(&letter->header), &fd, sizeof(fd));
+	return letter;
+}
+
+static int receive_fd(int socket)
+{
+	struct letter *letter = new_letter(-1);
+	int fd;
+
+	MUST(recvmsg(socket, &letter->message, 0) == 1);
+	memcpy(&fd, CMSG_DATA(&letter->header), sizeof(fd));
+	return fd;
+}
+
+#define HALF (64 * KIB)
+
+/* Lends a buffer with a pattern in its first half. When asked, checks the second and exits. */
+static noreturn void lend_from_this_process(const struct core *core, int socket)
+{
+	const struct core *lender = claim_neighbour(core);
+	u32 index = alloc_hbm(lender, 2 * HALF).index;
+	u8 *back = patterned_pages(HALF, 0), byte;
+
+	DO(COPY_NOW(lender, OP_BYTES(AT_HBM(index, 0), AT_USER(patterned_pages(HALF, 1)), HALF)));
+	MUST(sendmsg(socket, &new_letter(export_hbm(lender, index))->message, 0) == 1);
+	MUST(read(socket, &byte, 1) == 1);
+	DO(COPY_NOW(lender, OP_BYTES(AT_USER(back), AT_HBM(index, HALF + 1), HALF)));
+	_exit(!has_pattern(back, HALF, 2));
+}
+
+TEST_F(share, carries_copies_between_two_processes_until_the_lender_exits)
+{
+	const struct core *core = self->core;
+	u32 own = alloc_pages_of_hbm(core, HALF).index;
+	u8 *back = patterned_pages(HALF, 0);
+	struct neuron_tpb_hbm import;
+	int sockets[2];
+	pid_t lender;
+
+	ASSERT_EQ(0, socketpair(AF_UNIX, SOCK_STREAM, 0, sockets));
+	lender = fork();
+	close(sockets[!!lender]);
+	if (!lender)
+		lend_from_this_process(core, sockets[1]);
+
+	import = import_hbm(core, receive_fd(sockets[0]));
+	DO(COPY_NOW(core, OP_BYTES(AT_HBM(own, 0), AT_HBM(import.index, 0), HALF),
+		    OP_BYTES(AT_USER(back), AT_HBM(own, 0), HALF),
+		    OP_BYTES(AT_HBM(import.index, HALF + 1), AT_USER(patterned_pages(HALF, 2)),
+			     HALF)));
+	EXPECT_TRUE(has_pattern(back, HALF, 1));
+	EXPECT_EQ(REFUSAL(EINVAL, RANGE),
+		  COPY_NOW(core, OP_FILL(AT_HBM(import.index, import.size - 1), 1, 2)));
+	ASSERT_EQ(1, write(sockets[0], "", 1));
+	EXPECT_EQ(0, reap(lender));
+
+	claim_neighbour(core);
+	EXPECT_EQ(REVOKED, COPY_NOW(core, OP_BYTES(AT_USER(back), AT_HBM(import.index, 0), 4)));
+	EXPECT_EQ(REVOKED, COPY_NOW(core, OP_FILL(AT_HBM(import.index, 0), 1, 4)));
+	EXPECT_EQ(0, model_peek(self->device, import.addr));
+}
+
 CORE_FIXTURE(ending, core_claim);
-ON_SUNDA(ending);
+ON_EACH_GENERATION(ending);
 
 static u64 hbm_used(const struct core *core)
 {
@@ -145,6 +231,21 @@ TEST_F(ending, of_the_lenders_number_keeps_the_memory_until_the_borrower_closes)
 	close(fd);
 	ASSERT_EQ(loan.lent.addr, alloc_pages_of_hbm(self->core, 1).addr);
 	EXPECT_EQ(0, model_peek(self->device, loan.lent.addr));
+}
+
+TEST_F(ending, of_the_borrower_leaves_its_cores_next_claim_no_way_in)
+{
+	struct loan loan = lend_and_use(self->core);
+
+	munmap(loan.words, loan.lent.size);
+	core_close(loan.borrower);
+	loan.borrower = core_claim(loan.borrower);
+	start_prober(loan.borrower);
+	EXPECT_FALSE(window_is_aimed(&loan));
+	EXPECT_FALSE(can_reach(loan.borrower, loan.lent.addr));
+	EXPECT_EQ(EINVAL,
+		  mmap_error(loan.borrower, loan.import.mmap_offset, 4096, READ_WRITE, MAP_SHARED));
+	EXPECT_EQ(SECRET, model_peek(self->device, loan.lent.addr));
 }
 
 TEST_F(ending, is_not_brought_by_a_reset_of_either_side)
