@@ -71,7 +71,7 @@ static const struct guard_facts mariana_guards[] = {
 #define AFTER_SUNDA_FACTS							\
 	.cores = 8, .usual_core = 5, .engine = cayman_engines, .guards = 5,	\
 	.control_gap = 0x800000000, .host_bit = 0x400000000000,			\
-	.mailbox = 0x06c84000, .min_window = 0x100000,				\
+	.mailbox = 0x06c84000, .dma = 0x23500000, .min_window = 0x100000,	\
 	.part_size = { 0x20000, 0x10000, 0x20000, 0x40000, 0x1000, 0x2000 },	\
 	.q7_iram = 0x3100000, .q7_dram = 0x3180000, .q7_stride = 0x100000,	\
 	.stall = 0x0, .start = 0x4, .run_state = 0x8, .base_lo = 0x1020, .base_hi = 0x1040
@@ -80,6 +80,7 @@ static const struct generation generations[] = {
 	{ .name = "sunda", .arch = &tpb_sunda, .sunda = true, .cores = 2, .usual_core = 1,
 	  .core = sunda_cores, .engine = sunda_engines, .guards = 1, .guard = sunda_guards,
 	  .host_bit = 0x100000000000, .mailbox = 0x30fa0000, .partition_size = 0x30000,
+	  .dma = 0x30d00000,
 	  .min_window = 0x1000000, .part_size = { 0x10000, 0x4000, 0x10000, 0x10000 },
 	  .q7_iram = 0x2980000, .q7_dram = 0x2990000, .q7_stride = 0x20000,
 	  .stall = 0x4, .start = 0x10, .run_state = 0x14, .base_lo = 0x28, .base_hi = 0x2c },

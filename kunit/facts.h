@@ -55,6 +55,7 @@ struct generation {
 	u64 control_gap;
 	u64 host_bit;
 	u32 mailbox;
+	u32 dma; /* the usual core's engine, less bit 31, which the recorder ignores */
 	u32 partition_size;
 	u32 min_window;
 	u32 part_size[PARTS];

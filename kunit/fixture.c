@@ -76,6 +76,7 @@ static struct pci_dev *create_function(struct fixture *f)
 	pdev->dev.init_name = "0000:01:00.0";
 	pdev->dev.release = function_release;
 	pdev->dev.coherent_dma_mask = f->gen->host_bit - 1;
+	pdev->dev.dma_mask = &pdev->dev.coherent_dma_mask;
 	KUNIT_ASSERT_EQ(f->test, kunit_add_action_or_reset(f->test, put_function, pdev), 0);
 	return pdev;
 }
@@ -85,7 +86,7 @@ static void make_ready(struct fixture *f, struct tpb_core *core)
 {
 	core->state = NEURON_TPB_STATE_READY;
 	core->proofs.done = true;
-	memset(core->proofs.verdicts, NEURON_TPB_CONFIRMED, sizeof(core->proofs.verdicts));
+	memset(core->proofs.verdicts, NEURON_TPB_CONFIRMED, NEURON_TPB_PROOF_DMA);
 	core->proofs.verdicts[NEURON_TPB_PROOF_VECTOR] = NEURON_TPB_UNTESTED;
 	/* Tests call poll_events(), so that no timer decides the order of writes. */
 	disable_work(&core->events.work);

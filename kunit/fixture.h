@@ -13,7 +13,7 @@
  * struct fixture - what each test starts with
  * @test: the test
  * @gen: its generation
- * @tdev: the device; its cores are clean, and all but the vector is proved
+ * @tdev: the device; its cores are clean, all but the vector is proved, and the CPU copies
  * @core: the core that was opened last
  * @at: where that core's blocks are
  * @poller: that of its cores, which looks only when a test makes a pass

@@ -209,14 +209,14 @@ static void a_claim_outlives_its_file_until_it_is_wiped(struct kunit *test)
 	struct tpb_claim *claim = f->file->claim;
 	struct neuron_tpb_hbm buffer = allocate(f, 1);
 
-	disable_delayed_work(&f->core->cleaner.work);
+	disable_work(&f->core->scrub_work);
 	forget_writes();
 	close_core(f);
 	KUNIT_ASSERT_PTR_EQ(test, f->core->former, claim);
 	KUNIT_EXPECT_EQ(test, kref_read(&claim->ref), 1);
 	KUNIT_EXPECT_EQ(test, bytes_written(RECORDER_BAR4, RECORDER_BAR4), 0);
 
-	enable_delayed_work(&f->core->cleaner.work);
+	enable_and_queue_work(tpb_workqueue, &f->core->scrub_work);
 	EXPECT_DONE(f, open_core(f, f->gen->usual_core, true));
 	KUNIT_EXPECT_NULL(test, f->core->former);
 	KUNIT_EXPECT_TRUE(test, all_zeroed(RECORDER_BAR4 + f->at->hbm_in_bar4, buffer.size));

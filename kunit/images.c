@@ -98,7 +98,8 @@ void expect_cam_load(struct fixture *f, u32 engine, u32 control)
 	const struct engine_facts *at = &f->gen->engine[engine];
 
 	EXPECT_WRITES(f->at->slot, { at->cam, 0x1e3 }, { at->cam + 4, 0x1ff }, { at->cam + 8, 1 },
-		      { at->table, 0x201 }, { at->regs + 0x4000, control });
+		      { at->cam + 12, 0 }, { at->table, 0x201 }, { at->table + 4, .bytes = 124 },
+		      { at->regs + 0x4000, control });
 }
 
 void expect_q7_claims(struct fixture *f, unsigned long q7s)

@@ -17,7 +17,10 @@ static u32 act_iram(struct fixture *f)
 	return f->at->slot + f->gen->engine[ACT].iram;
 }
 
-/* Leaves only the writes to ACT's IRAM, and the two of the engine's base behind them. */
+/* One word of DRAM, and the two of the engine's base */
+#define OTHER_BYTES 12
+
+/* Leaves only the writes to ACT's IRAM, and those others behind them. */
 static void reload_nx(struct fixture *f, struct neuron_tpb_blob iram)
 {
 	forget_writes();
@@ -56,13 +59,14 @@ static void without_flags_the_pairs_that_are_given_are_loaded(struct kunit *test
 	EXPECT_NO_WRITES();
 }
 
-static void zeros_are_not_written_to_a_clean_memory(struct kunit *test)
+static void nothing_is_written_behind_an_image_in_a_clean_memory(struct kunit *test)
 {
 	struct fixture *f = test->priv;
 
 	reload_nx(f, BLOB(f, 0, 0x11, 0, 0, 0x22, 0, 0));
-	EXPECT_WRITES(act_iram(f), { 0x04, 0x11 }, { 0x10, 0x22 });
-	KUNIT_EXPECT_EQ(test, bytes_written(0, U32_MAX), 8);
+	EXPECT_WRITES(act_iram(f), { 0, 0 }, { 0x04, 0x11 }, { 0x08, .bytes = 8 }, { 0x10, 0x22 },
+		      { 0x14, .bytes = 8 });
+	KUNIT_EXPECT_EQ(test, bytes_written(0, U32_MAX), OTHER_BYTES);
 }
 
 static void a_reload_over_a_longer_image_is_padded_with_zeros(struct kunit *test)
@@ -72,7 +76,7 @@ static void a_reload_over_a_longer_image_is_padded_with_zeros(struct kunit *test
 	reload_nx(f, BLOB(f, 1, 2, 3, 4, 5, 6));
 	reload_nx(f, BLOB(f, 7, 0, 8));
 	EXPECT_WRITES(act_iram(f), { 0x0, 7 }, { 0x4, 0 }, { 0x8, 8 }, { 0xc, .bytes = 12 });
-	KUNIT_EXPECT_EQ(test, bytes_written(0, U32_MAX), 8);
+	KUNIT_EXPECT_EQ(test, bytes_written(0, U32_MAX), OTHER_BYTES);
 }
 
 static void a_load_covers_what_was_written_to_dram(struct kunit *test)
@@ -112,7 +116,7 @@ static void an_image_may_fill_its_memory_and_be_unaligned(struct kunit *test)
 	KUNIT_ASSERT_NOT_NULL(test, bytes);
 	memcpy(bytes + 1 + size - 4, "\x01\x02\x03\x04", 4);
 	reload_nx(f, (struct neuron_tpb_blob){ to_user(f, bytes, 1 + size) + 1, size });
-	EXPECT_WRITES(act_iram(f), { size - 4, 0x04030201 });
+	EXPECT_WRITES(act_iram(f), { 0, .bytes = size - 4 }, { size - 4, 0x04030201 });
 }
 
 static void an_image_that_ends_inside_a_word_is_padded_with_zeros(struct kunit *test)
@@ -272,7 +276,7 @@ static void nothing_is_loaded_after_the_release(struct kunit *test)
 static struct kunit_case load_cases[] = {
 	ON_ALL(the_nx_is_loaded_before_the_q7s),
 	ON_ALL(without_flags_the_pairs_that_are_given_are_loaded),
-	ON_ALL(zeros_are_not_written_to_a_clean_memory),
+	ON_ALL(nothing_is_written_behind_an_image_in_a_clean_memory),
 	ON_ALL(a_reload_over_a_longer_image_is_padded_with_zeros),
 	ON_ALL(a_load_covers_what_was_written_to_dram),
 	ON_ALL(any_series_of_loads_leaves_the_last_image_and_zeros),

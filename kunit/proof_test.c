@@ -55,7 +55,7 @@ static void expect_verdicts(struct fixture *f, const char *verdicts, u32 event_m
 	EXPECT_DONE(f, open_core(f, f->gen->usual_core, true));
 
 	EXPECT_DONE(f, CALL(f, GET_INFO, &info));
-	for (unsigned int i = 0; i < NEURON_TPB_PROOFS; i++)
+	for (unsigned int i = 0; i < NEURON_TPB_PROOF_DMA; i++)
 		found[i] = "?+-"[info.proofs[i]];
 	KUNIT_EXPECT_STREQ(f->test, found, verdicts);
 	KUNIT_EXPECT_EQ(f->test, info.event_mode, event_mode);

@@ -93,6 +93,13 @@ void reg_set(u64 offset, u32 value)
 		*cell = (struct cell){ offset, value, true };
 }
 
+void reg_clear(u64 offset, u64 size)
+{
+	for (const struct cell *cell = recorder.cells; cell < recorder.cells + CELLS; cell++)
+		if (cell->value && cell->offset - offset < size)
+			reg_set(cell->offset, 0);
+}
+
 /* Returns false if the log is full. The entries before @oldest are closed. */
 static bool log_append(struct log *log, unsigned int oldest, u64 offset, u32 value)
 {

@@ -46,6 +46,7 @@ bool recorder_end_glitch(void);
 /* The chip's side, which is not recorded */
 u32 reg_get(u64 offset);
 void reg_set(u64 offset, u32 value);
+void reg_clear(u64 offset, u64 size);
 
 /* Stands for all that the chip holds */
 u64 recorder_digest(void);

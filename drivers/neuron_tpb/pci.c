@@ -24,6 +24,10 @@ static char *chips;
 module_param(chips, charp, 0444);
 MODULE_PARM_DESC(chips, "Take only these chips when loading, as in 0000:10:1c.0,0000:10:1d.0");
 
+static bool dma = true;
+module_param(dma, bool, 0644);
+MODULE_PARM_DESC(dma, "Use the DMA engines of chips that are bound from now on (default: true)");
+
 /* Later, any chip can be bound. */
 static bool tpb_loading;
 
@@ -135,6 +139,7 @@ static int tpb_pci_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 	if (err)
 		return err;
 	pci_set_drvdata(pdev, tdev);
+	tdev->dma = dma;
 
 	err = tpb_pci_request_hbm(tdev);
 	if (err)

@@ -61,34 +61,57 @@ static bool tpb_open_to_firmware(const struct tpb_core *core, const struct tpb_e
 	return false;
 }
 
-/* Writes all that @source holds to an engine that tpb_check_stalled() has passed. */
+/* Firmware reads the cache block size and its engine's address as it boots, and dies on zeros. */
+static int tpb_load_nx(struct tpb_core *core, struct tpb_engine *engine,
+		       const struct tpb_blob *blobs, u32 cache_block_size)
+{
+	int err;
+
+	tpb_engine_set_cache_block_size(engine, cache_block_size);
+	err = tpb_load_pair(core, engine, blobs, NEURON_TPB_PART_NX_IRAM, NEURON_TPB_PART_NX_DRAM);
+	if (!err)
+		tpb_engine_write_address(engine);
+	return err;
+}
+
+static int tpb_load_q7s(struct tpb_core *core, struct tpb_engine *engine,
+			const struct tpb_blob *blobs)
+{
+	/* That address is the only way for a Q7 to tell which core it is in. */
+	if (!(engine->loaded & TPB_NX_PARTS))
+		tpb_engine_write_address(engine);
+	tpb_watch_route_q7s(core);
+	return tpb_load_pair(core, engine, blobs, NEURON_TPB_PART_Q7_DRAM, NEURON_TPB_PART_Q7_IRAM);
+}
+
+static int tpb_load_decoder(struct tpb_core *core, struct tpb_engine *engine,
+			    const struct tpb_blob *blobs, bool hw_decode)
+{
+	int err = tpb_load_pair(core, engine, blobs, NEURON_TPB_PART_CAM, NEURON_TPB_PART_TABLE);
+
+	if (!err)
+		tpb_engine_set_decoder(engine, hw_decode);
+	return err;
+}
+
+/* Writes all that @source holds, in AWS's order, to an engine that tpb_check_stalled() has passed. */
 static int tpb_load_engine(struct tpb_call *call, struct tpb_engine *engine,
 			   const struct tpb_source *source, u32 cache_block_size, bool hw_decode)
 {
-	/* That address is the only way for a Q7 to tell which core it is in. */
-	bool needs_address = source->parts & TPB_NX_PARTS ||
-			     (source->parts & TPB_Q7_PARTS && !(engine->loaded & TPB_NX_PARTS));
 	struct tpb_core *core = call->core;
-	int err;
+	int err = tpb_copier_error(&core->copier);
 
 	if (tpb_open_to_firmware(core, engine))
 		tpb_engine_assume_dirty(engine, source->parts);
-	err = tpb_load_parts(core, engine, source->blobs, source->parts);
-	if (err) {
+	if (!err && source->parts & TPB_NX_PARTS)
+		err = tpb_load_nx(core, engine, source->blobs, cache_block_size);
+	if (!err && source->parts & TPB_Q7_PARTS)
+		err = tpb_load_q7s(core, engine, source->blobs);
+	if (!err && source->parts & TPB_CAM_PARTS)
+		err = tpb_load_decoder(core, engine, source->blobs, hw_decode);
+	if (err)
 		call->why.engine = engine->id;
-		return tpb_copy_result(&call->why, err);
-	}
-
-	/* Firmware reads this size and the address as it boots, and dies on zeros. */
-	if (source->parts & TPB_NX_PARTS)
-		tpb_engine_set_cache_block_size(engine, cache_block_size);
-	if (needs_address)
-		tpb_engine_write_address(engine);
-	if (source->parts & TPB_Q7_PARTS)
-		tpb_watch_route_q7s(core);
-	if (source->parts & TPB_CAM_PARTS)
-		tpb_engine_set_decoder(engine, hw_decode);
-	return 0;
+	return tpb_copy_result(&call->why, err);
 }
 
 static int tpb_load_one(struct tpb_call *call, const struct tpb_source *source,

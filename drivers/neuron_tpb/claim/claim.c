@@ -67,10 +67,8 @@ static int tpb_file_admit(const void *who)
 /* tpb_gate_await() for a file: -ENODEV once it has ended, and -EPERM if it may not inspect. */
 int tpb_file_await(const struct tpb_file *file, enum tpb_gate_wait wait, u64 deadline)
 {
-	bool owner = file->claim && file->claim == file->core->owner;
-
 	return tpb_gate_await(file->core,
-			      &(struct tpb_visit){ wait, owner, deadline, tpb_file_admit, file });
+			      &(struct tpb_visit){ wait, deadline, tpb_file_admit, file });
 }
 
 int tpb_file_enter(const struct tpb_file *file, enum tpb_gate_wait wait)
@@ -256,7 +254,6 @@ static int tpb_file_try_open(struct tpb_file *file)
 	list_add_tail(&file->node, &core->files);
 	if (file->claim) {
 		WRITE_ONCE(core->owner, file->claim);
-		tpb_cleaner_note_claim(&core->cleaner, file->rawio);
 		tpb_core_prepare(core, file->claim->patient);
 	}
 	return 0;

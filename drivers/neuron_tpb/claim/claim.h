@@ -80,7 +80,7 @@ static inline struct tpb_ring *tpb_file_ring(const struct tpb_file *file)
 
 static inline enum tpb_gate_wait tpb_gate_wait_of(const struct tpb_file *file)
 {
-	return tpb_file_nonblocking(file) ? TPB_GATE_NONBLOCK : TPB_GATE_INTERRUPTIBLE;
+	return tpb_file_nonblocking(file) ? TPB_GATE_NO_WAIT : TPB_GATE_INTERRUPTIBLE;
 }
 
 /* Returns the buffer that holds this SoC address, or NULL. It lasts until the gate is left. */

@@ -189,8 +189,9 @@ int tpb_hbm_wipe(struct tpb_claim *claim)
 
 		if (!tpb_zeros_find_unknown(&core->hbm.zeros, &span))
 			return 0;
-		err = tpb_scrub_step(core, 0) ?:
-						tpb_hbm_zero_step(core, &span, TASK_UNINTERRUPTIBLE);
+		err = tpb_scrub_cancelled(core);
+		if (!err)
+			err = tpb_hbm_zero_step(core, &span, TASK_UNINTERRUPTIBLE);
 		if (err)
 			return err;
 		tpb_zeros_add(&core->hbm.zeros, span);

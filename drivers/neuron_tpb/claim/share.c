@@ -320,7 +320,7 @@ int tpb_sharing_revoke(struct tpb_claim *claim)
 			if (!err)
 				break;
 			if (err == -EAGAIN)
-				err = tpb_scrub_step(claim->core, 0);
+				err = tpb_scrub_cancelled(claim->core);
 			if (err)
 				return err;
 			msleep(RESET_POLL_MS);

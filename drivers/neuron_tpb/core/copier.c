@@ -130,8 +130,10 @@ static int tpb_copier_make_room(struct tpb_core *core)
 		return err;
 
 	tpb_copier_kick(core);
-	return tpb_copier_wait(core, (struct tpb_ticket){ copier->appended - CAPACITY / 2 },
-			       TASK_UNINTERRUPTIBLE, 0);
+	/* The engine can fail just behind this place, so what counts is its state. */
+	tpb_copier_wait(core, (struct tpb_ticket){ copier->appended - CAPACITY / 2 },
+			TASK_UNINTERRUPTIBLE, 0);
+	return tpb_copier_error(copier);
 }
 
 /* Each pair's source lies @stride behind the one before. The first pair gets @barriers. */

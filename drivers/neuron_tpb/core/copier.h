@@ -150,11 +150,14 @@ int tpb_copier_append_sem_add(struct tpb_core *core, unsigned int semaphore, u32
 /* copier_queue.c */
 void tpb_copier_init(struct tpb_core *core);
 int tpb_copier_start(struct tpb_core *core);
+bool tpb_copier_lacks_memory(const struct tpb_core *core);
 void tpb_copier_collect(struct tpb_copier *copier);
 void tpb_copier_restart(struct tpb_copier *copier, u32 keep);
 void tpb_copier_fail(struct tpb_core *core, int err);
+int tpb_copier_check_reset(struct tpb_core *core);
 int tpb_copier_after_reset(struct tpb_core *core);
 void tpb_copier_after_stop(struct tpb_core *core, bool cut_off);
+void tpb_copier_leave(struct tpb_core *core);
 void tpb_copier_free(struct tpb_core *core);
 
 static inline bool tpb_copier_idle(const struct tpb_copier *copier)

@@ -22,14 +22,29 @@ static int tpb_copier_allocate(struct tpb_core *core)
 	dma_addr_t bus;
 
 	copier->memory = dma_alloc_coherent(&core->tdev->pdev->dev, sizeof(*copier->memory), &bus,
-					    GFP_KERNEL | __GFP_RETRY_MAYFAIL);
+					    GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN);
 	if (!copier->memory)
 		return -ENOMEM;
 
 	copier->memory_addr = bus | copier->host;
 	for (unsigned int value = 0; value < ARRAY_SIZE(copier->memory->patterns); value++)
 		memset(copier->memory->patterns[value], value, TPB_COPIER_PATTERN_BYTES);
+	for (unsigned int i = 0; i < TPB_COPIER_TRIAL_BYTES; i++)
+		copier->memory->sent[i] = 0x81 + i;
 	return 0;
+}
+
+/* Once the proofs have run */
+bool tpb_copier_lacks_memory(const struct tpb_core *core)
+{
+	return core->tdev->dma && !READ_ONCE(core->copier.memory);
+}
+
+/* Bus mastering is off, but the next driver must find no queue with rings in freed memory. */
+void tpb_copier_leave(struct tpb_core *core)
+{
+	if (core->copier.memory && tpb_dma_has_rings(&core->copier.dma))
+		tpb_dma_stop(&core->copier.dma);
 }
 
 /* When the device is unbound. What an engine may still use is lost, with all that holds wait for. */
@@ -59,7 +74,7 @@ void tpb_copier_restart(struct tpb_copier *copier, u32 keep)
 		WRITE_ONCE(copier->memory->marker, cpu_to_le32(copier->landed));
 }
 
-/* For a copier that is off. It stays so if the engine is not there, or has never let go. */
+/* For a copier that is off. Gives -EIO if the engine is not there, or has never let go. */
 int tpb_copier_start(struct tpb_core *core)
 {
 	struct tpb_copier *copier = &core->copier;
@@ -74,7 +89,7 @@ int tpb_copier_start(struct tpb_core *core)
 		if (tpb_dma_has_rings(&copier->dma))
 			copier->state = TPB_COPIER_RUNNING;
 	}
-	return tpb_link_error(&core->link);
+	return tpb_link_error(&core->link) ?: copier->state == TPB_COPIER_RUNNING ? 0 : -EIO;
 }
 
 /* Notes how far the markers have come. A value that no marker under way has is ignored. */
@@ -168,27 +183,39 @@ static void tpb_copier_let_go(struct tpb_copier *copier)
 }
 
 /*
- * That the core's reset covers the engine is assumed on Sunda, so it is checked. If it does not,
- * an engine that has aborted keeps what it holds and the CPU takes over, but a hung one might wake
- * up in the next claim. That gives -EIO.
+ * What a reset covers is partly assumed, so an engine that had failed is checked. Returns 1 if it
+ * has let go; 0 if it is still aborted, and so does nothing; or an error if it might wake up.
  */
+int tpb_copier_check_reset(struct tpb_core *core)
+{
+	const struct tpb_dma *dma = &core->copier.dma;
+	bool stopped;
+
+	if (core->copier.state != TPB_COPIER_FAILED && !core->copier.unstopped)
+		return 1;
+
+	stopped = !tpb_dma_has_rings(dma) || tpb_dma_stop(dma);
+	if (tpb_link_check(&core->link))
+		return -ENODEV;
+	if (stopped || tpb_dma_aborted(dma))
+		return stopped;
+
+	dev_err_ratelimited(&core->dev, "a reset has not stopped the DMA engine\n");
+	return -EIO;
+}
+
+/* An engine that is still aborted keeps what it holds, and the CPU takes over. */
 int tpb_copier_after_reset(struct tpb_core *core)
 {
-	struct tpb_copier *copier = &core->copier;
+	int stopped = tpb_copier_check_reset(core);
 
-	if (copier->unstopped) {
-		bool stopped = !tpb_dma_has_rings(&copier->dma) || tpb_dma_stop(&copier->dma);
-
-		if (tpb_link_check(&core->link))
-			return -ENODEV;
-		if (stopped) {
-			tpb_copier_let_go(copier);
-		} else if (!tpb_dma_aborted(&copier->dma)) {
-			dev_err_ratelimited(&core->dev, "a reset has not stopped the DMA engine\n");
-			return -EIO;
-		}
-	}
-	copier->state = TPB_COPIER_OFF;
+	if (stopped < 0)
+		return stopped;
+	if (stopped)
+		tpb_copier_let_go(&core->copier);
+	else
+		core->copier.unstopped = true;
+	core->copier.state = TPB_COPIER_OFF;
 	return 0;
 }
 

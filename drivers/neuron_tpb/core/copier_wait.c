@@ -47,7 +47,7 @@ static void tpb_copier_ring_again(struct tpb_copier *copier, enum tpb_dma_side s
 static bool tpb_copier_may_be_disturbed(const struct tpb_core *core)
 {
 	return core->copier.dma.kind->hangs_in_resets &&
-	       (READ_ONCE(core->tdev->mailbox.in_reset) || READ_ONCE(core->copier.disturbed));
+	       (READ_ONCE(core->tdev->resetting) || READ_ONCE(core->copier.disturbed));
 }
 
 /*

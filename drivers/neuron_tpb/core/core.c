@@ -40,25 +40,10 @@ void tpb_core_request_reset(struct tpb_core *core)
 	queue_work(tpb_workqueue, &core->tdev->reset_work);
 }
 
-/* Leaves what remains of the scrub to the work item, unless a caller is there to do it. */
-void tpb_core_resume_clean(struct tpb_core *core)
+static void tpb_core_request_scrub(struct tpb_core *core)
 {
-	struct tpb_cleaner *cleaner = &core->cleaner;
-
-	lockdep_assert_held(&core->gate);
-	if (core->state != NEURON_TPB_STATE_SCRUBBING || cleaner->volunteers || cleaner->running)
-		return;
-	if (cleaner->put_off)
-		queue_delayed_work(tpb_workqueue, &cleaner->work, TPB_CLEANER_REST_JIFFIES);
-	else
-		mod_delayed_work(tpb_workqueue, &cleaner->work, 0);
-}
-
-static void tpb_core_request_clean(struct tpb_core *core)
-{
-	WRITE_ONCE(core->cleaner.put_off, false);
 	tpb_core_set_state(core, NEURON_TPB_STATE_SCRUBBING);
-	tpb_core_resume_clean(core);
+	queue_work(tpb_workqueue, &core->scrub_work);
 }
 
 static void tpb_core_fail(struct tpb_core *core, int err)
@@ -96,11 +81,14 @@ void tpb_core_prepare(struct tpb_core *core, bool retry_proofs)
 		tpb_core_request_reset(core);
 		break;
 	case NEURON_TPB_STATE_UNSCRUBBED:
-		tpb_core_request_clean(core);
+		tpb_core_request_scrub(core);
 		break;
 	case NEURON_TPB_STATE_READY:
-		if (core->proofs.retry_due)
-			tpb_core_request_clean(core);
+		/* The DMA engine can fail in an observer's read. */
+		if (core->dirt.exposed)
+			tpb_core_request_reset(core);
+		else if (core->proofs.retry_due)
+			tpb_core_request_scrub(core);
 		else
 			tpb_core_set_ready(core);
 		break;
@@ -129,7 +117,7 @@ void tpb_core_recycle(struct tpb_core *core, bool retry_proofs)
 	if (core->dirt.exposed) {
 		tpb_core_request_reset(core);
 	} else if (tpb_core_has_remains(core) || core->proofs.retry_due) {
-		tpb_core_request_clean(core);
+		tpb_core_request_scrub(core);
 	} else {
 		tpb_fence_remove(core);
 		tpb_core_set_ready(core);
@@ -167,79 +155,52 @@ void tpb_core_end_reset(struct tpb_core *core, int err)
 	core->counters.resets++;
 	core->dirt.after_reset = true;
 	if (core->wanted || (tpb_core_has_remains(core) && core->setbacks < MAX_SETBACKS))
-		tpb_core_request_clean(core);
+		tpb_core_request_scrub(core);
 	else
 		tpb_core_set_state(core, NEURON_TPB_STATE_UNSCRUBBED);
 }
 
-/* Scrubs and proves the core outside the gate, which is held before and after. */
-static int tpb_core_clean_ungated(struct tpb_core *core)
+static void tpb_core_end_scrub(struct tpb_core *core, int err)
 {
-	bool prove;
-	int err;
-
-	WRITE_ONCE(core->cleaner.running, true);
-	mutex_unlock(&core->gate);
-
-	err = tpb_scrub(core);
-	prove = !core->cleaner.paused && (!core->proofs.done || READ_ONCE(core->proofs.retry_due));
-	if (!err && prove)
-		err = tpb_prove(core);
-
-	mutex_lock(&core->gate);
-	WRITE_ONCE(core->cleaner.running, false);
-	if (prove && !tpb_copier_error(&core->copier))
-		WRITE_ONCE(core->proofs.retry_due, false);
-	return err;
-}
-
-/**
- * tpb_core_clean() - go on with the scrub, on this task's CPU time
- * @core: a core in SCRUBBING on which nobody else works. Its gate is left meanwhile
- * @sleep_state: says which signals stop a caller; 0 for the work item
- * @deadline: when the caller's time is over, or 0
- *
- * Return: 0, even if the scrub has failed, or why tpb_cleaner_step() has paused it.
- */
-int tpb_core_clean(struct tpb_core *core, unsigned int sleep_state, u64 deadline)
-{
-	struct tpb_cleaner *cleaner = &core->cleaner;
-	int err;
-
-	cleaner->sleep_state = sleep_state;
-	cleaner->deadline = deadline;
-	cleaner->steps = 0;
-	cleaner->paused = 0;
-	err = tpb_core_clean_ungated(core);
-	if (cleaner->paused == -EDQUOT)
-		WRITE_ONCE(cleaner->put_off, true);
-
-	if (core->state == NEURON_TPB_STATE_SCRUBBING && tpb_copier_error(&core->copier) == -EIO) {
+	if (tpb_copier_error(&core->copier) == -EIO)
 		tpb_core_request_reset(core);
-	} else if (core->state == NEURON_TPB_STATE_SCRUBBING && !cleaner->paused) {
-		/* A claim that has ended or come meanwhile may have added a wipe or a proof. */
-		if (err)
-			tpb_core_fail(core, err);
-		else if (!core->former && !core->proofs.retry_due)
-			tpb_core_set_ready(core);
-	}
-	tpb_core_resume_clean(core);
-	tpb_core_notify(core);
-	return cleaner->paused;
+	else if (err)
+		tpb_core_fail(core, err);
+	/* A claim that has ended or come meanwhile may have added a wipe or a proof. */
+	else if (core->former || core->proofs.retry_due)
+		queue_work(tpb_workqueue, &core->scrub_work);
+	else
+		tpb_core_set_ready(core);
 }
 
-static void tpb_core_clean_work(struct work_struct *work)
+static void tpb_core_scrub_work(struct work_struct *work)
 {
-	struct tpb_core *core = container_of(work, struct tpb_core, cleaner.work.work);
+	struct tpb_core *core = container_of(work, struct tpb_core, scrub_work);
+	bool retry;
+	int err;
 
 	if (core->tdev->leaving) {
 		tpb_scrub(core);
 		return;
 	}
 
+	scoped_guard(mutex, &core->gate) {
+		if (core->state != NEURON_TPB_STATE_SCRUBBING)
+			return;
+		retry = core->proofs.retry_due;
+	}
+
+	if (retry)
+		tpb_proof_begin_retry(core);
+	err = tpb_scrub(core);
+	if (!err && !core->proofs.done)
+		err = tpb_prove(core);
+
 	guard(mutex)(&core->gate);
-	if (core->state == NEURON_TPB_STATE_SCRUBBING && !core->cleaner.running)
-		tpb_core_clean(core, 0, 0);
+	if (retry)
+		core->proofs.retry_due = false;
+	if (core->state == NEURON_TPB_STATE_SCRUBBING)
+		tpb_core_end_scrub(core, err);
 }
 
 /* Shuts the gate, until a restart or for good. */
@@ -259,12 +220,6 @@ void tpb_core_stop(struct tpb_core *core, enum neuron_tpb_end cause)
 	core->wanted = false;
 	core->reset_queued = false;
 	tpb_core_set_state(core, gone ? NEURON_TPB_STATE_GONE : NEURON_TPB_STATE_OFFLINE);
-}
-
-void tpb_core_await_cleaner(struct tpb_core *core)
-{
-	cancel_delayed_work_sync(&core->cleaner.work);
-	wait_event(core->wait, !READ_ONCE(core->cleaner.running));
 }
 
 /* This and the next are called once bus mastering has been turned off. */
@@ -314,7 +269,7 @@ void tpb_core_init(struct tpb_core *core)
 	init_waitqueue_head(&core->wait);
 	INIT_LIST_HEAD(&core->files);
 	INIT_LIST_HEAD(&core->sysfs_dirs);
-	INIT_DELAYED_WORK(&core->cleaner.work, tpb_core_clean_work);
+	INIT_WORK(&core->scrub_work, tpb_core_scrub_work);
 
 	core->arch = arch;
 	core->minor = core->tdev->number * TPB_MAX_CORES + core->index;

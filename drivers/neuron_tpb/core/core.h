@@ -7,7 +7,6 @@
 #include <linux/device.h>
 #include <linux/wait.h>
 
-#include "core/cleaner.h"
 #include "core/copier.h"
 #include "core/device.h"
 #include "core/fence.h"
@@ -35,8 +34,8 @@
  *
  * Stopping the device takes a core from any state to OFFLINE, and from there to UNKNOWN, or to
  * GONE. A core that still holds something of a claim is then reset and scrubbed without waiting for
- * the next. In RESETTING nobody touches the core's registers; in SCRUBBING they belong to who runs
- * the scrub, which needs no gate because a stop waits for it.
+ * the next. In RESETTING nobody touches the core's registers; in SCRUBBING they belong to the
+ * scrub's work item, which needs no gate because a stop waits for it.
  */
 
 /**
@@ -101,7 +100,6 @@ struct tpb_core {
 	bool trusted; /* root has made its openers privileged */
 	unsigned int changes; /* of @state and @owner; each wakes @wait */
 	struct list_head files; /* all open files */
-	struct tpb_cleaner cleaner;
 
 	/* Under the gate, except while a scrub has them */
 	struct tpb_claim *former; /* has ended and is not yet wiped; referenced */
@@ -112,6 +110,7 @@ struct tpb_core {
 	struct tpb_engine engines[NEURON_TPB_ENGINES];
 
 	/* With rules of their own */
+	struct work_struct scrub_work;
 	struct tpb_events events;
 	struct tpb_counters counters;
 	wait_queue_head_t wait;
@@ -133,10 +132,10 @@ struct tpb_core {
 	struct list_head sysfs_dirs; /* its engines' directories, youngest first */
 };
 
-/* The caller holds the gate, or else runs the core's scrub. */
+/* The caller holds the gate, runs the core's scrub, or is giving the device up. */
 static inline void tpb_core_assert_held(struct tpb_core *core)
 {
-	lockdep_assert(lockdep_is_held(&core->gate) || READ_ONCE(core->cleaner.running) ||
+	lockdep_assert(lockdep_is_held(&core->gate) || current_work() == &core->scrub_work ||
 		       core->tdev->leaving);
 }
 
@@ -176,8 +175,6 @@ void tpb_core_prepare(struct tpb_core *core, bool retry_proofs);
 void tpb_core_request_reset(struct tpb_core *core);
 void tpb_core_withdraw(struct tpb_core *core);
 void tpb_core_recycle(struct tpb_core *core, bool retry_proofs);
-int tpb_core_clean(struct tpb_core *core, unsigned int sleep_state, u64 deadline);
-void tpb_core_resume_clean(struct tpb_core *core);
 
 /* watch.c; likewise */
 extern const struct tpb_events_ops tpb_watch_ops;
@@ -191,7 +188,6 @@ void tpb_watch_route_q7s(struct tpb_core *core);
 bool tpb_core_begin_reset(struct tpb_core *core, bool whole_device);
 void tpb_core_end_reset(struct tpb_core *core, int err);
 void tpb_core_stop(struct tpb_core *core, enum neuron_tpb_end cause);
-void tpb_core_await_cleaner(struct tpb_core *core);
 void tpb_core_stop_copier(struct tpb_core *core);
 void tpb_core_finish_stop(struct tpb_core *core);
 void tpb_core_restart(struct tpb_core *core);

@@ -44,7 +44,7 @@ static void tpb_device_stop_locked(struct tpb_device *tdev, enum neuron_tpb_end 
 	cancel_work_sync(&tdev->reset_work);
 	/* A scrub's copies would fail without bus mastering. */
 	for (unsigned int i = 0; i < cores; i++)
-		tpb_core_await_cleaner(tdev->cores[i]);
+		cancel_work_sync(&tdev->cores[i]->scrub_work);
 
 	/* Engines may run on, so they lose the host's memory before anything else is undone. */
 	pci_clear_master(tdev->pdev);

@@ -22,12 +22,14 @@ struct tpb_device {
 	const struct tpb_arch *arch;
 	unsigned int number; /* its number in node names */
 	u32 features; /* those of @arch, and HBM if BAR4 covers it */
+	bool dma; /* its DMA engines may be used */
 	unsigned int vectors; /* MSI-X vectors granted */
 	u64 serial; /* its serial number, or 0 while unknown */
 	tpb_mapper *map; /* maps parts of BAR0 */
 	const struct tpb_claim_ops *ops; /* how its cores call the layer of claims */
 	struct tpb_mailbox mailbox; /* belongs to @reset_work, or to who has stopped the device */
 	bool needs_reset; /* likewise; bus mastering is off until all of the chip is reset */
+	bool resetting; /* @reset_work waits for firmware; read without a lock */
 	bool was_tame; /* until the last stop, only what the driver had started ran on the chip */
 	struct tpb_monitor monitor;
 	struct tpb_core *cores[TPB_MAX_CORES];

@@ -8,7 +8,6 @@
 /* What to do while the core is being reset */
 enum tpb_gate_wait {
 	TPB_GATE_NO_WAIT,
-	TPB_GATE_NONBLOCK, /* likewise, but finish a scrub that has been put off */
 	TPB_GATE_INTERRUPTIBLE,
 	TPB_GATE_KILLABLE,
 };
@@ -16,7 +15,6 @@ enum tpb_gate_wait {
 /* Someone at the gate */
 struct tpb_visit {
 	enum tpb_gate_wait wait; /* what to do during a reset */
-	bool owner; /* it comes for the core's owner, and so runs the scrub that it waits for */
 	u64 deadline; /* when an interruptible wait ends, in ktime_get_ns(), or 0 */
 	int (*admit)(const void *who); /* if set, is asked before each look, and may refuse */
 	const void *who; /* for @admit */

@@ -39,11 +39,12 @@ static int tpb_leave_reset(struct tpb_device *tdev)
 	return err;
 }
 
-/* The leaf and the guards have to be restored too, unless an unfinished reset covers them. */
+/* The leaf, the guards and the DMA queue are restored too, unless an unfinished reset covers them. */
 static bool tpb_leave_has_work(const struct tpb_core *core)
 {
 	return tpb_core_has_remains(core) ||
-	       (!core->tdev->mailbox.in_reset && tpb_core_proved(core, NEURON_TPB_PROOF_LEAF));
+	       (!core->tdev->mailbox.in_reset &&
+		(core->copier.memory || tpb_core_proved(core, NEURON_TPB_PROOF_LEAF)));
 }
 
 /* The cores are cleaned side by side. */
@@ -56,10 +57,10 @@ static void tpb_leave_scrub(struct tpb_device *tdev)
 		if (!tpb_core_has_remains(core))
 			continue;
 		core->dirt.after_reset |= core->dirt.exposed;
-		queue_delayed_work(tpb_workqueue, &core->cleaner.work, 0);
+		queue_work(tpb_workqueue, &core->scrub_work);
 	}
 	for (unsigned int i = 0; i < tdev->arch->cores; i++)
-		flush_delayed_work(&tdev->cores[i]->cleaner.work);
+		flush_work(&tdev->cores[i]->scrub_work);
 
 	pci_clear_master(tdev->pdev);
 	tdev->was_tame = !tpb_device_lost(tdev);
@@ -70,6 +71,7 @@ static void tpb_leave_scrub(struct tpb_device *tdev)
 /* The next driver expects the guards and the leaf as after a reset. Running code stays fenced. */
 static void tpb_leave_restore(struct tpb_core *core)
 {
+	tpb_copier_leave(core);
 	if (core->dirt.exposed || !tpb_core_proved(core, NEURON_TPB_PROOF_LEAF))
 		return;
 	tpb_fence_remove(core);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A load leaves its blob and then zeros. It writes no zeros that a memory is known to hold. */
+/* A load leaves its blob, and zeros behind it as far as anything else may have been written. */
 
 #include "core/direct.h"
 #include "core/load.h"
@@ -19,48 +19,53 @@ int tpb_part_zero(struct tpb_core *core, const struct tpb_engine *engine, enum n
 }
 
 static int tpb_part_write(struct tpb_core *core, struct tpb_engine *engine,
-			  enum neuron_tpb_part part, struct tpb_parcel *parcel)
+			  const struct tpb_blob *blobs, enum neuron_tpb_part part, unsigned int q7)
 {
-	int err = 0;
+	struct tpb_parcel *parcel = blobs[part].parcel;
+	u64 addr = tpb_part_addr(core, engine, part, q7);
 
 	engine->parts[part].dirty = max(engine->parts[part].dirty, parcel->size);
-	for (unsigned int q7 = 0; q7 < tpb_part_copies(part) && !err; q7++)
-		err = tpb_parcel_move(core, parcel, tpb_part_addr(core, engine, part, q7), tpb_part_path(part), false) ?:
-			      tpb_part_zero(core, engine, part, q7, parcel->size);
-	return err;
+	return tpb_parcel_move(core, parcel, addr, tpb_part_path(part), false) ?:
+		       tpb_part_zero(core, engine, part, q7, parcel->size);
+}
+
+static void tpb_part_note_load(struct tpb_engine *engine, const struct tpb_blob *blobs,
+			       enum neuron_tpb_part part)
+{
+	const struct tpb_blob *blob = &blobs[part];
+	struct tpb_part *notes = &engine->parts[part];
+
+	*notes = (struct tpb_part){ .dirty = blob->parcel->size,
+				    .size = blob->size,
+				    .crc = blob->crc };
+	strscpy(notes->set, blob->set ?: "", sizeof(notes->set));
+	engine->loaded |= BIT(part);
 }
 
 /**
- * tpb_load_parts() - write blobs to memories whose processors are stalled
+ * tpb_load_pair() - write blobs to two memories whose processors are stalled, and wait for that
  * @core: the core, whose gate the caller holds
  * @engine: one of its engines
  * @blobs: has an entry for each part
- * @parts: a bit for each to write
+ * @first: a part of the NX, of each Q7 or of the decoder
+ * @second: the other one
  *
- * Return: 0, or an error of the copier, after which none of @parts counts as loaded.
+ * Return: 0, or an error of the copier, after which neither part counts as loaded.
  */
-int tpb_load_parts(struct tpb_core *core, struct tpb_engine *engine, const struct tpb_blob *blobs,
-		   unsigned long parts)
+int tpb_load_pair(struct tpb_core *core, struct tpb_engine *engine, const struct tpb_blob *blobs,
+		  enum neuron_tpb_part first, enum neuron_tpb_part second)
 {
-	unsigned int part;
 	int err = 0;
 
-	engine->loaded &= ~parts;
-	for_each_set_bit(part, &parts, NEURON_TPB_PARTS)
-		err = err ?: tpb_part_write(core, engine, part, blobs[part].parcel);
+	engine->loaded &= ~(BIT(first) | BIT(second));
+	for (unsigned int q7 = 0; q7 < tpb_part_copies(first) && !err; q7++)
+		err = tpb_part_write(core, engine, blobs, first, q7) ?:
+			      tpb_part_write(core, engine, blobs, second, q7);
 	err = tpb_parcels_finish(core, err);
 	if (err)
 		return err;
 
-	for_each_set_bit(part, &parts, NEURON_TPB_PARTS) {
-		const struct tpb_blob *blob = &blobs[part];
-		struct tpb_part *notes = &engine->parts[part];
-
-		*notes = (struct tpb_part){ .dirty = blob->parcel->size,
-					    .size = blob->size,
-					    .crc = blob->crc };
-		strscpy(notes->set, blob->set ?: "", sizeof(notes->set));
-	}
-	engine->loaded |= parts;
+	tpb_part_note_load(engine, blobs, first);
+	tpb_part_note_load(engine, blobs, second);
 	return 0;
 }

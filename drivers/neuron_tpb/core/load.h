@@ -31,7 +31,7 @@ static inline enum neuron_tpb_proof tpb_part_path(enum neuron_tpb_part part)
 
 int tpb_part_zero(struct tpb_core *core, const struct tpb_engine *engine, enum neuron_tpb_part part,
 		  unsigned int q7, u32 from);
-int tpb_load_parts(struct tpb_core *core, struct tpb_engine *engine, const struct tpb_blob *blobs,
-		   unsigned long parts);
+int tpb_load_pair(struct tpb_core *core, struct tpb_engine *engine, const struct tpb_blob *blobs,
+		  enum neuron_tpb_part first, enum neuron_tpb_part second);
 
 #endif

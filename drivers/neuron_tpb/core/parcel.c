@@ -178,8 +178,7 @@ static int tpb_parcel_append(struct tpb_core *core, struct tpb_parcel *parcel, u
 	struct scatterlist *piece;
 	int err, i;
 
-	for_each_sgtable_dma_sg(&parcel->table, piece, i)
-	{
+	for_each_sgtable_dma_sg(&parcel->table, piece, i) {
 		u64 host = tpb_copier_host(core, sg_dma_address(piece));
 
 		err = parcel->inbound ? tpb_copier_append(core, host, addr, sg_dma_len(piece)) :

@@ -211,7 +211,8 @@ static void tpb_proof_note_outcome(struct tpb_core *core)
 {
 	struct tpb_proofs *proofs = &core->proofs;
 
-	if (!memchr(core->proofs.verdicts, NEURON_TPB_REFUTED, sizeof(core->proofs.verdicts))) {
+	if (!memchr(proofs->verdicts, NEURON_TPB_REFUTED, sizeof(proofs->verdicts)) &&
+	    !tpb_copier_lacks_memory(core)) {
 		proofs->failures = 0;
 		return;
 	}
@@ -230,12 +231,19 @@ static void tpb_proof_note_outcome(struct tpb_core *core)
 void tpb_proof_plan_retry(struct tpb_core *core, bool wanted)
 {
 	struct tpb_proofs *proofs = &core->proofs;
-	bool due = wanted && proofs->failures &&
-		   (proofs->failures <= QUICK_RETRIES ||
-		    time_is_before_jiffies(proofs->failed_at + RETRY_JIFFIES));
 
-	WRITE_ONCE(proofs->retry_due, due);
-	WRITE_ONCE(proofs->retry_paths, due);
+	proofs->retry_due = wanted && proofs->failures &&
+			    (proofs->failures <= QUICK_RETRIES ||
+			     time_is_before_jiffies(proofs->failed_at + RETRY_JIFFIES));
+}
+
+/* Of the DMA engine's proofs, only those that have failed run again: each failure costs a reset. */
+void tpb_proof_begin_retry(struct tpb_core *core)
+{
+	WRITE_ONCE(core->proofs.done, false);
+	for (unsigned int path = NEURON_TPB_PROOF_DMA; path < NEURON_TPB_PROOFS; path++)
+		if (core->proofs.verdicts[path] == NEURON_TPB_REFUTED)
+			WRITE_ONCE(core->proofs.verdicts[path], NEURON_TPB_UNTESTED);
 }
 
 /* Those of the DMA engine have been reached earlier in the scrub, and stay. */

@@ -24,7 +24,7 @@ int tpb_reset_device(struct tpb_device *tdev)
 
 		if (tpb_queue_enables(&core->notific))
 			tpb_queue_stop(&core->notific);
-		err = tpb_scrub_check_stalled(core);
+		err = tpb_scrub_check_stalled(core) ?: min(tpb_copier_check_reset(core), 0);
 	}
 	return err;
 }
@@ -76,11 +76,13 @@ void tpb_reset_work(struct work_struct *work)
 		map |= tdev->arch->core[i].reset_map;
 	tpb_monitor_stock_up(&tdev->monitor, ktime_get_ns());
 	tpb_monitor_pause(&tdev->monitor, TPB_PAUSE_RESET, true);
+	WRITE_ONCE(tdev->resetting, true);
 	err = tdev->needs_reset ? tpb_reset_first(tdev) :
 				  tpb_mailbox_reset(&tdev->mailbox, map, false);
 	tpb_monitor_pause(&tdev->monitor, TPB_PAUSE_RESET, false);
 	for (i = 0; i < tdev->arch->cores; i++)
 		WRITE_ONCE(tdev->cores[i]->copier.disturbed, true);
+	WRITE_ONCE(tdev->resetting, false);
 	if (err == -ECANCELED)
 		return;
 

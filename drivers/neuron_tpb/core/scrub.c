@@ -25,11 +25,11 @@ bool tpb_scrub_needed(const struct tpb_core *core)
 /* No source shows memory between the partitions, or a way from the host to PSUM behind them. */
 static int tpb_scrub_sbuf(struct tpb_core *core)
 {
+	u32 size = core->arch->sbuf_partition_size;
+
 	for (; core->dirt.sbuf; core->dirt.sbuf -= TPB_SBUF_PITCH) {
 		u64 partition = core->soc + core->dirt.sbuf - TPB_SBUF_PITCH;
-		int err = tpb_scrub_step(core, 0) ?:
-						    tpb_copier_fill(core, partition, 0,
-								    core->arch->sbuf_partition_size);
+		int err = tpb_scrub_cancelled(core) ?: tpb_copier_fill(core, partition, 0, size);
 
 		if (err)
 			return err;
@@ -95,15 +95,13 @@ static int tpb_scrub_part(struct tpb_core *core, struct tpb_engine *engine, enum
 {
 	struct tpb_part *part = &engine->parts[id];
 
-	for (; part->dirty && part->copies_zeroed < tpb_part_copies(id); part->copies_zeroed++) {
-		int err = tpb_scrub_step(core, 0) ?:
-				  tpb_part_zero(core, engine, id, part->copies_zeroed, 0);
+	for (unsigned int q7 = 0; part->dirty && q7 < tpb_part_copies(id); q7++) {
+		int err = tpb_scrub_cancelled(core) ?: tpb_part_zero(core, engine, id, q7, 0);
 
 		if (err)
 			return err;
 	}
 	part->dirty = 0;
-	part->copies_zeroed = 0;
 	return 0;
 }
 
@@ -148,7 +146,8 @@ static int tpb_scrub_former(struct tpb_core *core)
 
 static int tpb_scrub_all(struct tpb_core *core)
 {
-	int err = tpb_scrub_former(core) ?: tpb_scrub_sbuf(core);
+	/* The proofs write to HBM, so nobody may have a buffer there any more. */
+	int err = tpb_scrub_former(core) ?: tpb_prove_copier(core) ?: tpb_scrub_sbuf(core);
 
 	for (unsigned int i = 0; i < NEURON_TPB_ENGINES && !err; i++)
 		err = tpb_scrub_engine(core, &core->engines[i]);
@@ -158,9 +157,9 @@ static int tpb_scrub_all(struct tpb_core *core)
 }
 
 /*
- * All processors are stalled, by a reset or because none was ever released. A scrub that is cut
- * short goes on where it was. A memory counts as clean once its zeros are queued: if the DMA engine
- * then fails, the core needs a reset, after which all counts as written again.
+ * All processors are stalled, by a reset or because none was ever released. A memory counts as
+ * clean once its zeros are queued: if the DMA engine then fails, the core needs a reset, after
+ * which all counts as written again.
  */
 int tpb_scrub(struct tpb_core *core)
 {
@@ -172,11 +171,10 @@ int tpb_scrub(struct tpb_core *core)
 		return err;
 
 	tpb_fence_remove(core);
-	err = tpb_prove_copier(core);
-	if (err)
+	err = tpb_proof_start_copier(core) ?: tpb_scrub_all(core);
+	if (err == -EAGAIN)
 		return err;
 
-	err = tpb_scrub_all(core);
 	err = tpb_copier_finish(core) ?: err;
 	if (tpb_copier_error(copier) == -EIO)
 		copier->failed_scrubs++;

@@ -9,18 +9,15 @@ bool tpb_scrub_needed(const struct tpb_core *core);
 int tpb_scrub_check_stalled(struct tpb_core *core);
 int tpb_scrub(struct tpb_core *core);
 
-/* The scrub holds no gate: whoever stops the device changes the state, and waits for it to see. */
+/*
+ * Asked before each step. The scrub holds no gate: whoever stops the device changes the state, and
+ * waits for it to see. A device that is being given up is scrubbed to the end.
+ */
 static inline int tpb_scrub_cancelled(const struct tpb_core *core)
 {
-	return READ_ONCE(core->state) == NEURON_TPB_STATE_SCRUBBING ? 0 : -ECANCELED;
-}
-
-/* Asked before each step. A device that is being given up is scrubbed to the end. */
-static inline int tpb_scrub_step(struct tpb_core *core, u32 rationed_bytes)
-{
-	if (core->tdev->leaving)
+	if (core->tdev->leaving || READ_ONCE(core->state) == NEURON_TPB_STATE_SCRUBBING)
 		return 0;
-	return tpb_scrub_cancelled(core) ?: tpb_cleaner_step(&core->cleaner, rationed_bytes);
+	return -ECANCELED;
 }
 
 #endif

@@ -13,7 +13,6 @@
 /* What one of an engine's memories holds; the Q7s' count as one */
 struct tpb_part {
 	u32 dirty; /* beyond this many bytes it is all zeros */
-	u32 copies_zeroed; /* for the Q7s, how many of the eight memories a scrub has got through */
 	u32 size; /* size of the blob that was loaded */
 	u32 crc; /* its CRC-32, if it was named */
 	char set[NEURON_TPB_SET_NAME_SIZE]; /* the set that it came from, or empty */

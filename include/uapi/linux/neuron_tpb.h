@@ -19,7 +19,6 @@
  * ``poll`` reports ``POLLOUT`` when it is worth trying again after ``EAGAIN``: to the owner when
  * its calls need not wait for a reset, and to an observer when the core has no owner and a claim
  * need not wait. A claim can still lose to another, or repeat a reset that has failed.
- * After many resets in a row the driver leaves the scrub to that call, which then takes its time.
  *
  * Each call below names who may make it. *Anyone* is any open file. An *inspector* is the owner,
  * an observer opened with the owner's uid, or a privileged observer. A file is *privileged* if its

@@ -214,6 +214,36 @@ const struct assumption assumptions[] = {
 		.proof = NEURON_TPB_PROOF_FENCE,
 	},
 	{
+		.name = "dma",
+		.statement = "The core's DMA engine copies between host memory and HBM",
+		.proof = NEURON_TPB_PROOF_DMA,
+	},
+	{
+		.name = "dma_sbuf",
+		.statement = "That engine writes and reads SBUF, at any alignment",
+		.proof = NEURON_TPB_PROOF_DMA_SBUF,
+	},
+	{
+		.name = "dma_dram",
+		.statement = "That engine writes and reads the processors' DRAM",
+		.proof = NEURON_TPB_PROOF_DMA_DRAM,
+	},
+	{
+		.name = "dma_iram",
+		.statement = "That engine writes and reads the processors' IRAM",
+		.proof = NEURON_TPB_PROOF_DMA_IRAM,
+	},
+	{
+		.name = "dma_tables",
+		.statement = "That engine writes and reads the CAMs and tables",
+		.proof = NEURON_TPB_PROOF_DMA_TABLES,
+	},
+	{
+		.name = "dma_semaphore",
+		.statement = "That engine adds to a semaphore, which gives a record",
+		.proof = NEURON_TPB_PROOF_DMA_SEMAPHORE,
+	},
+	{
 		.name = "msix_layout",
 		.statement = "The function has 8 MSI-X vectors, with their table in BAR2",
 		.test = test_msix,
@@ -267,6 +297,11 @@ const struct assumption assumptions[] = {
 		.name = "reset_scope",
 		.statement = "A core's reset keeps its memories, controllers and remappers",
 		.obstacle = "the driver rewrites them after each reset",
+	},
+	{
+		.name = "dma_stop",
+		.statement = "A DMA queue that is disabled stops, and a reset ends an abort",
+		.obstacle = "the driver checks each time, and logs if not",
 	},
 	{
 		.name = "q7_guard",

@@ -25,7 +25,9 @@ doctor_confirms_what_the_model_has()
 {
 	for core in tpb0c1 tpb1c6 tpb2c7; do
 		shows '"obstacle":null' doctor $core --json
-		same "$core: 17 0 24" \
+		# Sunda has no tables for its DMA engine to write.
+		[ $core = tpb0c1 ] && confirmed=22 || confirmed=23
+		same "$core: $confirmed 0 24" \
 			"$core: $(count '"confirmed"') $(count '"refuted"') $(count '"passed"')"
 	done
 }

@@ -13,6 +13,18 @@ static ssize_t find_write(const struct trace *trace, const char *event, const st
 					core_offset(core, offset)));
 }
 
+/* A memory is written by the CPU or by DMA, depending on the blob's size. */
+static ssize_t find_step(const struct trace *trace, bool memory, const struct core *core,
+			 u32 offset)
+{
+	ssize_t at = find_write(trace, memory ? "tpb_write_block" : "tpb_write", core, offset);
+
+	if (at >= 0 || !memory)
+		return at;
+	return trace_find(trace, format("tpb_copy: %s to=0x%llx ", core->name,
+					soc_address(core->chip, core->number, offset)));
+}
+
 TEST_F(trace, shows_commands_register_accesses_records_and_states)
 {
 	const u32 sem = core_offset(self->core, EVT_SEM_OFFSET + 4 * 9);
@@ -49,7 +61,7 @@ TEST_F(trace, shows_bring_up_in_the_documented_order)
 	const struct core *core = self->core;
 	const struct chip *chip = self->chip;
 	const char *set = stock_set(chip);
-	struct trace *trace = trace_start("tpb_write tpb_write_block");
+	struct trace *trace = trace_start("tpb_write tpb_write_block tpb_copy");
 	ssize_t previous = -1;
 
 	DO(bring_up_set(core, 0, set, 0));
@@ -60,24 +72,24 @@ TEST_F(trace, shows_bring_up_in_the_documented_order)
 		const u32 registers = registers_offset(chip, engine);
 		const struct {
 			bool taken;
-			const char *event;
+			bool memory;
 			u32 offset;
 		} steps[] = {
-			{ true, "tpb_write_block", part_offset(chip, engine, NX_IRAM, 0) },
-			{ true, "tpb_write_block", part_offset(chip, engine, NX_DRAM, 0) },
-			{ q7s, "tpb_write_block", part_offset(chip, engine, Q7_DRAM, 0) },
-			{ q7s, "tpb_write_block", part_offset(chip, engine, Q7_IRAM, 0) },
-			{ q7s, "tpb_write_block", part_offset(chip, engine, Q7_IRAM, 7) },
-			{ cam, "tpb_write_block", part_offset(chip, engine, CAM, 0) },
-			{ cam, "tpb_write_block", part_offset(chip, engine, TABLE, 0) },
-			{ cam, "tpb_write", registers + 0x4000 },
-			{ true, "tpb_write", registers + (is_sunda(chip) ? 4 : 0) },
-			{ q7s && !is_sunda(chip), "tpb_write", registers + 0x3000 },
-			{ true, "tpb_write", part_offset(chip, engine, NX_DRAM, 0) },
+			{ true, true, part_offset(chip, engine, NX_IRAM, 0) },
+			{ true, true, part_offset(chip, engine, NX_DRAM, 0) },
+			{ q7s, true, part_offset(chip, engine, Q7_DRAM, 0) },
+			{ q7s, true, part_offset(chip, engine, Q7_IRAM, 0) },
+			{ q7s, true, part_offset(chip, engine, Q7_IRAM, 7) },
+			{ cam, true, part_offset(chip, engine, CAM, 0) },
+			{ cam, true, part_offset(chip, engine, TABLE, 0) },
+			{ cam, false, registers + 0x4000 },
+			{ true, false, registers + (is_sunda(chip) ? 4 : 0) },
+			{ q7s && !is_sunda(chip), false, registers + 0x3000 },
+			{ true, false, part_offset(chip, engine, NX_DRAM, 0) },
 		};
 
 		for (size_t s = 0; s < ARRAY_SIZE(steps); s++) {
-			ssize_t position = find_write(trace, steps[s].event, core, steps[s].offset);
+			ssize_t position = find_step(trace, steps[s].memory, core, steps[s].offset);
 
 			if (!steps[s].taken)
 				continue;
