@@ -3,22 +3,19 @@
 
 #include "abi/ioctl.h"
 #include "core/load.h"
-#include "hw/regs.h"
+#include "hw/run.h"
 
-#define BREAK_UNITS    2
-#define BREAK_ADDR(n)  (NEURON_TPB_BREAK_ADDR0 << (n))
-#define BREAK_COUNT(n) (NEURON_TPB_BREAK_COUNT0 << (n))
-#define ALL_BREAKS     (BREAK_ADDR(0) | BREAK_ADDR(1) | BREAK_COUNT(0) | BREAK_COUNT(1))
+#define ALL_BREAKS (TPB_ADDR_BREAK(0) | TPB_ADDR_BREAK(1) | TPB_COUNT_BREAK(0) | TPB_COUNT_BREAK(1))
 
 static enum neuron_tpb_reason tpb_break_check(const struct neuron_tpb_break_set *set)
 {
 	if ((set->arm | set->disarm) & ~ALL_BREAKS || set->arm & set->disarm)
 		return NEURON_TPB_WHY_FLAGS;
 
-	for (unsigned int n = 0; n < BREAK_UNITS; n++) {
-		bool counts = set->arm & BREAK_COUNT(n);
+	for (unsigned int n = 0; n < TPB_BREAK_UNITS; n++) {
+		bool counts = set->arm & TPB_COUNT_BREAK(n);
 
-		if ((!(set->arm & BREAK_ADDR(n)) && set->addr[n]) ||
+		if ((!(set->arm & TPB_ADDR_BREAK(n)) && set->addr[n]) ||
 		    (!counts && (set->opcode[n] || set->mask[n] || set->count[n])))
 			return NEURON_TPB_WHY_RESERVED;
 		if (!IS_ALIGNED(set->addr[n], NEURON_TPB_INSTRUCTION_SIZE))
@@ -32,51 +29,16 @@ static enum neuron_tpb_reason tpb_break_check(const struct neuron_tpb_break_set 
 	return NEURON_TPB_WHY_NONE;
 }
 
-static u32 tpb_break_control_bits(u32 breaks)
-{
-	u32 bits = 0;
-
-	for (unsigned int n = 0; n < BREAK_UNITS; n++)
-		bits |= (breaks & BREAK_ADDR(n) ? TPB_BREAK_ADDR_VALID(n) : 0) |
-			(breaks & BREAK_COUNT(n) ? TPB_BREAK_COUNT_VALID(n) : 0);
-	return bits;
-}
-
 int tpb_ioctl_break_set(struct tpb_call *call, void *arg)
 {
 	const struct neuron_tpb_break_set *set = arg;
 	enum neuron_tpb_reason reason = tpb_break_check(set);
-	struct tpb_engine *engine = call->engine;
 	int err;
 
 	err = reason ? tpb_refuse(&call->why, reason) : tpb_call_needs_stopped(call);
-	if (err)
-		return err;
-
-	/* Each goes off before it changes, which also returns a counter to 0. */
-	engine->breakpoints &= ~tpb_break_control_bits(set->arm | set->disarm);
-	engine->break_once = false;
-	tpb_engine_write(engine, TPB_BREAK_CTRL, TPB_BREAK_MASTER_ENABLES | engine->breakpoints);
-	if (!set->arm)
-		return 0;
-
-	for (unsigned int n = 0; n < BREAK_UNITS; n++) {
-		if (set->arm & BREAK_ADDR(n)) {
-			tpb_engine_write(engine, TPB_BREAK_ADDR_LO(n), lower_32_bits(set->addr[n]));
-			tpb_engine_write(engine, TPB_BREAK_ADDR_HI(n), upper_32_bits(set->addr[n]));
-		}
-		if (set->arm & BREAK_COUNT(n)) {
-			u32 mask = TPB_BREAK_MATCH_MASK(n), opcode = TPB_BREAK_MATCH_OPCODE(n);
-			u32 match = (u32)set->mask[n] << __ffs(mask);
-
-			match |= (u32)set->opcode[n] << __ffs(opcode);
-			tpb_update(&engine->regs, TPB_BREAK_MATCH, mask | opcode, match);
-			tpb_engine_write(engine, TPB_BREAK_COUNT(n), set->count[n]);
-		}
-	}
-	engine->breakpoints |= tpb_break_control_bits(set->arm);
-	tpb_engine_write(engine, TPB_BREAK_CTRL, TPB_BREAK_MASTER_ENABLES | engine->breakpoints);
-	return 0;
+	if (!err)
+		tpb_run_set_breaks(call->engine, set);
+	return err;
 }
 
 static enum neuron_tpb_part tpb_mem_part(const struct neuron_tpb_mem *mem)

@@ -2,7 +2,6 @@
 /* The calls that start, halt and look at programs. */
 
 #include "abi/ioctl.h"
-#include "hw/regs.h"
 #include "hw/run.h"
 
 /* How long firmware has to take a start or a halt */
@@ -124,40 +123,6 @@ static int tpb_run_stopped(struct tpb_call *call, void *arg)
 	return !err && call->engine->run == NEURON_TPB_RUN_RUNNING ? TPB_PENDING : err;
 }
 
-/* For a core as it was found, of which the driver remembers nothing. */
-static enum neuron_tpb_run tpb_run_guess(const struct neuron_tpb_status *status)
-{
-	if (status->stall & TPB_STALL)
-		return NEURON_TPB_RUN_STALLED;
-	if (status->run_state & TPB_RUN_STATE_RUNNING)
-		return NEURON_TPB_RUN_RUNNING;
-	if (status->run_state == TPB_RUN_STATE_PAUSED)
-		return NEURON_TPB_RUN_PAUSED;
-	return status->run_state ? NEURON_TPB_RUN_STOPPED : NEURON_TPB_RUN_IDLE;
-}
-
-static void tpb_status_fill(const struct tpb_engine *engine, struct neuron_tpb_status *status)
-{
-	const struct tpb_block regs = engine->regs;
-
-	status->start_ctrl = tpb_read(&regs, engine->arch->nx.start);
-	status->run_state = tpb_read(&regs, engine->arch->nx.run_state);
-	status->pc = tpb_run_read_pc(engine);
-	if (tpb_engine_has(engine, NEURON_TPB_FEATURE_REGISTERS)) {
-		status->halt_ctrl = tpb_read(&regs, TPB_NX_HALT_CTRL);
-		status->identity = tpb_read(&regs, TPB_LR_IDENTITY);
-		status->decode_control = tpb_read(&regs, TPB_DECODE_CONTROL);
-		status->breakpoint_ctrl = tpb_read(&regs, TPB_BREAK_CTRL);
-	}
-	if (tpb_engine_has_q7s(engine) && tpb_engine_has(engine, NEURON_TPB_FEATURE_Q7_CONTROL)) {
-		status->q7_stall = tpb_read(&regs, TPB_Q7_RUN_STALL);
-		status->q7_start_ctrl = tpb_read(&regs, TPB_Q7_START_CTRL);
-		for (unsigned int q7 = 0; q7 < NEURON_TPB_Q7S; q7++)
-			status->q7_run_state[q7] = tpb_read(&regs, TPB_Q7_RUN_STATE(q7));
-	}
-	status->stall = tpb_read(&regs, engine->arch->nx.stall);
-}
-
 static int tpb_run_read_status(struct tpb_call *call, void *arg)
 {
 	struct tpb_engine *engine = call->engine;
@@ -174,7 +139,7 @@ static int tpb_run_read_status(struct tpb_call *call, void *arg)
 		.timeout_ns = status->timeout_ns,
 		.loaded = engine->loaded,
 	};
-	tpb_status_fill(engine, status);
+	tpb_run_read_registers(engine, status);
 	status->run = core->state == NEURON_TPB_STATE_UNKNOWN ? tpb_run_guess(status) : engine->run;
 	return 0;
 }

@@ -17,6 +17,40 @@ u64 tpb_run_read_pc(const struct tpb_engine *engine)
 	       tpb_read(&engine->regs, TPB_LR_PC_LO);
 }
 
+/* For a core as it was found, of which the driver remembers nothing. */
+enum neuron_tpb_run tpb_run_guess(const struct neuron_tpb_status *status)
+{
+	if (status->stall & TPB_STALL)
+		return NEURON_TPB_RUN_STALLED;
+	if (status->run_state & TPB_RUN_STATE_RUNNING)
+		return NEURON_TPB_RUN_RUNNING;
+	if (status->run_state == TPB_RUN_STATE_PAUSED)
+		return NEURON_TPB_RUN_PAUSED;
+	return status->run_state ? NEURON_TPB_RUN_STOPPED : NEURON_TPB_RUN_IDLE;
+}
+
+void tpb_run_read_registers(const struct tpb_engine *engine, struct neuron_tpb_status *status)
+{
+	const struct tpb_block regs = engine->regs;
+
+	status->start_ctrl = tpb_read(&regs, engine->arch->nx.start);
+	status->run_state = tpb_read(&regs, engine->arch->nx.run_state);
+	status->pc = tpb_run_read_pc(engine);
+	if (tpb_engine_has(engine, NEURON_TPB_FEATURE_REGISTERS)) {
+		status->halt_ctrl = tpb_read(&regs, TPB_NX_HALT_CTRL);
+		status->identity = tpb_read(&regs, TPB_LR_IDENTITY);
+		status->decode_control = tpb_read(&regs, TPB_DECODE_CONTROL);
+		status->breakpoint_ctrl = tpb_read(&regs, TPB_BREAK_CTRL);
+	}
+	if (tpb_engine_has_q7s(engine) && tpb_engine_has(engine, NEURON_TPB_FEATURE_Q7_CONTROL)) {
+		status->q7_stall = tpb_read(&regs, TPB_Q7_RUN_STALL);
+		status->q7_start_ctrl = tpb_read(&regs, TPB_Q7_START_CTRL);
+		for (unsigned int q7 = 0; q7 < NEURON_TPB_Q7S; q7++)
+			status->q7_run_state[q7] = tpb_read(&regs, TPB_Q7_RUN_STATE(q7));
+	}
+	status->stall = tpb_read(&regs, engine->arch->nx.stall);
+}
+
 /* A start sets run_state to 0, so that an earlier stop cannot pass for the end of this run. */
 static bool tpb_run_state_stopped(u32 run_state)
 {
@@ -73,6 +107,44 @@ bool tpb_run_observe(struct tpb_engine *engine, u32 *run_state)
 		engine->run = *run_state == TPB_RUN_STATE_PAUSED ? NEURON_TPB_RUN_PAUSED :
 								   NEURON_TPB_RUN_STOPPED;
 	return stopped;
+}
+
+static u32 tpb_break_control_bits(u32 breaks)
+{
+	u32 bits = 0;
+
+	for (unsigned int n = 0; n < TPB_BREAK_UNITS; n++)
+		bits |= (breaks & TPB_ADDR_BREAK(n) ? TPB_BREAK_ADDR_VALID(n) : 0) |
+			(breaks & TPB_COUNT_BREAK(n) ? TPB_BREAK_COUNT_VALID(n) : 0);
+	return bits;
+}
+
+/* For an engine that has no program running, and a request that has been checked. */
+void tpb_run_set_breaks(struct tpb_engine *engine, const struct neuron_tpb_break_set *set)
+{
+	/* Each goes off before it changes, which also returns a counter to 0. */
+	engine->breakpoints &= ~tpb_break_control_bits(set->arm | set->disarm);
+	engine->break_once = false;
+	tpb_engine_write(engine, TPB_BREAK_CTRL, TPB_BREAK_MASTER_ENABLES | engine->breakpoints);
+	if (!set->arm)
+		return;
+
+	for (unsigned int n = 0; n < TPB_BREAK_UNITS; n++) {
+		if (set->arm & TPB_ADDR_BREAK(n)) {
+			tpb_engine_write(engine, TPB_BREAK_ADDR_LO(n), lower_32_bits(set->addr[n]));
+			tpb_engine_write(engine, TPB_BREAK_ADDR_HI(n), upper_32_bits(set->addr[n]));
+		}
+		if (set->arm & TPB_COUNT_BREAK(n)) {
+			u32 mask = TPB_BREAK_MATCH_MASK(n), opcode = TPB_BREAK_MATCH_OPCODE(n);
+			u32 match = (u32)set->mask[n] << __ffs(mask);
+
+			match |= (u32)set->opcode[n] << __ffs(opcode);
+			tpb_update(&engine->regs, TPB_BREAK_MATCH, mask | opcode, match);
+			tpb_engine_write(engine, TPB_BREAK_COUNT(n), set->count[n]);
+		}
+	}
+	engine->breakpoints |= tpb_break_control_bits(set->arm);
+	tpb_engine_write(engine, TPB_BREAK_CTRL, TPB_BREAK_MASTER_ENABLES | engine->breakpoints);
 }
 
 /* Firmware samples the breakpoints at each start. A step counts from its bit's rise. */
