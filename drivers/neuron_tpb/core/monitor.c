@@ -29,6 +29,7 @@ void tpb_monitor_pause(struct tpb_monitor *monitor, enum tpb_monitor_pause why, 
 
 static void tpb_monitor_renew(struct tpb_monitor *monitor, u64 now_ns)
 {
+	lockdep_assert_held(&monitor->lock);
 	if (now_ns < monitor->renew_ns)
 		return;
 

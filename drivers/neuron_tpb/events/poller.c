@@ -14,6 +14,7 @@ struct tpb_poller tpb_poller;
 
 static void tpb_poller_mark_busy(struct tpb_poller *poller, struct tpb_events *events)
 {
+	lockdep_assert_held(&poller->lock);
 	WRITE_ONCE(events->busy_until, jiffies + BUSY_JIFFIES);
 	if (list_empty(&events->busy_node))
 		list_add_tail(&events->busy_node, &poller->busy);
@@ -45,13 +46,14 @@ static void tpb_poller_tend(struct tpb_events *events)
 		queue_work(tpb_workqueue, &events->work);
 }
 
-/* Looks at the queues that are due, with the lock held. Returns when the next are. */
+/* Looks at the queues that are due. Returns when the next are. */
 ktime_t tpb_poller_pass(struct tpb_poller *poller, ktime_t now)
 {
 	struct tpb_events *events;
 	bool worked = false;
 	ktime_t next;
 
+	lockdep_assert_held(&poller->lock);
 	if (likely(ktime_before(now, poller->next_round))) {
 		list_for_each_entry(events, &poller->busy, busy_node)
 			worked |= tpb_poller_look(poller, events, now);

@@ -154,6 +154,7 @@ static void tpb_intc_route(const struct tpb_block *regs, unsigned int trigger, u
 
 static void tpb_intc_clear_root(const struct tpb_intc *intc)
 {
+	lockdep_assert_held(intc->root_lock);
 	tpb_twice(intc->leaf.link)
 		tpb_post(&intc->root, INTC_CAUSE, ~tpb_trigger_bit(intc->bit));
 }
