@@ -21,7 +21,7 @@ void catch_interruptions(void)
 	sigaction(SIGINT, &action, NULL);
 	sigaction(SIGTERM, &action, NULL);
 	sigaction(SIGALRM, &action, NULL);
-	/* Unless nohup asks us to go on */
+	/* Under nohup SIGHUP is ignored, and must stay so. */
 	if (signal(SIGHUP, SIG_IGN) != SIG_IGN)
 		sigaction(SIGHUP, &action, NULL);
 }

@@ -143,7 +143,7 @@ void make_directories(const char *path)
 	free(partial);
 }
 
-/* Also of a file that is yet to be made */
+/* Like realpath(), but the file itself need not exist yet. */
 static char *canonical_path(const char *path)
 {
 	char *result = realpath(path, NULL), *parent, *directory;

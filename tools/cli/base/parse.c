@@ -151,7 +151,7 @@ unsigned int parse_engine_list(const char *text)
 		if (*name)
 			engines |= 1U << parse_engine(name);
 	free(copy);
-	/* An empty list gets the refusal of an unknown name. */
+	/* parse_engine() refuses an empty list as it does an unknown name. */
 	return engines ?: 1U << parse_engine(text);
 }
 

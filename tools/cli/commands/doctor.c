@@ -35,7 +35,7 @@ static const char *first_free_core(void)
 		if (is_free)
 			return nodes[i].name;
 	}
-	/* Claiming it will say what is wrong. */
+	/* No core is free, and the attempt to claim this one will say why. */
 	return nodes[0].name;
 }
 

@@ -36,7 +36,10 @@ static void read_pool_windows(struct ntpb_core *core, struct soc_core *model)
 		};
 }
 
-/* The driver lists an entry without the management firmware's HBM, which another one denies. */
+/*
+ * An entry of a guard covers a power of two. A shorter range lacks the management firmware's HBM at
+ * its start, which takes a second entry that denies.
+ */
 static void allow_range(struct soc_guard *guard, struct neuron_tpb_range range)
 {
 	uint64_t whole = 1, kept;

@@ -52,7 +52,7 @@ static uint32_t hw_decode_option(const struct args *args)
 	return value ? parse_engine_list(value) : 0;
 }
 
-/* Those engines get this ELF file and nothing else. */
+/* Gives @engines this ELF file, and no CAM or other firmware. */
 static void add_only_elf(struct source *source, const char *path, unsigned int engines)
 {
 	source->flags |= NEURON_TPB_UP_NO_CAM | NEURON_TPB_UP_NO_Q7;

@@ -179,7 +179,7 @@ static void start(struct ntpb_core *core, unsigned int engine, const char *addre
 	check(ntpb_start(core, engine, address ? parse_address(core, address) : 0, steps, flags));
 }
 
-/* Also resume, which takes no address */
+/* Runs "start", and "resume", which is a start without an address. */
 static int run_start(struct args *args)
 {
 	unsigned int engine = parse_engine(args->words[0]);

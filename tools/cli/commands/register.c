@@ -90,7 +90,7 @@ static int run_config(struct args *args)
 	return EXIT_SUCCESS;
 }
 
-/* Both directions: only a write has a fourth word. */
+/* Runs "atomic read" and "atomic write"; only the write has a fourth word. */
 static int run_atomic(struct args *args)
 {
 	unsigned int engine = parse_engine(args->words[0]);

@@ -74,7 +74,7 @@ static void show_live(struct sample *sample, char *const *names, uint64_t interv
 	}
 }
 
-/* Each comes an interval after the sample before it, and so has rates. */
+/* Waits an interval before each report, so that the first has rates too. */
 static void write_reports(const struct args *args, FILE *stream, struct sample *sample,
 			  uint64_t count, uint64_t interval_ns)
 {

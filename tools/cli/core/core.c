@@ -136,7 +136,7 @@ int try_claim_free(unsigned int count, uint32_t archs, uint32_t flags, struct nt
 	do {
 		result = ntpb_claim(count, archs, flags, cores);
 	} while (progress_continues(&progress, result));
-	/* It can say better why there is no node. */
+	/* If there is no node at all, list_nodes() ends the program with the reason. */
 	if (result == -ENOENT || result == -ENXIO) {
 		list_nodes(&nodes);
 		free(nodes);

@@ -35,7 +35,7 @@ void run_experiment(struct ntpb_core *core, struct experiment *experiment)
 	long long interrupts;
 
 	*experiment = (struct experiment){ .core = core };
-	/* Puts the hardware's queue on its first lap. */
+	/* After a reset, the hardware's queue fills from its start. */
 	reset_core(core);
 	check(ntpb_ring_map(core, 0, &ring));
 	interrupts = core_counter(ntpb_core_name(core), "counters/interrupts");

@@ -169,7 +169,7 @@ static struct stage_result judge_processor(const struct probe_sample *sample, un
 	return (struct stage_result){ holds ? STAGE_PASSED : STAGE_FAILED, evidence };
 }
 
-/* The first processor that did not pass speaks for its kind. */
+/* The verdict for the NX or for the Q7s is that of the first one that did not pass. */
 static struct stage_result judge_kind(const struct probe *probe, enum probe_kind kind,
 				      unsigned int stage)
 {

@@ -2,7 +2,7 @@
 #include "base/report.h"
 #include "doctor/stages.h"
 
-/* Of the one configuration that AWS publishes, which we take to be Sunda's Q7 */
+/* The ids of the one configuration that AWS publishes, which we take to be Sunda's Q7 */
 #define PUBLISHED_CONFIGID0 0xc4019686
 #define PUBLISHED_CONFIGID1 0x2908e4e3
 

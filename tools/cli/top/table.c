@@ -51,7 +51,7 @@ static struct cell power(const struct chip_sample *chip)
 	return cell;
 }
 
-/* Of all memories. If one is not known, the others' errors still show, as in 3+?. */
+/* Sums the errors of all memories. If one count is not known, the sum shows as in 3+?. */
 static struct cell errors(const struct chip_sample *chip, bool corrected)
 {
 	bool whole = chip->memories;

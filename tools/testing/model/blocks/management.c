@@ -225,7 +225,7 @@ void management_write(struct chip *chip, uint32_t offset, uint32_t value)
 {
 	AT(chip->management.ram, offset) = value;
 	regs_accept(chip, misc_ram_regs, offset, &value);
-	/* Answer a processor later, so that its TPB is not reset in the middle of its store. */
+	/* If a processor rings, answer later: its TPB must not be reset during its store. */
 	if (offset == DOORBELL && chip->access.active)
 		answer_doorbell(chip);
 	else if (offset == DOORBELL)

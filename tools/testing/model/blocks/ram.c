@@ -15,7 +15,7 @@
 
 #define JUNK_SIZE  0x400000u
 #define JUNK_WORDS (JUNK_SIZE / 4)
-/* Of each half of a stack: tiling all of HBM would take too many mappings. */
+/* Only this much of each half of a stack is junk; all of HBM would take too many mappings. */
 #define HBM_JUNK_SIZE 0x8000000u
 /* For each memory. A hole takes two of the 65,530 mappings that a process may have. */
 #define MAX_HOLES 128
