@@ -523,6 +523,19 @@ static void hbm_is_tried_between_claims_and_never_under_one(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, last_word_of_hbm(f), 0);
 }
 
+/* It has twice as much as can be loaded. */
+static void a_proof_in_pools_dram_does_not_shorten_its_scrub(struct kunit *test)
+{
+	struct fixture *f = with_dma(test);
+	u32 last_word = f->at->slot + f->gen->engine[POOL].dram + SZ_128K - 4;
+
+	f->core->proofs.verdicts[NEURON_TPB_PROOF_DMA_DRAM] = NEURON_TPB_UNTESTED;
+	reg_set(last_word, 0x55);
+	EXPECT_DONE(f, reset(f));
+	KUNIT_EXPECT_TRUE(test, tpb_core_proved(f->core, NEURON_TPB_PROOF_DMA_DRAM));
+	KUNIT_EXPECT_EQ(test, reg_get(last_word), 0);
+}
+
 static struct kunit_case copier_cases[] = {
 	ON_ALL(a_queue_is_reset_before_it_gets_its_rings),
 	ON_ALL(a_copy_costs_two_doorbells_and_ends_behind_a_barrier),
@@ -546,6 +559,7 @@ static struct kunit_case copier_cases[] = {
 	ON_CAYMAN(a_load_that_aborts_leaves_nothing_to_release_and_dram_readable),
 	ON_CAYMAN(an_engine_that_failed_in_an_observers_read_is_reset_for_the_claim),
 	ON_SUNDA(hbm_is_tried_between_claims_and_never_under_one),
+	ON_MARIANA(a_proof_in_pools_dram_does_not_shorten_its_scrub),
 	{},
 };
 

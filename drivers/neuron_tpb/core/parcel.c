@@ -10,12 +10,11 @@
 #include "core/direct.h"
 #include "core/parcel.h"
 
-/* The CPU is done with this much before the engine would be. */
-#define TINY_BYTES 32
-
 static unsigned int tpb_parcel_span(unsigned long addr, u32 size)
 {
-	return size <= TINY_BYTES ? 0 : DIV_ROUND_UP(offset_in_page(addr) + size, PAGE_SIZE);
+	if (size <= TPB_PARCEL_TINY_BYTES)
+		return 0;
+	return DIV_ROUND_UP(offset_in_page(addr) + size, PAGE_SIZE);
 }
 
 static struct tpb_parcel *tpb_parcel_create(u32 size, unsigned int pages)
@@ -37,7 +36,8 @@ static void tpb_parcel_destroy(struct kref *ref)
 		sg_free_table(&parcel->table);
 	if (parcel->pinned)
 		unpin_user_pages_dirty_lock(parcel->pages, parcel->pinned, parcel->inbound);
-	kvfree(parcel->buffer);
+	if (parcel->buffer != parcel->tiny)
+		kvfree(parcel->buffer);
 	kfree(parcel);
 }
 
@@ -87,7 +87,7 @@ static struct tpb_parcel *tpb_parcel_pin(unsigned long addr, u32 size, bool inbo
 	int pinned;
 
 	/* A word must not straddle two pages. */
-	if (!pages || !IS_ALIGNED(addr | size, sizeof(u32)))
+	if (!IS_ALIGNED(addr | size, sizeof(u32)))
 		return NULL;
 	parcel = tpb_parcel_create(size, pages);
 	if (!parcel)
@@ -116,12 +116,30 @@ static struct tpb_parcel *tpb_parcel_bounce(const void __user *user, u32 size, b
 	return ERR_PTR(-EFAULT);
 }
 
+static struct tpb_parcel *tpb_parcel_inline(const void __user *user, u32 size, bool inbound)
+{
+	struct tpb_parcel *parcel = tpb_parcel_create(ALIGN(size, sizeof(u32)), 0);
+
+	if (!parcel)
+		return ERR_PTR(-ENOMEM);
+	parcel->buffer = parcel->tiny;
+	if (inbound || !copy_from_user(parcel->tiny, user, size))
+		return parcel;
+	tpb_parcel_put(parcel);
+	return ERR_PTR(-EFAULT);
+}
+
 /* For at least one byte. An @inbound parcel needs tpb_parcel_deliver() after it has been moved. */
 struct tpb_parcel *tpb_parcel_from_user(void __user *user, u32 size, bool inbound)
 {
-	struct tpb_parcel *parcel = tpb_parcel_pin((unsigned long)user, size, inbound) ?:
-					    tpb_parcel_bounce(user, size, inbound);
+	struct tpb_parcel *parcel;
 
+	if (size <= TPB_PARCEL_TINY_BYTES)
+		parcel = tpb_parcel_inline(user, size, inbound);
+	else
+		parcel = tpb_parcel_pin((unsigned long)user, size, inbound);
+	if (!parcel)
+		parcel = tpb_parcel_bounce(user, size, inbound);
 	if (!IS_ERR(parcel))
 		parcel->inbound = inbound;
 	return parcel;

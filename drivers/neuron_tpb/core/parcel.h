@@ -8,12 +8,16 @@
 
 #include "core/core.h"
 
+/* The CPU is done with this much before the engine would be. */
+#define TPB_PARCEL_TINY_BYTES 32
+
 /* Whole words, in the caller's pinned pages or else in a kernel buffer */
 struct tpb_parcel {
 	struct kref ref; /* the copier has one while the parcel is mapped */
 	u32 size;
 	bool inbound; /* it is read from the chip */
-	void *buffer; /* from kvmalloc(), or NULL */
+	void *buffer; /* @tiny, or from kvmalloc(), or NULL */
+	u8 tiny[TPB_PARCEL_TINY_BYTES];
 	struct sg_table table; /* its pages; empty if it is too small for the engine */
 	struct device *mapped_for; /* or NULL */
 	struct tpb_hold hold; /* its node is in the copier's list of parcels while they are used */

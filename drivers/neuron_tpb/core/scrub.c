@@ -80,8 +80,8 @@ static int tpb_scrub_after_reset(struct tpb_core *core)
 		engine->regs_written = true;
 		tpb_engine_assume_dirty(engine, engine->has_parts);
 	}
-	core->engines[NEURON_TPB_ENGINE_POOL].parts[NEURON_TPB_PART_NX_DRAM].dirty +=
-		arch->pool_dram_extra;
+	core->engines[NEURON_TPB_ENGINE_POOL].parts[NEURON_TPB_PART_NX_DRAM].dirty =
+		arch->part_size[NEURON_TPB_PART_NX_DRAM] + arch->pool_dram_extra;
 	core->dirt.sems = true;
 	core->dirt.sbuf = TPB_SBUF_SIZE;
 

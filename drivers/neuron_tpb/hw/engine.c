@@ -78,7 +78,7 @@ void tpb_engine_assume_dirty(struct tpb_engine *engine, unsigned long parts)
 	unsigned int part;
 
 	for_each_set_bit(part, &parts, NEURON_TPB_PARTS)
-		engine->parts[part].dirty = engine->arch->part_size[part];
+		engine->parts[part].dirty = max(engine->parts[part].dirty, engine->arch->part_size[part]);
 }
 
 void tpb_engine_set_decoder(struct tpb_engine *engine, bool hardware)
