@@ -48,6 +48,7 @@
  *    across a user copy, a firmware request or a wait for a program, a reader or a reset.
  * 3. ``tpb_device.root_lock``, or ``tpb_poller.lock`` and then ``tpb_stream.lock``, the
  *    only ones that interrupts take; or the lock of all loans and then ``tpb_buffers.heap_lock``.
+ * 4. ``tpb_monitor.lock``, or the lock of the nodes. Neither is held while another is taken.
  */
 
 struct tpb_claim;
