@@ -2,7 +2,6 @@
 /* The calls that copy and fill: making jobs of them, and reporting their end. */
 
 #include <linux/pci.h>
-#include <linux/slab.h>
 #include <linux/uaccess.h>
 
 #include "abi/copy.h"
@@ -20,7 +19,7 @@ int tpb_copy_explain(struct tpb_call *call, int err)
 	return err;
 }
 
-/* The checks that need the gate. Afterwards the job is set aside, unless it is refused. */
+/* The checks that need the gate. A job that passes holds its buffers and registered memory. */
 static int tpb_copy_admit(struct tpb_call *call, const struct neuron_tpb_copy *copy,
 			  struct tpb_job *job)
 {
@@ -29,7 +28,6 @@ static int tpb_copy_admit(struct tpb_call *call, const struct neuron_tpb_copy *c
 	if (claim->copies.error)
 		return tpb_copy_explain(call, claim->copies.error);
 
-	tpb_copies_set_aside(&claim->copies, job);
 	for (u32 i = 0; i < job->count; i++) {
 		enum neuron_tpb_reason reason = tpb_copy_resolve(claim, &job->ops[i]);
 
@@ -77,6 +75,7 @@ static int tpb_copy_prepare(struct tpb_call *call, struct tpb_job *job)
 		if (++op == job->ops + job->count)
 			return 0;
 
+	tpb_copies_set_aside(copies, job);
 	tpb_copies_leave(copies);
 	err = tpb_copy_pin_all(call, job, &pins);
 	mutex_lock(&call->core->gate);
@@ -105,7 +104,7 @@ static int tpb_copy_queue(struct tpb_call *call, struct tpb_job *job)
 		if (!job->ended)
 			tpb_copies_drop(copies, job);
 		tpb_copies_leave(copies);
-		kvfree(job);
+		tpb_job_free(job, &copies->spare);
 		return err;
 	}
 
@@ -132,7 +131,7 @@ static int tpb_copy_block(struct tpb_call *call, const struct neuron_tpb_copy *c
 	tpb_copies_leave(copies);
 	done = copy->done + job->next;
 	done_bytes = job->offset;
-	kvfree(job);
+	tpb_job_free(job, &copies->spare);
 
 	if (err == -EFAULT || err == -ESTALE)
 		call->why.item = done;
@@ -196,19 +195,20 @@ static int tpb_copy_enter(struct tpb_call *call, const struct neuron_tpb_copy *c
 
 int tpb_ioctl_copy(struct tpb_call *call, void *arg)
 {
+	struct tpb_job **spare = &call->file->claim->copies.spare;
 	const struct neuron_tpb_copy *copy = arg;
 	int err = tpb_copy_check_call(call, copy);
 	struct tpb_job *job;
 
 	if (err)
 		return err;
-	job = tpb_job_alloc(copy->count - copy->done);
+	job = tpb_job_alloc(copy->count - copy->done, spare);
 	if (!job)
 		return -ENOMEM;
 
 	err = tpb_copy_enter(call, copy, job);
 	if (err) {
-		kvfree(job);
+		tpb_job_free(job, spare);
 		return err;
 	}
 	return copy->hdr.flags & NEURON_TPB_COPY_QUEUE ? tpb_copy_queue(call, job) :

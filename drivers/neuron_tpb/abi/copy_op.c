@@ -4,6 +4,7 @@
 #include <linux/uaccess.h>
 
 #include "abi/copy.h"
+#include "compat.h"
 
 static bool tpb_place_is_zero(const struct neuron_tpb_place *place)
 {
@@ -15,8 +16,8 @@ static bool tpb_copy_fits(u64 offset, u64 size, u64 length)
 	return offset <= length && size <= length - offset;
 }
 
-static enum neuron_tpb_reason tpb_place_check(const struct tpb_core *core,
-					      const struct neuron_tpb_place *place, u64 size)
+static inline enum neuron_tpb_reason tpb_place_check(const struct tpb_core *core,
+						     const struct neuron_tpb_place *place, u64 size)
 {
 	if (place->space > NEURON_TPB_SPACE_SBUF)
 		return NEURON_TPB_WHY_VALUE;
@@ -80,7 +81,7 @@ int tpb_copy_fetch(struct tpb_call *call, struct tpb_job *job,
 {
 	struct tpb_job_op *op = &job->ops[job->count];
 	u64 offset = job->count ? 0 : job->offset;
-	struct neuron_tpb_copy_op given;
+	struct neuron_tpb_copy_op given __uninitialized;
 	enum neuron_tpb_reason reason;
 	const struct tpb_end *end;
 
@@ -108,8 +109,8 @@ int tpb_copy_fetch(struct tpb_call *call, struct tpb_job *job,
 }
 
 /* Takes a reference to what an end lies in, and makes its offset an address. */
-static enum neuron_tpb_reason tpb_end_resolve(struct tpb_claim *claim, struct tpb_end *end,
-					      u64 size)
+static __always_inline enum neuron_tpb_reason tpb_end_resolve(struct tpb_claim *claim,
+							      struct tpb_end *end, u64 size)
 {
 	enum neuron_tpb_reason reason;
 	struct tpb_buffer *buffer;

@@ -103,7 +103,7 @@ static void tpb_copies_end_job(struct tpb_copies *copies, struct tpb_job *job, i
 		tpb_copies_notify(copies);
 	}
 	if (!job->attended)
-		kvfree(job);
+		tpb_job_free(job, &copies->spare);
 }
 
 static void tpb_copies_end_list(struct tpb_copies *copies, struct list_head *list, int error)
@@ -129,11 +129,13 @@ static void tpb_copies_fail(struct tpb_copies *copies, int error)
 /* Ends the jobs that the engine has finished with. */
 void tpb_copies_retire(struct tpb_copies *copies)
 {
-	int result = tpb_flight_land(&copies->flight, copies->core, &copies->spent);
+	struct tpb_flight *flight = &copies->flight;
+	int result = flight->busy ? tpb_copier_poll(copies->core, flight->last) : 0;
 	struct tpb_job *job, *next;
 
+	tpb_flight_settle(flight, copies->core, result, &copies->spent);
 	list_for_each_entry_safe(job, next, &copies->sent, node) {
-		if (result && !tpb_flight_has_landed(&copies->flight, copies->core, job->ticket))
+		if (result && !tpb_flight_has_landed(flight, copies->core, job->ticket))
 			break;
 		tpb_copies_end_job(copies, job, 0);
 	}
@@ -258,9 +260,13 @@ static void tpb_copies_unpin(struct list_head *hosts)
 /* Leaves the gate, and then unpins the memory that the queue has finished with. */
 void tpb_copies_leave(struct tpb_copies *copies)
 {
-	LIST_HEAD(spent);
+	struct list_head spent;
 
-	list_splice_init(&copies->spent, &spent);
+	if (list_empty(&copies->spent)) {
+		tpb_gate_leave(copies->core);
+		return;
+	}
+	list_replace_init(&copies->spent, &spent);
 	tpb_gate_leave(copies->core);
 	tpb_copies_unpin(&spent);
 }
@@ -296,14 +302,14 @@ void tpb_copies_glance(struct tpb_copies *copies)
 	tpb_copies_leave(copies);
 }
 
-/* From now on a reset, or the claim's end, ends the job and takes back what it holds. */
+/* Before the gate is left: a reset, or the claim's end, then takes back what the job holds. */
 void tpb_copies_set_aside(struct tpb_copies *copies, struct tpb_job *job)
 {
 	job->attended = true;
 	list_add_tail(&job->node, &copies->aside);
 }
 
-/* Takes over a job that was set aside and has all its pins. Returns its ticket. */
+/* Takes over a job that has all its pins. Returns its ticket. */
 u64 tpb_copies_queue(struct tpb_copies *copies, struct tpb_job *job)
 {
 	job->attended = false;
@@ -396,4 +402,5 @@ void tpb_copies_close(struct tpb_copies *copies)
 	hrtimer_cancel(&copies->timer);
 	cancel_work_sync(&copies->work);
 	tpb_copies_unpin(&copies->spent);
+	kvfree(copies->spare);
 }

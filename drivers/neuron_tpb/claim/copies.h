@@ -49,6 +49,7 @@ struct tpb_copies {
 	struct tpb_flight flight;
 	struct list_head spent; /* memory to unpin outside the gate */
 	struct hlist_head kept; /* buffers that an engine which has not stopped may use */
+	struct tpb_job *spare; /* for tpb_job_alloc(); needs no gate */
 	struct xarray hosts; /* registered memory, by its number */
 	u32 next_host;
 

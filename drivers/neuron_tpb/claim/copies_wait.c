@@ -6,6 +6,9 @@
 #include "claim/copies.h"
 #include "core/gate.h"
 
+/* A deadline that has passed */
+#define ONLY_SPIN 1
+
 /* Leaves the gate for the pause, or until a signal, a change since @changes or @deadline. */
 static void tpb_copies_sleep(struct tpb_copies *copies, struct tpb_pause pause, int changes,
 			     u64 deadline)
@@ -54,7 +57,7 @@ static void tpb_copies_attend(struct tpb_copies *copies, struct tpb_job *job)
 	if (job->ended)
 		return;
 
-	need = tpb_job_feed(job, copies->core, &copies->flight);
+	need = job->error ?: tpb_job_feed(job, copies->core, &copies->flight);
 	if (need <= 0)
 		tpb_copies_send(copies, job, need);
 	else if (signal_pending(current))
@@ -82,10 +85,29 @@ static void tpb_copies_await_turn(struct tpb_copies *copies, struct tpb_job *job
 	}
 }
 
+/* A short job that has the engine to itself ends before the gate is left, and needs no queue. */
+static bool tpb_copies_end_at_once(struct tpb_copies *copies, struct tpb_job *job)
+{
+	struct tpb_flight *flight = &copies->flight;
+	struct tpb_core *core = copies->core;
+	int need;
+
+	if (flight->busy || !list_empty(&copies->waiting))
+		return false;
+
+	need = tpb_job_feed(job, core, flight);
+	job->error = min(need, 0);
+	if (need || tpb_copier_wait(core, flight->last, TASK_INTERRUPTIBLE, ONLY_SPIN))
+		return false;
+	tpb_flight_settle(flight, core, 0, &copies->spent);
+	tpb_job_let_go(job, core, &copies->spent, &copies->kept);
+	return true;
+}
+
 /**
  * tpb_copies_perform() - carry out a job for a caller that blocks; leaves the gate meanwhile
  * @copies: the queue
- * @job: one that was set aside
+ * @job: one that holds its buffers and registered memory
  * @in_turn: whether it stands behind the jobs that are there
  *
  * Return: 0 if @job has ended, well or not. Or -EINTR if the caller was killed before that, and the
@@ -95,6 +117,10 @@ int tpb_copies_perform(struct tpb_copies *copies, struct tpb_job *job, bool in_t
 {
 	struct tpb_pause pause;
 
+	if (tpb_copies_end_at_once(copies, job))
+		return 0;
+
+	tpb_copies_set_aside(copies, job);
 	if (in_turn) {
 		list_move_tail(&job->node, &copies->waiting);
 		tpb_copies_await_turn(copies, job);

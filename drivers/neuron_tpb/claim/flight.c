@@ -32,16 +32,15 @@ bool tpb_flight_has_landed(struct tpb_flight *flight, struct tpb_core *core,
 }
 
 /**
- * tpb_flight_land() - count the bytes that have landed, make room, and let go of pins
+ * tpb_flight_settle() - count the bytes that have landed, make room, and let go of pins
  * @flight: the flight
  * @core: its core, whose gate the caller holds
+ * @result: what the copier says of all of the flight
  * @spent: as for tpb_host_put()
- *
- * Return: what the copier says of all of the flight.
  */
-int tpb_flight_land(struct tpb_flight *flight, struct tpb_core *core, struct list_head *spent)
+void tpb_flight_settle(struct tpb_flight *flight, struct tpb_core *core, int result,
+		       struct list_head *spent)
 {
-	int result = flight->busy ? tpb_copier_poll(core, flight->last) : 0;
 	struct tpb_host *host, *next;
 
 	if (result != -EINPROGRESS) {
@@ -59,5 +58,4 @@ int tpb_flight_land(struct tpb_flight *flight, struct tpb_core *core, struct lis
 		list_del(&host->node);
 		tpb_host_put(host, core, spent);
 	}
-	return result;
 }

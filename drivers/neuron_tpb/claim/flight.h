@@ -44,6 +44,7 @@ static inline bool tpb_flight_writes(const struct tpb_flight *flight, u64 addr, 
 /* Whether the ticket is done, and no memory that it stands for is still mapped */
 bool tpb_flight_has_landed(struct tpb_flight *flight, struct tpb_core *core,
 			   struct tpb_ticket ticket);
-int tpb_flight_land(struct tpb_flight *flight, struct tpb_core *core, struct list_head *spent);
+void tpb_flight_settle(struct tpb_flight *flight, struct tpb_core *core, int result,
+		       struct list_head *spent);
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Pinning a user's memory, and finding its pages and bus addresses. */
 
-#include <linux/dma-mapping.h>
+#include <linux/dma-map-ops.h>
 #include <linux/mm.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
@@ -11,11 +11,8 @@
 #include "core/core.h"
 
 #define HOST_GFP (GFP_KERNEL_ACCOUNT | __GFP_NOWARN)
-
-static unsigned long tpb_pages_spanned(unsigned long addr, unsigned long size)
-{
-	return PFN_UP(offset_in_page(addr) + size);
-}
+/* A user can have one page mapped several times, which the DMA API allows only with explicit syncs. */
+#define HOST_DMA_ATTRS (DMA_ATTR_SKIP_CPU_SYNC | DMA_ATTR_NO_WARN)
 
 /* Whether the caller's mappings allow pinning all of the range. It holds at least one byte. */
 bool tpb_host_range_ok(u64 addr, u64 size, bool write)
@@ -66,68 +63,77 @@ static int tpb_host_pin_pages(unsigned long addr, int count, unsigned int flags,
 	return 0;
 }
 
-/* Returns the end of the physically contiguous pages that begin at @pages. */
-static struct page **tpb_run_end(struct page **pages, struct page **end, size_t longest)
+/* How many of @count pages lie side by side from the first on */
+static unsigned int tpb_run_length(struct page *const *pages, unsigned int count)
 {
-	unsigned long pfn = page_to_pfn(*pages);
+	unsigned long pfn = page_to_pfn(pages[0]);
+	unsigned int length = 1;
 
-	if (end - pages > longest)
-		end = pages + longest;
-	do
-		pages++;
-	while (pages < end && page_to_pfn(*pages) == ++pfn);
-	return pages;
+	while (length < count && page_to_pfn(pages[length]) == pfn + length)
+		length++;
+	return length;
 }
 
 /* The runs cover the very bytes, since a bounce buffer would write back what lies beside them. */
-static int tpb_chunk_find_runs(struct tpb_host_chunk *chunk, unsigned long addr, u32 size,
-			       size_t longest)
+static int tpb_chunk_find_runs(struct tpb_host_chunk *chunk, u32 offset, u32 size, size_t longest)
 {
-	struct page **page, **end = chunk->pages + tpb_pages_spanned(addr, size);
-	u32 offset = offset_in_page(addr);
-	unsigned int count = 0;
+	struct page **pages = chunk->pages;
+	size_t left = chunk->page_count;
+	size_t length = tpb_run_length(pages, min(left, longest));
+	size_t most = 1 + left - length;
 	struct scatterlist *run;
 
-	for (page = chunk->pages; page < end; page = tpb_run_end(page, end, longest))
-		count++;
-	run = kvzalloc(count * (sizeof(*run) + sizeof(*chunk->ends)), HOST_GFP);
+	run = most <= TPB_HOST_FEW ? chunk->few_runs : kvcalloc(most, sizeof(*run), HOST_GFP);
 	if (!run)
 		return -ENOMEM;
 
-	sg_init_marker(run, count);
-	chunk->runs = run;
-	chunk->ends = (u32 *)(run + count);
-	chunk->run_count = count;
-	for (page = chunk->pages; size; run++) {
-		struct page **next = count == 1 ? end : tpb_run_end(page, end, longest);
-		u32 length = min_t(u32, size, (next - page) * PAGE_SIZE - offset);
-
-		sg_set_page(run, *page, length, offset);
-		size -= length;
-		offset = 0;
-		page = next;
+	for (chunk->runs = run;; run++) {
+		sg_set_page(run, *pages, length * PAGE_SIZE, 0);
+		pages += length;
+		left -= length;
+		if (!left)
+			break;
+		length = tpb_run_length(pages, min(left, longest));
 	}
+	sg_mark_end(run);
+	chunk->run_count = run + 1 - chunk->runs;
+
+	run->length -= chunk->page_count * PAGE_SIZE - offset - size;
+	chunk->runs->offset = offset;
+	chunk->runs->length -= offset;
 	return 0;
+}
+
+static void tpb_chunk_free(struct tpb_host_chunk *chunk)
+{
+	if (chunk->pages != chunk->few_pages)
+		kfree(chunk->pages);
+	if (chunk->runs != chunk->few_runs)
+		kvfree(chunk->runs);
+	kfree(chunk->ends);
 }
 
 static int tpb_chunk_pin(struct tpb_host_chunk *chunk, unsigned long addr, u32 size,
 			 unsigned int flags, size_t longest)
 {
-	int count = tpb_pages_spanned(addr, size);
+	int count = PFN_UP(offset_in_page(addr) + size);
 	int err;
 
-	chunk->pages = kmalloc_array(count, sizeof(*chunk->pages), HOST_GFP);
+	chunk->page_count = count;
+	chunk->pages = count <= TPB_HOST_FEW ?
+			       chunk->few_pages :
+			       kmalloc_array(count, sizeof(*chunk->pages), HOST_GFP);
 	if (!chunk->pages)
 		return -ENOMEM;
 
 	err = tpb_host_pin_pages(addr, count, flags, chunk->pages);
 	if (!err) {
-		err = tpb_chunk_find_runs(chunk, addr, size, longest);
+		err = tpb_chunk_find_runs(chunk, offset_in_page(addr), size, longest);
 		if (err)
 			unpin_user_pages(chunk->pages, count);
 	}
 	if (err)
-		kfree(chunk->pages);
+		tpb_chunk_free(chunk);
 	return err;
 }
 
@@ -189,6 +195,7 @@ struct tpb_host *tpb_host_pin(unsigned long addr, unsigned long size, unsigned i
 	host->size = size;
 	host->flags = flags;
 	host->users = 1;
+	host->may_bounce = longest_run != SIZE_MAX;
 	host->charge = charge;
 	err = tpb_host_pin_chunks(host, PFN_DOWN(longest_run));
 	if (!err)
@@ -201,16 +208,14 @@ struct tpb_host *tpb_host_pin(unsigned long addr, unsigned long size, unsigned i
 void tpb_host_unpin(struct tpb_host *host)
 {
 	for (unsigned int i = 0; i < host->chunk_count; i++) {
-		const struct tpb_host_chunk *chunk = &host->chunks[i];
-		struct scatterlist *run = chunk->runs, *end = run + chunk->run_count;
+		struct tpb_host_chunk *chunk = &host->chunks[i];
 
-		for (; run < end; run++)
-			unpin_user_page_range_dirty_lock(sg_page(run),
-							 tpb_pages_spanned(run->offset,
-									   run->length),
+		if (chunk->run_count == 1)
+			unpin_user_page_range_dirty_lock(chunk->pages[0], chunk->page_count,
 							 host->written);
-		kvfree(chunk->runs);
-		kfree(chunk->pages);
+		else
+			unpin_user_pages_dirty_lock(chunk->pages, chunk->page_count, host->written);
+		tpb_chunk_free(chunk);
 		cond_resched();
 	}
 	tpb_memlock_uncharge(&host->charge);
@@ -226,22 +231,56 @@ static enum dma_data_direction tpb_host_direction(const struct tpb_host *host)
 
 static void tpb_host_unmap(struct tpb_host *host)
 {
+	enum dma_data_direction direction = tpb_host_direction(host);
+
 	for (unsigned int i = 0; i < host->chunk_count && host->chunks[i].segments; i++) {
 		struct tpb_host_chunk *chunk = &host->chunks[i];
 
-		dma_unmap_sg(host->dev, chunk->runs, chunk->run_count, tpb_host_direction(host));
+		if (host->written)
+			dma_sync_sg_for_cpu(host->dev, chunk->runs, chunk->run_count, direction);
+		dma_unmap_sg_attrs(host->dev, chunk->runs, chunk->run_count, direction,
+				   HOST_DMA_ATTRS);
 		chunk->segments = 0;
 		cond_resched();
 	}
 	host->mapped = false;
 }
 
-static bool tpb_chunk_needs_sync(const struct tpb_host_chunk *chunk, struct device *dev)
+/* dma_need_sync() alone will not do: many kernels say yes for anything behind an IOMMU. */
+static bool tpb_chunk_bounces(const struct tpb_host *host, const struct tpb_host_chunk *chunk)
 {
-	for (unsigned int i = 0; i < chunk->segments; i++)
-		if (dma_need_sync(dev, sg_dma_address(&chunk->runs[i])))
+	if (!dev_is_dma_coherent(host->dev))
+		return true;
+	for (unsigned int i = 0; host->may_bounce && i < chunk->segments; i++)
+		if (dma_need_sync(host->dev, sg_dma_address(&chunk->runs[i])))
 			return true;
 	return false;
+}
+
+/* Only a copy of lasting memory can begin in the middle of a chunk. */
+static int tpb_chunk_index(struct tpb_host_chunk *chunk)
+{
+	u32 end = 0;
+
+	chunk->ends = kmalloc_array(chunk->segments, sizeof(*chunk->ends), HOST_GFP);
+	if (!chunk->ends)
+		return -ENOMEM;
+	for (unsigned int i = 0; i < chunk->segments; i++) {
+		end += sg_dma_len(&chunk->runs[i]);
+		chunk->ends[i] = end;
+	}
+	return 0;
+}
+
+static int tpb_chunk_map(struct tpb_host *host, struct tpb_host_chunk *chunk)
+{
+	chunk->segments = dma_map_sg_attrs(host->dev, chunk->runs, chunk->run_count,
+					   tpb_host_direction(host), HOST_DMA_ATTRS);
+	if (!chunk->segments)
+		return -ENOMEM;
+	dma_sync_sg_for_device(host->dev, chunk->runs, chunk->run_count, tpb_host_direction(host));
+	host->bounces |= tpb_chunk_bounces(host, chunk);
+	return host->flags & TPB_HOST_LASTING && chunk->segments > 1 ? tpb_chunk_index(chunk) : 0;
 }
 
 /* Lasting memory that would bounce stays unmapped: the driver cannot know when its user writes. */
@@ -249,21 +288,11 @@ int tpb_host_map(struct tpb_host *host, struct device *dev)
 {
 	host->dev = dev;
 	for (unsigned int i = 0; i < host->chunk_count; i++) {
-		struct tpb_host_chunk *chunk = &host->chunks[i];
-		unsigned int segments = dma_map_sg_attrs(dev, chunk->runs, chunk->run_count,
-							 tpb_host_direction(host),
-							 DMA_ATTR_NO_WARN);
-		u32 end = 0;
+		int err = tpb_chunk_map(host, &host->chunks[i]);
 
-		chunk->segments = segments;
-		host->bounces |= tpb_chunk_needs_sync(chunk, dev);
-		if (!segments || (host->flags & TPB_HOST_LASTING && host->bounces)) {
+		if (err || (host->flags & TPB_HOST_LASTING && host->bounces)) {
 			tpb_host_unmap(host);
-			return segments ? 0 : -ENOMEM;
-		}
-		for (unsigned int segment = 0; segment < segments; segment++) {
-			end += sg_dma_len(&chunk->runs[segment]);
-			chunk->ends[segment] = end;
+			return err;
 		}
 		cond_resched();
 	}
@@ -322,30 +351,35 @@ static unsigned long tpb_host_chunk_start(const struct tpb_host *host, unsigned 
 	return max(host->addr, ALIGN_DOWN(addr, TPB_HOST_CHUNK));
 }
 
-struct tpb_host_walk tpb_host_seek(const struct tpb_host *host, unsigned long addr)
+/* The number of @addr's page in its chunk */
+static unsigned int tpb_host_page_number(const struct tpb_host *host, unsigned long addr)
+{
+	return PFN_DOWN(addr) - PFN_DOWN(tpb_host_chunk_start(host, addr));
+}
+
+/* Returns the mapped segment that holds @addr, and sets @skip to the bytes before it there. */
+const struct scatterlist *tpb_host_seek(const struct tpb_host *host, unsigned long addr, u32 *skip)
 {
 	const struct tpb_host_chunk *chunk = tpb_host_chunk(host, addr);
 	u32 offset = addr - tpb_host_chunk_start(host, addr);
-	unsigned int low = 0, high = chunk->segments - 1;
-	struct tpb_host_walk walk;
+	/* Each segment has a page or more. */
+	int page = tpb_host_page_number(host, addr);
+	int low = max(page - (chunk->page_count - chunk->segments), 0);
+	int high = min(page, chunk->segments - 1);
 
 	while (low < high) {
-		unsigned int middle = (low + high) / 2;
+		int middle = (low + high) / 2;
 
 		if (chunk->ends[middle] > offset)
 			high = middle;
 		else
 			low = middle + 1;
 	}
-
-	walk.segment = &chunk->runs[low];
-	walk.left = chunk->ends[low] - offset;
-	walk.bus = sg_dma_address(walk.segment) + sg_dma_len(walk.segment) - walk.left;
-	return walk;
+	*skip = low ? offset - chunk->ends[low - 1] : offset;
+	return &chunk->runs[low];
 }
 
 struct page *tpb_host_page(const struct tpb_host *host, unsigned long addr)
 {
-	return tpb_host_chunk(host, addr)
-		->pages[PFN_DOWN(addr) - PFN_DOWN(tpb_host_chunk_start(host, addr))];
+	return tpb_host_chunk(host, addr)->pages[tpb_host_page_number(host, addr)];
 }

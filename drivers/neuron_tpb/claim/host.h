@@ -16,12 +16,18 @@
 #define TPB_HOST_WRITABLE BIT(0) /* the chip may write to it */
 #define TPB_HOST_LASTING  BIT(1) /* its user decides for how long, and so pays for it */
 
+/* So many pages, and so many runs, need no array of their own. */
+#define TPB_HOST_FEW 2
+
 struct tpb_host_chunk {
 	struct page **pages;
 	struct scatterlist *runs; /* physically contiguous pages; mapping may merge them further */
-	u32 *ends; /* where each mapped segment ends, in bytes from the start of the first */
+	u32 *ends; /* of the segments, in bytes; only in lasting memory, and if there are several */
+	u16 page_count;
 	u16 run_count;
 	u16 segments; /* that mapping has made of the runs; 0 while it is not mapped */
+	struct page *few_pages[TPB_HOST_FEW];
+	struct scatterlist few_runs[TPB_HOST_FEW];
 };
 
 /* Its bytes are named by the addresses that they had when they were pinned. */
@@ -30,6 +36,7 @@ struct tpb_host {
 	unsigned long size;
 	unsigned int flags; /* TPB_HOST_* */
 	bool mapped; /* if not, only the CPU can copy it */
+	bool may_bounce; /* mappings are limited in size, which only bounce buffers cause */
 	bool bounces; /* the chip sees a bounce buffer, or does not see the CPU's caches */
 	bool written; /* a copy has had it as its destination */
 	unsigned int users; /* its registration and operations; under the gate */
@@ -42,21 +49,6 @@ struct tpb_host {
 	unsigned int chunk_count;
 	struct tpb_host_chunk chunks[];
 };
-
-/* A position among the bus addresses of one chunk */
-struct tpb_host_walk {
-	struct scatterlist *segment;
-	dma_addr_t bus;
-	u32 left; /* bytes from @bus to the end of @segment */
-};
-
-/* Goes on to the next segment, which must exist. */
-static inline void tpb_host_walk_on(struct tpb_host_walk *walk)
-{
-	walk->segment++;
-	walk->bus = sg_dma_address(walk->segment);
-	walk->left = sg_dma_len(walk->segment);
-}
 
 /* How many of @size bytes from @addr lie in one chunk */
 static inline u32 tpb_host_in_chunk(unsigned long addr, u64 size)
@@ -73,7 +65,7 @@ void tpb_host_unpin(struct tpb_host *host);
 /* Inside */
 int tpb_host_map(struct tpb_host *host, struct device *dev);
 void tpb_host_put(struct tpb_host *host, struct tpb_core *core, struct list_head *spent);
-struct tpb_host_walk tpb_host_seek(const struct tpb_host *host, unsigned long addr);
+const struct scatterlist *tpb_host_seek(const struct tpb_host *host, unsigned long addr, u32 *skip);
 struct page *tpb_host_page(const struct tpb_host *host, unsigned long addr);
 
 #endif

@@ -15,6 +15,9 @@
 #define CPU_BYTE_LOAD  256
 #define CPU_PIECE_LOAD SZ_256K
 
+/* A job with room for so many operations is kept for the next call. */
+#define SMALL_JOB_OPS 4
+
 /* One turn of a job inside the gate, which ends with a kick */
 struct tpb_feed {
 	struct tpb_job *job;
@@ -24,17 +27,28 @@ struct tpb_feed {
 	struct list_head used; /* pins whose last piece it has been given */
 };
 
-/* The caller adds the operations, and counts them. */
-struct tpb_job *tpb_job_alloc(u32 count)
+/* The caller adds the operations, and counts them. @spare holds a small job, or NULL. */
+struct tpb_job *tpb_job_alloc(u32 count, struct tpb_job **spare)
 {
-	struct tpb_job *job = kvmalloc(struct_size(job, ops, count), GFP_KERNEL_ACCOUNT);
+	bool small = count <= SMALL_JOB_OPS;
+	struct tpb_job *job = small ? xchg(spare, NULL) : NULL;
 
-	if (job) {
-		*job = (struct tpb_job){};
-		INIT_LIST_HEAD(&job->node);
-		INIT_LIST_HEAD(&job->pins);
-	}
+	if (!job)
+		job = kvmalloc(struct_size(job, ops, small ? SMALL_JOB_OPS : count),
+			       GFP_KERNEL_ACCOUNT);
+	if (!job)
+		return NULL;
+
+	*job = (struct tpb_job){ .small = small };
+	INIT_LIST_HEAD(&job->node);
+	INIT_LIST_HEAD(&job->pins);
 	return job;
+}
+
+void tpb_job_free(struct tpb_job *job, struct tpb_job **spare)
+{
+	if (!job->small || cmpxchg(spare, NULL, job))
+		kvfree(job);
 }
 
 /**
@@ -98,8 +112,8 @@ static void tpb_feed_note(struct tpb_feed *feed, u64 size, u64 load)
 }
 
 /* Notes that the engine has been given @size more bytes of @op, in so many @pieces. */
-static void tpb_feed_note_dma(struct tpb_feed *feed, const struct tpb_job_op *op, u64 size,
-			      u32 pieces)
+static inline void tpb_feed_note_dma(struct tpb_feed *feed, const struct tpb_job_op *op, u64 size,
+				     u32 pieces)
 {
 	struct tpb_writes *writes = &feed->flight->writes;
 	u64 addr = op->to.addr + feed->job->offset;
@@ -157,27 +171,16 @@ static int tpb_feed_chip(struct tpb_feed *feed, const struct tpb_job_op *op)
 static int tpb_feed_host_by_dma(struct tpb_feed *feed, const struct tpb_job_op *op,
 				const struct tpb_host *host, unsigned long addr, u32 size)
 {
-	struct tpb_host_walk walk = tpb_host_seek(host, addr);
 	bool to_chip = tpb_end_on_chip(&op->to);
 	u64 chip = (to_chip ? op->to.addr : op->from.addr) + feed->job->offset;
-	u64 base = tpb_copier_host(feed->core, 0);
-	u32 left = size, pieces = 0;
+	u32 skip;
+	const struct scatterlist *segment = tpb_host_seek(host, addr, &skip);
+	int pairs = tpb_copier_copy_segments(feed->core, chip, to_chip, segment, skip, size);
 
-	for (;; tpb_host_walk_on(&walk)) {
-		u32 piece = min(left, walk.left);
-		int err = to_chip ? tpb_copier_copy(feed->core, chip, base + walk.bus, piece) :
-				    tpb_copier_copy(feed->core, base + walk.bus, chip, piece);
-
-		if (unlikely(err))
-			return err;
-		pieces++;
-		chip += piece;
-		left -= piece;
-		if (!left)
-			break;
-	}
+	if (pairs < 0)
+		return pairs;
 	feed->flight->writes.bounce |= !to_chip && host->bounces;
-	tpb_feed_note_dma(feed, op, size, pieces);
+	tpb_feed_note_dma(feed, op, size, pairs);
 	return 0;
 }
 
@@ -342,8 +345,8 @@ int tpb_job_feed(struct tpb_job *job, struct tpb_core *core, struct tpb_flight *
 	return result;
 }
 
-static void tpb_end_let_go(struct tpb_end *end, struct tpb_core *core, struct list_head *spent,
-			   struct hlist_head *kept)
+static inline void tpb_end_let_go(struct tpb_end *end, struct tpb_core *core,
+				  struct list_head *spent, struct hlist_head *kept)
 {
 	if (end->space == NEURON_TPB_SPACE_HOST && end->host)
 		tpb_host_put(end->host, core, spent);

@@ -34,6 +34,7 @@ struct tpb_job_op {
 struct tpb_job {
 	struct list_head node; /* in one of the queue's lists, until it has ended */
 	u64 number; /* the user's ticket, or 0 if the call blocks */
+	bool small; /* it can be kept as a spare */
 	bool attended; /* its caller waits for it, feeds it and frees it */
 	bool record; /* its end is to be posted */
 	bool sent; /* no more of it will be handed over */
@@ -73,7 +74,8 @@ static inline const struct tpb_end *tpb_op_user_end(const struct tpb_job_op *op)
 	return op->from.space == NEURON_TPB_SPACE_USER ? &op->from : NULL;
 }
 
-struct tpb_job *tpb_job_alloc(u32 count);
+struct tpb_job *tpb_job_alloc(u32 count, struct tpb_job **spare);
+void tpb_job_free(struct tpb_job *job, struct tpb_job **spare);
 int tpb_job_pin_step(const struct tpb_job *job, struct list_head *pins, size_t longest_run);
 int tpb_job_feed(struct tpb_job *job, struct tpb_core *core, struct tpb_flight *flight);
 void tpb_job_let_go(struct tpb_job *job, struct tpb_core *core, struct list_head *spent,

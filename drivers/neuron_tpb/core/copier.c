@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Appending to the engine's queue, and choosing between the engine and the CPU. */
 
+#include <linux/scatterlist.h>
+
 #include "core/core.h"
 #include "core/direct.h"
 
@@ -228,6 +230,60 @@ int tpb_copier_copy(struct tpb_core *core, u64 to, u64 from, u64 size)
 	if (tpb_copier_takes(core, to) && tpb_copier_takes(core, from))
 		return tpb_copier_append(core, to, from, size);
 	return tpb_copier_finish(core) ?: tpb_direct_copy(core, to, from, size);
+}
+
+/**
+ * tpb_copier_copy_segments() - copy between mapped host memory and a memory that the engine serves
+ * @core: the core
+ * @chip: the address on the chip
+ * @to_chip: the direction
+ * @segment: the first of an array of mapped segments, which is not chained
+ * @skip: the bytes to pass over in that
+ * @size: the bytes to copy, at least one
+ *
+ * Return: the number of pairs that it took, or an error as for tpb_copier_copy().
+ */
+int tpb_copier_copy_segments(struct tpb_core *core, u64 chip, bool to_chip,
+			     const struct scatterlist *segment, u32 skip, u32 size)
+{
+	struct tpb_copier *copier = &core->copier;
+	u64 host = tpb_copier_host(core, sg_dma_address(segment) + skip);
+	u32 left = sg_dma_len(segment) - skip, room = 0;
+	u64 first = copier->appended;
+
+	tpb_core_assert_held(core);
+	trace_tpb_copy(core->minor, to_chip ? chip : host, to_chip ? host : chip, size);
+	if (to_chip)
+		tpb_copier_note_write(core, chip, size);
+	else if (copier->wrote_chip)
+		tpb_copier_order(core);
+	copier->untimed_bytes += size;
+
+	for (;; room--) {
+		u32 bytes = min3(size, left, (u32)TPB_DMA_PAIR_BYTES);
+
+		if (!room) {
+			int err = tpb_copier_make_room(core);
+
+			if (err)
+				return err;
+			room = tpb_copier_known_room(copier);
+		}
+		tpb_copier_put(copier, to_chip ? chip : host, to_chip ? host : chip, bytes, 0);
+		size -= bytes;
+		if (!size)
+			break;
+		chip += bytes;
+		host += bytes;
+		left -= bytes;
+		if (!left) {
+			segment++;
+			host = tpb_copier_host(core, sg_dma_address(segment));
+			left = sg_dma_len(segment);
+		}
+	}
+	copier->wrote_chip |= to_chip;
+	return copier->appended - first;
 }
 
 int tpb_copier_fill(struct tpb_core *core, u64 to, u8 value, u64 size)

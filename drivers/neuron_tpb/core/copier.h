@@ -26,6 +26,7 @@
  * mastering is seen to be off.
  */
 
+struct scatterlist;
 struct tpb_core;
 
 /* Stands for all that was appended before a kick. One of zeros is done */
@@ -120,6 +121,8 @@ u32 tpb_copier_room(struct tpb_core *core);
  * for room, inside the gate. They note what the scrub must undo in SBUF and the semaphores.
  */
 int tpb_copier_copy(struct tpb_core *core, u64 to, u64 from, u64 size);
+int tpb_copier_copy_segments(struct tpb_core *core, u64 chip, bool to_chip,
+			     const struct scatterlist *segment, u32 skip, u32 size);
 int tpb_copier_fill(struct tpb_core *core, u64 to, u8 value, u64 size);
 int tpb_copier_sem_add(struct tpb_core *core, unsigned int semaphore, u32 value);
 int tpb_copier_write_by_cpu(struct tpb_core *core, u64 to, const void *from, size_t size);

@@ -15,7 +15,7 @@ ON_EACH_GENERATION(copy);
 ON_DEVICE(copy, by_cpu, "sunda,dma-absent=on");
 
 /* For what does not depend on the chip */
-CORE_FIXTURE(memory, core_claim);
+CORE_FIXTURE(memory, claim_quietly);
 ON_SUNDA(memory);
 
 /* Memory that operations may name, and what it ought to hold */
@@ -151,16 +151,19 @@ static u64 fdinfo_bytes(const struct core *core)
 
 TEST_F(memory, a_long_copy_goes_by_dma_and_is_counted)
 {
-	const u64 size = 37 * MIB, before = core_counter(self->core, "bytes_copied");
+	const u64 size = 35 * MIB, before = core_counter(self->core, "bytes_copied");
 	u8 *in = patterned_pages(size, 1), *out = patterned_pages(size + PAGE, 0);
 	u32 a = alloc_hbm(self->core, size + PAGE).index, b = alloc_hbm(self->core, size).index;
-	u64 pins = pinned_pages(), accesses = model_core_count(self->core, "accesses");
+	u64 pins = pinned_pages();
+	u64 moved = model_get(self->device, "dma-bytes");
+	u32 host = register_host(self->core, out, size + PAGE);
 
 	ASSERT_EQ(0, COPY_NOW(self->core, OP_BYTES(AT_HBM(a, 3), AT_USER(in), size),
 			      OP_BYTES(AT_HBM(b, 0), AT_HBM(a, 3), size),
-			      OP_BYTES(AT_USER(out + 4), AT_HBM(b, 0), size)));
+			      OP_BYTES(AT_HOST(host, 4), AT_HBM(b, 0), size)));
+	DO(unregister_host(self->core, host));
 	EXPECT_TRUE(has_pattern(out + 4, size, 1));
-	EXPECT_GT(accesses + 1000, model_core_count(self->core, "accesses"));
+	EXPECT_LE(moved + 3 * size, model_get(self->device, "dma-bytes"));
 	EXPECT_EQ(pins, pinned_pages());
 	EXPECT_EQ(3 * size, fdinfo_bytes(self->core));
 	EXPECT_EQ(before + 3 * size, core_counter(self->core, "bytes_copied"));
