@@ -123,12 +123,13 @@ static int release_with_arguments(struct ntpb_core *core, uint32_t q7_mask, char
 	err = ntpb_sbuf_map(core, &sbuf);
 	if (!err) {
 		ntpb_arguments_pack(block, address, argv);
-		ntpb_copy_from(block + size, sbuf, size);
-		ntpb_copy_to(sbuf, block, size);
+		err = ntpb_copy_from(block + size, sbuf, size) ?: ntpb_copy_to(sbuf, block, size);
+	}
+	if (!err) {
 		err = release(core, q7_mask, size << 8 | (ALL_Q7S & ~q7_mask)) ?:
 			      await_fetch(core, q7_mask);
 		if (err != -ENODEV)
-			ntpb_copy_to(sbuf, block + size, size);
+			err = ntpb_copy_to(sbuf, block + size, size) ?: err;
 	}
 	free(block);
 	return err ?: ntpb_sem_set(core, NTPB_FW_SEM_START, ALL_Q7S & ~q7_mask);

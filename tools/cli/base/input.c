@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <fcntl.h>
+#include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -15,32 +16,54 @@ static const char *input_name(const char *path)
 	return strcmp(path, "-") ? path : "standard input";
 }
 
-struct bytes read_file(const char *path, size_t max_size)
+struct input open_input(const char *path, uint64_t max_size)
 {
 	int fd = strcmp(path, "-") ? open(path, O_RDONLY) : dup(STDIN_FILENO);
-	struct bytes bytes = {};
-	char chunk[1 << 16];
-	size_t total = 0;
-	FILE *memory;
-	ssize_t got;
 
 	if (fd < 0)
 		die_errno("cannot open %s", input_name(path));
-	memory = open_memstream(&bytes.data, &bytes.size);
-	if (!memory)
-		die(EXIT_FAILURE, "out of memory");
+	return (struct input){ input_name(path), fd, .max_size = max_size };
+}
 
-	while ((got = read(fd, chunk, sizeof(chunk))) > 0) {
-		total += got;
-		if (total > max_size)
-			die(EXIT_USAGE, "%s is too large for this: it has over %zu bytes",
-			    input_name(path), max_size);
-		if (!fwrite(chunk, got, 1, memory))
-			die(EXIT_FAILURE, "out of memory");
+void check_input_size(const struct input *input, uint64_t size)
+{
+	if (size > input->max_size)
+		die(EXIT_USAGE, "%s is too large for this: it has over %" PRIu64 " bytes",
+		    input->name, input->max_size);
+}
+
+size_t read_input(struct input *input, char *data, size_t size)
+{
+	size_t done = 0;
+	ssize_t got = 1;
+
+	while (done < size && got) {
+		got = read(input->fd, data + done, size - done);
+		if (got < 0)
+			die_errno("cannot read %s", input->name);
+		done += got;
+		input->size += got;
+		check_input_size(input, input->size);
 	}
-	if (got < 0 || fclose(memory))
-		die_errno("cannot read %s", input_name(path));
-	close(fd);
+	return done;
+}
+
+struct bytes read_file(const char *path, size_t max_size)
+{
+	struct input input = open_input(path, max_size);
+	struct bytes bytes = {};
+	FILE *memory = open_memstream(&bytes.data, &bytes.size);
+	char chunk[1 << 16];
+	size_t got;
+
+	do {
+		got = read_input(&input, chunk, sizeof(chunk));
+		if (!memory || fwrite(chunk, 1, got, memory) != got)
+			die(EXIT_FAILURE, "out of memory");
+	} while (got == sizeof(chunk));
+	if (fclose(memory))
+		die(EXIT_FAILURE, "out of memory");
+	close(input.fd);
 	return bytes;
 }
 

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define MAX_LINE_WORDS 40
 
@@ -21,6 +22,19 @@ struct text {
 	int count;
 	char *words[MAX_LINE_WORDS + 1]; /* ends with NULL */
 };
+
+/* A file that is read in parts */
+struct input {
+	const char *name;
+	int fd;
+	uint64_t max_size;
+	uint64_t size; /* so far */
+};
+
+struct input open_input(const char *path, uint64_t max_size);
+void check_input_size(const struct input *input, uint64_t size);
+/* Gives less than @size only at the end. */
+size_t read_input(struct input *input, char *data, size_t size);
 
 struct bytes read_file(const char *path, size_t max_size);
 

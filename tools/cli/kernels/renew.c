@@ -5,6 +5,7 @@
 #include "base/parse.h"
 #include "base/report.h"
 #include "core/core.h"
+#include "core/transfer.h"
 #include "core/windows.h"
 #include "kernels/renew.h"
 
@@ -16,7 +17,6 @@ struct contents {
 	unsigned int window_counts[NEURON_TPB_ENGINES];
 	/* The kernels' run-time has the other semaphores. */
 	struct neuron_tpb_sem_op ops[NTPB_FW_SEM_FIRST + NEURON_TPB_SEMAPHORES];
-	char *sbuf;
 	char *partitions[SBUF_PARTITIONS]; /* NULL for zeros */
 };
 
@@ -66,20 +66,22 @@ static void restore_semaphores(struct ntpb_core *core, struct contents *contents
 		check(ntpb_sem_batch(core, contents->ops, count));
 }
 
+static struct position partition_at(struct ntpb_core *core, unsigned int index)
+{
+	uint64_t pitch = ntpb_info(core)->sbuf_size / SBUF_PARTITIONS;
+
+	return (struct position){ core, NTPB_SBUF, index * pitch };
+}
+
 static void save_sbuf(struct ntpb_core *core, struct contents *contents)
 {
 	size_t size = ntpb_info(core)->sbuf_partition_size;
-	size_t pitch = ntpb_info(core)->sbuf_size / SBUF_PARTITIONS;
 	char *copy = NULL;
-	void *sbuf;
 
-	check(ntpb_sbuf_map(core, &sbuf));
-	catch_end_of_claim();
-	contents->sbuf = sbuf;
 	for (unsigned int i = 0; i < SBUF_PARTITIONS; i++) {
 		copy = copy ?: allocate(size, 1);
-		check(ntpb_copy_from(copy, contents->sbuf + i * pitch, size));
-		if (copy[0] || memcmp(copy, copy + 1, size - 1) != 0) {
+		download(copy, partition_at(core, i), size);
+		if (!all_zeros(copy, size)) {
 			contents->partitions[i] = copy;
 			copy = NULL;
 		}
@@ -89,12 +91,10 @@ static void save_sbuf(struct ntpb_core *core, struct contents *contents)
 
 static void restore_sbuf(struct ntpb_core *core, struct contents *contents)
 {
-	size_t pitch = ntpb_info(core)->sbuf_size / SBUF_PARTITIONS;
-
 	for (unsigned int i = 0; i < SBUF_PARTITIONS; i++) {
 		if (contents->partitions[i])
-			check(ntpb_copy_to(contents->sbuf + i * pitch, contents->partitions[i],
-					   ntpb_info(core)->sbuf_partition_size));
+			upload(partition_at(core, i), contents->partitions[i],
+			       ntpb_info(core)->sbuf_partition_size);
 		free(contents->partitions[i]);
 	}
 }

@@ -20,4 +20,4 @@ tools/testing/vm --device sunda --device cayman --device mariana \
 	--copy build/cli-kernels/. --copy tools/testing/rig/tap.sh --copy tools/testing/cli \
 	--copy build/cli-inputs:/root/inputs --copy "$(command -v script)" \
 	-- sh -c 'sh cli/kernels.sh; failed=$?; sh cli/launches.sh || failed=1
-		sh cli/guest.sh && exit $failed' </dev/null
+		sh cli/copies.sh || failed=1; sh cli/guest.sh && exit $failed' </dev/null
