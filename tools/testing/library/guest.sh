@@ -40,10 +40,13 @@ denied: 1 reads, 0 writes" bring_up
 on_each "$posts" no_library
 on_each "sp saw the Q7s ready, and left the semaphore at 7" rendezvous
 on_each "65536 bytes went from HBM to SBUF" tensor
+on_each "100001 bytes came back twice" copies
 on_each "semaphore 7 reached 1000" semaphores
 for device in 0 1 2; do
 	tap_check "kernel on tpb$device" prints "[examples/kernel.elf][a][b]
 exit code 0" kernel "tpb${device}c1" examples/kernel.elf a b
+	tap_check "saxpy.py on tpb$device" prints "all 5000 results are right" \
+		saxpy.py examples/saxpy.elf "tpb${device}c0"
 done
 
 tap_check "breakpoint is refused on tpb0" has_no_breakpoints tpb0c0
