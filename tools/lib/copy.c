@@ -95,7 +95,11 @@ int ntpb_copy_submit(struct ntpb_core *core, const struct neuron_tpb_copy_op *op
 
 int ntpb_copy_await(struct ntpb_core *core, uint64_t ticket, uint64_t timeout_ns)
 {
-	struct neuron_tpb_copy_wait arg = { .ticket = ticket, .timeout_ns = timeout_ns };
+	struct neuron_tpb_copy_wait arg = {
+		.ticket = ticket,
+		.timeout_ns = timeout_ns,
+		.spin_ns = ntpb_spin_ns(core),
+	};
 
 	return ntpb_ioctl(core, NEURON_TPB_COPY_WAIT, &arg.hdr, sizeof(arg));
 }
