@@ -91,6 +91,7 @@ tap_check "the signal in firmware.rst arrives on sunda and cayman" signal_arrive
 for page in events memory model; do
 	tap_check "the commands in $page.rst work" in_guest "$page" 'neuron-tpb|qmp'
 done
+tap_check "the commands in copies.rst work" in_guest copies 'head|neuron-tpb|cmp'
 tap_check "the guests in testing.rst run" ways_to_run_a_guest_work
 tap_check "the faults in testing.rst can be injected" in_guest testing 'qmp|until'
 tap_check "the suspend in testing.rst works" in_guest testing echo --kernel debug
