@@ -146,12 +146,17 @@ TEST_F(dram, of_each_nx_is_written_and_read_whole)
 	for (int engine = 0; engine < ENGINES; engine++) {
 		struct blob written = patterned_blob(size, engine), read = { zalloc(size), size };
 		struct neuron_tpb_mem arg = range(engine, 0, written);
+		u64 writes;
 
 		ASSERT_EQ(0, CALL(self->core, MEM_WRITE, &arg));
 		EXPECT_TRUE(part_holds(self->core, engine, NX_DRAM, written));
 		arg = range(engine, 0, read);
-		EXPECT_UNWRITTEN(0, CALL(self->core, MEM_READ, &arg));
+		writes = model_writes(self->device);
+		EXPECT_EQ(0, CALL(self->core, MEM_READ, &arg));
 		EXPECT_EQ(0, memcmp(written.words, read.words, size));
+		/* Only the DMA engine's two doorbells are written. */
+		EXPECT_EQ(writes + 2, model_writes(self->device));
+		EXPECT_TRUE(part_holds(self->core, engine, NX_DRAM, written));
 	}
 }
 
