@@ -28,4 +28,5 @@ assert values("hbm_repair", state="pending") == [1, 0]
 assert len(values("core_state")) == 18
 assert values("owner_info", core="tpb1c5", uid="0", command='a"b\\n?[J?}') == [1]
 assert values("hbm_used_bytes", core="tpb1c5") == [32 << 20]
+assert values("copied_bytes_total", core="tpb1c5") == [3001002]
 assert values("events_total", core="tpb1c5")[0] > 300

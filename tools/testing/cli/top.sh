@@ -30,10 +30,12 @@ as_outsider()
 	su outsider -c "sh $0 $1"
 }
 
-# Holds a claim with 300 events, a deny and 32 MiB, under a name that is meant to do harm.
+# Holds a claim with 300 events, a deny, 32 MiB and two copies, under a name that is meant to do harm.
 own()
 {
 	tpb hbm alloc 32M >/dev/null
+	head -c 3000001 /dev/zero | tpb mem write hbm:0+1 --input -
+	tpb mem read hbm:0 1001 --output /dev/null
 	yes 'inc 100' | head -n 300 | tpb sem batch -
 	tpb up pool
 	tpb events --count 309 --timeout 120 >/dev/null
@@ -57,18 +59,18 @@ a_claim_shows_with_its_owner_and_its_work()
 {
 	read -r pid <owner
 	records=$(cat $class/tpb1c5/counters/records)
-	answers "[\"claimed\",$pid,0,\"a\\\"b\\\\n?[J?}\",true,33554432,$records,1,0]" \
-		'.devices[].cores[] | [.state, .owner[], .exact, .hbm_used, .events, .denies,
-			.per_second.events]' tpb1c5
-	shows "tpb1c5   claimed     32.0M  12.0G  * uid 0, $pid (a\"b\\\\n[?]\\[J[?]})" \
+	answers "[\"claimed\",$pid,0,\"a\\\"b\\\\n?[J?}\",true,33554432,3001002,$records,1,0]" \
+		'.devices[].cores[] | [.state, .owner[], .exact, .hbm_used, .bytes_copied, .events,
+			.denies, .per_second.events]' tpb1c5
+	shows "tpb1c5   claimed     32.0M  12.0G   2.9M  * uid 0, $pid (a\"b\\\\n[?]\\[J[?]})" \
 		top --once --interval 10ms /dev/tpb1c5
 }
 
 see_little()
 {
-	answers '[0,false,33554432,256,1,null]' \
-		'.devices[].cores[] | [.owner.uid, .exact, .hbm_used, .events, .denies,
-			.per_second.events]' 1C5
+	answers '[0,false,33554432,2097152,256,1,null]' \
+		'.devices[].cores[] | [.owner.uid, .exact, .hbm_used, .bytes_copied, .events,
+			.denies, .per_second.events]' 1C5
 	shows 'sunda    43%*tpb1c5~  claimed*tpb1c6   *~ Another' top --interval 10ms
 	shows 'power_ratio{chip="tpb0",die="0"} 0.43
 ' top --prometheus
@@ -99,6 +101,43 @@ a_rate_is_the_rise_of_its_count_in_a_second()
 		.[1].per_second.events | . * 0.5 <= \$rise + 0.01 and
 			. * ($(cut -d' ' -f1 /proc/uptime) - $start - 0.4) >= \$rise" reports)"
 	same true "$(jq -s 'any(.[].devices[].cores[]; .per_second.events > 0)' reports)"
+}
+
+# In a claim of tpb2c0. At this rate the copy would take half a minute.
+watch_a_slow_copy()
+{
+	tpb hbm alloc 32M >/dev/null
+	model tpb2 dma-mb-per-s 1
+	doorbells=$(model tpb2 dma-doorbells)
+	tpb mem read hbm:0 32M --output /dev/null &
+	eventually rung_since "$doorbells"
+	meanwhile=$(bytes_copied)
+	model tpb2 dma-mb-per-s 0
+	wait $! || exit
+	[ "$meanwhile" -lt $((32 << 20)) ] || fail "top has waited for the copy"
+	same $((32 << 20)) "$(bytes_copied)"
+}
+
+rung_since()
+{
+	[ "$(model tpb2 dma-doorbells)" != "$1" ]
+}
+
+bytes_copied()
+{
+	tpb top --prometheus tpb2c0 | sed -n 's/^neuron_tpb_copied_bytes_total.* //p'
+}
+
+top_does_not_wait_for_a_copy()
+{
+	tpb claim tpb2c0 -- sh "$0" watch_a_slow_copy
+}
+
+the_manuals_commands_work()
+{
+	sed -n '/^Slurm/q; s/^    \(neuron-tpb\|cat\|grep\) /\1 /p' watching.rst >page.sh
+	same 6 "$(wc -l <page.sh)"
+	sed 's/ top/& --interval 10ms/' page.sh | sh -e && [ -s neuron_tpb.prom ]
 }
 
 last_report_has()
@@ -177,10 +216,12 @@ a_container_without_sysfs_is_told_so()
 
 gres_lists_cores_or_chips()
 {
-	shows 'Gres=neuroncore:sunda:2,neuroncore:cayman:8,neuroncore:mariana:8
-Name=neuroncore Type=sunda File=/dev/tpb0c\[0,1\]
-Name=neuroncore Type=cayman File=/dev/tpb1c\[0,1,2,3,4,5,6,7\]' gres
-	shows 'Gres=neuronchip:sunda:1,*Type=sunda MultipleFiles=/dev/tpb0c\[0,1\]' gres --chips
+	shows 'Gres=gpu:sunda:2,gpu:cayman:8,gpu:mariana:8
+Name=gpu Type=sunda File=/dev/tpb0c\[0,1\] Flags=no_gpu_env
+Name=gpu Type=cayman File=/dev/tpb1c\[0,1,2,3,4,5,6,7\]' gres
+	shows 'Gres=npu:sunda_chip:1,*Name=npu Type=sunda_chip MultipleFiles=/dev/tpb0c\[0,1\]
+' gres --chips --name npu
+	refuses 2 'must be a word' gres --name 'a File=b'
 }
 
 # A test runs part of itself in another setting.
@@ -203,6 +244,6 @@ run_tests '' a_claim_shows_with_its_owner_and_its_work \
 	an_outsider_gets_rounded_figures_and_touches_no_core prometheus_text_goes_to_a_file \
 	a_rate_is_the_rise_of_its_count_in_a_second
 kill $!
-run_tests '' chips_may_come_and_go
+run_tests '' top_does_not_wait_for_a_copy the_manuals_commands_work chips_may_come_and_go
 sed 's/^/# metrics: /' metrics
 tap_done

@@ -17,28 +17,13 @@ pack_image()
 	tar -C / -cf image.tar bin lib lib64 usr/bin usr/lib64 usr/lib/x86_64-linux-gnu
 }
 
-# Podman cannot pivot away from an initramfs, nor make a user namespace in a plain chroot.
-enter_debian()
-{
-	mkdir /debian
-	mount -t tmpfs -o mode=755,size=100% debian /debian
-	tar -C /debian -xf root.tar
-	rm root.tar
-	cp -a /etc/cdi /debian/etc
-	cp ./* /debian/srv
-	for folder in dev proc sys; do
-		mount --rbind /$folder /debian/$folder
-	done
-	cd /debian || exit
-	mount --move . /
-	exec chroot . /usr/bin/env -C /srv sh podman.sh
-}
-
 if [ ! -e /etc/debian_version ]; then
 	set -e
 	shown 'sudo .*cdi' | sed 's/^sudo //' | sh -e
 	pack_image
-	enter_debian
+	# shellcheck source=debian.sh
+	. ./debian.sh
+	enter_debian podman.sh /etc/cdi
 fi
 
 # shellcheck source=../rig/tap.sh

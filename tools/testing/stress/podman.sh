@@ -14,7 +14,7 @@ for suite in trixie bookworm; do
 		"making a Debian $suite system with Podman, once (about a minute)" fill_system "$suite")
 	tools/testing/vm --memory 2G --copy "$system/root.tar" --copy Documentation/first-steps.rst \
 		--copy tools/testing/rig/tap.sh --copy tools/testing/cli/checks.sh \
-		--copy tools/testing/peers/podman.sh --device cayman --device sunda --timeout 1800 \
+		--copy tools/testing/peers/. --device cayman --device sunda --timeout 1800 \
 		-- unshare -m sh podman.sh </dev/null || status=1
 done
 exit "$status"

@@ -15,7 +15,8 @@ metrics_are_parsed()
 
 tools/testing/vm --device sunda --device cayman --device mariana --copy tools/testing/rig/tap.sh \
 	--copy tools/testing/cli/checks.sh --copy tools/testing/cli/top.sh \
-	--copy "$(command -v script)" -- sh top.sh </dev/null >"$log"
+	--copy Documentation/watching.rst --copy "$(command -v script)" \
+	-- sh top.sh </dev/null >"$log"
 status=$?
 cat "$log"
 tap_check "Prometheus's parser finds each figure, and the owner's name whole" metrics_are_parsed
