@@ -7,15 +7,25 @@
 
 #define reject(name, text, ...) ntpb_fail(ENOEXEC, "%s " text, name, ##__VA_ARGS__)
 
-/* FNV-1a */
+static uint64_t mix(uint64_t sum, uint64_t word)
+{
+	sum = (sum ^ word) * 0x9e3779b97f4a7c15;
+	return sum ^ sum >> 32;
+}
+
+/* Tells a rebuilt file from the loaded one. It takes words, since debug information is large. */
 uint32_t ntpb_elf_checksum(const struct ntpb_blob *elf)
 {
-	const unsigned char *bytes = elf->data;
-	uint32_t sum = 2166136261;
+	size_t whole = elf->size & -sizeof(uint64_t);
+	uint64_t sum = elf->size, word;
 
-	for (size_t i = 0; i < elf->size; i++)
-		sum = (sum ^ bytes[i]) * 16777619;
-	return sum;
+	for (size_t at = 0; at < whole; at += sizeof(word)) {
+		memcpy(&word, elf->data + at, sizeof(word));
+		sum = mix(sum, word);
+	}
+	word = 0;
+	memcpy(&word, elf->data + whole, elf->size - whole);
+	return mix(sum, word);
 }
 
 /* Headers are copied out, since the caller's bytes need not be aligned. */

@@ -2,6 +2,7 @@
 /* Loading a module, giving it a queue, and letting it go. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "module.h"
 
@@ -187,9 +188,10 @@ static int load(struct ntpb_core *core, struct ntpb_source *source, struct ntpb_
 		free_source(source);
 		return ntpb_no_memory(core);
 	}
-	err = attach		     ? check_idle(core, &position) ?: allocate_queue(module) :
-	      allocate_queue(module) ?:
-				       boot(core, source);
+	if (attach)
+		err = check_idle(core, &position) ?: allocate_queue(module);
+	else
+		err = allocate_queue(module) ?: boot(core, source);
 	if (!err) {
 		free_source(&module->source);
 		module->source = *source;
@@ -208,18 +210,29 @@ int ntpb_module_load_elf(struct ntpb_core *core, const struct ntpb_blob *elf, co
 			 struct ntpb_module **module)
 {
 	struct ntpb_source source = { 0 };
+	int err = ntpb_elf_unpack(elf, path, core->info.arch, NEURON_TPB_PART_Q7_IRAM,
+				  source.images);
 
 	*module = NULL;
-	return ntpb_elf_unpack(elf, path, core->info.arch, NEURON_TPB_PART_Q7_IRAM, source.images) ?:
-		       load(core, &source, module);
+	return err ?: load(core, &source, module);
 }
 
-/* Reads one byte more than an ELF file may have, so that a longer one is refused. */
+/* One byte more than an ELF file may have, so that a longer one is refused. A pipe has no size. */
+static size_t room_for(FILE *file)
+{
+	struct stat status;
+
+	if (fstat(fileno(file), &status) || !S_ISREG(status.st_mode))
+		return NTPB_MAX_ELF_SIZE + 1;
+	return MIN(status.st_size, NTPB_MAX_ELF_SIZE) + 1;
+}
+
 static int read_file(const char *path, struct ntpb_blob *blob)
 {
 	FILE *file = fopen(path, "rbe");
-	void *data = file ? malloc(NTPB_MAX_ELF_SIZE + 1) : NULL;
-	size_t size = data ? fread(data, 1, NTPB_MAX_ELF_SIZE + 1, file) : 0;
+	size_t room = file ? room_for(file) : 0;
+	void *data = file ? malloc(room) : NULL;
+	size_t size = data ? fread(data, 1, room, file) : 0;
 	int err = !data || ferror(file) ? errno : 0;
 
 	if (file)
