@@ -2,6 +2,7 @@
 /* What a module's kernels print, handed to the caller in whole lines. */
 #include <stdio.h>
 
+#include "lines.h"
 #include "module.h"
 
 static void hand_over(struct ntpb_module *module, unsigned int q7, char *text, size_t length)
@@ -23,16 +24,7 @@ static void split(struct ntpb_module *module, unsigned int q7, const char *text,
 {
 	struct ntpb_line *line = &module->lines[q7];
 
-	while (text < end) {
-		const char *stop = memchr(text, '\n', end - text) ?: end;
-		size_t length = MIN((size_t)(stop - text), LINE_SIZE - line->length);
-
-		memcpy(line->text + line->length, text, length);
-		line->length += length;
-		text += length;
-		if (text == end)
-			break;
-		text += *text == '\n';
+	while (ntpb_line_fill(line->text, &line->length, LINE_SIZE, &text, end)) {
 		hand_over(module, q7, line->text, line->length);
 		line->length = 0;
 	}

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <string.h>
-#include <sys/param.h>
+#include <lines.h>
 
 #include "base/report.h"
 #include "base/visible.h"
@@ -21,24 +20,12 @@ void console_write(struct console *console, const char *text, size_t size)
 {
 	const char *end = text + size;
 
-	if (size && !console->line)
+	if (!size)
+		return;
+	if (!console->line)
 		console->line = allocate(MAX_CONSOLE_LINE, 1);
-	while (text < end) {
-		const char *stop = memchr(text, '\n', end - text) ?: end;
-		size_t length = MIN((size_t)(stop - text), MAX_CONSOLE_LINE - console->length);
-
-		memcpy(console->line + console->length, text, length);
-		console->length += length;
-		text += length;
-		if (text == end)
-			break;
-		if (*text == '\n') {
-			text++;
-			if (console->length && console->line[console->length - 1] == '\r')
-				console->length--;
-		}
+	while (ntpb_line_fill(console->line, &console->length, MAX_CONSOLE_LINE, &text, end))
 		print_line(console);
-	}
 }
 
 void console_finish(struct console *console)
