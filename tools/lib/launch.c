@@ -39,9 +39,12 @@ static int locate(struct ntpb_module *module, const struct ntpb_kernel *kernel, 
 	return 0;
 }
 
-static int pack(struct ntpb_module *module, const struct ntpb_kernel *kernel,
+static int pack(struct ntpb_module *module, struct ntpb_launch *launch,
 		const struct ntpb_argument *arguments, struct packet *packet)
 {
+	const struct neuron_tpb_info *info = &module->core->info;
+	const struct ntpb_kernel *kernel = launch->kernel;
+
 	packet->length = 0;
 	for (unsigned int i = 0; i < kernel->count; i++) {
 		union {
@@ -55,6 +58,8 @@ static int pack(struct ntpb_module *module, const struct ntpb_kernel *kernel,
 
 		if (err)
 			return err;
+		if (value.range.size && value.range.addr - info->hbm_addr >= info->hbm_size)
+			launch->imports.indices[launch->imports.count++] = arguments[i].buffer;
 		memcpy(&packet->words[packet->length], &value, sizeof(value));
 		packet->length += NTPB_FW_WORDS(kernel->types[i]);
 	}
@@ -107,7 +112,7 @@ static int queue(struct ntpb_module *module, const char *name, uint32_t q7_mask,
 		return ntpb_refuse(EINVAL, NEURON_TPB_WHY_COUNT, "%s: %.512s takes %u %s, not %u",
 				   module->core->name, launch.kernel->text, launch.kernel->count,
 				   launch.kernel->count == 1 ? "argument" : "arguments", count);
-	err = pack(module, launch.kernel, arguments, &packet);
+	err = pack(module, &launch, arguments, &packet);
 	if (!err && module->copies_uncounted && !(flags & NTPB_OVERLAP))
 		err = ntpb_count_copies(module);
 	if (err)

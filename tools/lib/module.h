@@ -21,12 +21,19 @@ struct ntpb_kernels {
 	unsigned int count;
 };
 
+/* Those of a launch's buffers that belong to other cores */
+struct ntpb_imports {
+	unsigned int count;
+	unsigned int indices[NTPB_FW_PARAMETERS];
+};
+
 /* What the host remembers of a launch that has not ended */
 struct ntpb_launch {
 	const struct ntpb_kernel *kernel; /* NULL for the one that attaches the queue */
 	uint32_t q7_mask;
 	uint32_t copies; /* what it waits for in NTPB_FW_SEM_COPIED */
 	uint64_t holds; /* the first ticket of a copy that waits for it, or 0 */
+	struct ntpb_imports imports;
 };
 
 /* A Q7's output since its last newline */

@@ -6,7 +6,7 @@
 
 #include "module.h"
 
-/* A Q7 that cannot reach the semaphores ends without ringing, and a reset does not ring either. */
+/* A Q7 with no access to the semaphores ends without ringing, and a reset does not ring either. */
 #define LOOK_NS	      (250 * NTPB_MILLISECOND)
 #define DOORBELL_HIGH 0x80000000U
 
@@ -77,25 +77,70 @@ static int report_reset(struct ntpb_module *module)
 					  "the core was reset, or another program used its Q7s"));
 }
 
+/* A kernel reads junk from a revoked import and its writes vanish, and it cannot tell. */
+static int check_imports(struct ntpb_module *module, const struct ntpb_imports *imports)
+{
+	for (unsigned int i = 0; i < imports->count; i++) {
+		struct ntpb_buffer buffer;
+		int err = ntpb_hbm_query(module->core, imports->indices[i], &buffer);
+
+		if (err == -ESTALE) {
+			blame(module, ESTALE);
+			ntpb_error_append(" has lost hbm:%u, whose lender has ended; %s",
+					  imports->indices[i], "reset the module");
+			return ntpb_module_stop(module, err);
+		}
+		/* Another process of the claim may have freed it after the launch. */
+		if (err && err != -EINVAL)
+			return err;
+	}
+	return 0;
+}
+
+/* Counts launches that have ended as done, up to one whose results cannot be trusted. */
+static int accept_launches(struct ntpb_module *module, uint32_t count)
+{
+	const struct ntpb_imports *checked = NULL;
+
+	for (; count; count--, module->done++) {
+		const struct ntpb_imports *imports =
+			&ntpb_launch_of(module, module->done + 1)->imports;
+		int err;
+
+		if (!imports->count || (checked && !memcmp(checked, imports, sizeof(*imports))))
+			continue;
+		err = check_imports(module, imports);
+		if (err)
+			return err;
+		checked = imports;
+	}
+	return 0;
+}
+
 /* Gives the low bits of the doorbell, as they were after those launches ended. */
 static int read_progress(struct ntpb_module *module)
 {
-	struct neuron_tpb_sem_op ops[] = { { .index = NTPB_FW_SEM_DONE },
-					   { .index = NTPB_FW_SEM_DOORBELL } };
-	int err = ntpb_sem_batch(module->core, ops, ARRAY_SIZE(ops));
-	uint32_t ended = (ops[0].value - ntpb_position(module, module->done)) / NTPB_FW_SHARES;
+	uint32_t done = 0, doorbell = 0, ended;
 
-	if (err)
-		return err;
+	ntpb_page_sem_get(module->page, NTPB_FW_SEM_DONE, &done);
+	ntpb_page_sem_get(module->page, NTPB_FW_SEM_DOORBELL, &doorbell);
+	/* A device that does not answer reads as all ones, which only the driver can tell apart. */
+	if (done == UINT32_MAX || doorbell == UINT32_MAX) {
+		int err = ntpb_sem_get(module->core, NTPB_FW_SEM_DONE, &done) ?:
+				  ntpb_sem_get(module->core, NTPB_FW_SEM_DOORBELL, &doorbell);
+
+		if (err)
+			return err;
+	}
+	ended = (done - ntpb_position(module, module->done)) / NTPB_FW_SHARES;
 	if (ended > module->queued - module->done)
 		return report_reset(module);
-	module->done += ended;
 	/* The driver's wait does not count modulo 2^32. */
-	if (ops[1].value >= DOORBELL_HIGH) {
+	if (doorbell >= DOORBELL_HIGH) {
 		module->doorbell = 0;
-		err = ntpb_sem_dec(module->core, NTPB_FW_SEM_DOORBELL, DOORBELL_HIGH);
+		ntpb_page_sem_dec(module->page, NTPB_FW_SEM_DOORBELL, DOORBELL_HIGH);
 	}
-	return err ?: (uint8_t)ops[1].value;
+	return accept_launches(module, ended) ?: (uint8_t)doorbell;
 }
 
 /* Takes each Q7's output, and looks for one that has ended. */
@@ -154,11 +199,19 @@ static void name_q7s(const uint32_t *activities, uint32_t activity, const char *
 	}
 }
 
+/* Gives 1 if the first launch that is not over cannot start yet. */
+static int awaits_copies(struct ntpb_module *module)
+{
+	uint32_t copied;
+
+	return ntpb_sem_get(module->core, NTPB_FW_SEM_COPIED, &copied) ?:
+		       (int32_t)(copied - ntpb_launch_of(module, module->done + 1)->copies) < 0;
+}
+
 static int report_delay(struct ntpb_module *module)
 {
-	const struct ntpb_launch *launch = ntpb_launch_of(module, module->done + 1);
-	uint32_t activities[NEURON_TPB_Q7S], copied;
-	int err = ntpb_sem_get(module->core, NTPB_FW_SEM_COPIED, &copied);
+	int held_up = awaits_copies(module), err = MIN(held_up, 0);
+	uint32_t activities[NEURON_TPB_Q7S];
 
 	for (unsigned int q7 = 0; q7 < NEURON_TPB_Q7S && !err; q7++)
 		err = ntpb_mem_read(module->core, NEURON_TPB_ENGINE_POOL, (int)q7, module->activity,
@@ -167,7 +220,7 @@ static int report_delay(struct ntpb_module *module)
 		return err;
 	blame(module, ETIMEDOUT);
 	ntpb_error_append(" did not end in time");
-	if ((int32_t)(copied - launch->copies) < 0)
+	if (held_up)
 		ntpb_error_append("; it waits for copies that were queued before it");
 	name_q7s(activities, NTPB_FW_IN_KERNEL, "; running on");
 	name_q7s(activities, NTPB_FW_IN_AWAIT, "; waiting for a signal on");
@@ -175,16 +228,32 @@ static int report_delay(struct ntpb_module *module)
 	return -ETIMEDOUT;
 }
 
-/* What only the passing of time brings to light */
-static int check_on_silence(struct ntpb_module *module)
+/* No Q7 rings for a launch that waits for a failed copy, or for a signal in a revoked import. */
+static int check_silence(struct ntpb_module *module)
 {
-	int err = module->output ? ntpb_q7_listen(module->core, ALL_Q7S) : 0;
+	char cause[sizeof(module->message)];
+	int err;
 
-	module->visit_due = true;
-	if (err)
-		return err;
-	/* The launch may wait for a copy that has failed. */
-	return ntpb_copies_state(module->core) == -EIO ? ntpb_copy_await(module->core, 0, 0) : 0;
+	if (module->done == module->queued)
+		return 0;
+	err = ntpb_copies_state(module->core);
+	if ((err != -EIO && err != -ESTALE) || awaits_copies(module) != 1)
+		return check_imports(module, &ntpb_launch_of(module, module->done + 1)->imports);
+
+	ntpb_copy_await(module->core, 0, 0);
+	snprintf(cause, sizeof(cause), "%s", ntpb_error());
+	blame(module, -err);
+	ntpb_error_append(" waits for a copy that has failed (%s); reset the module", cause);
+	return ntpb_module_stop(module, err);
+}
+
+/* A caller that only looks would be woken again by the record of the reader's pulse. */
+static int look_after_silence(struct ntpb_module *module, bool has_slept)
+{
+	int err = has_slept && module->output ? ntpb_q7_listen(module->core, ALL_Q7S) : 0;
+
+	module->visit_due |= has_slept;
+	return err ?: look(module) ?: check_silence(module);
 }
 
 static bool is_resetting(struct ntpb_core *core)
@@ -224,7 +293,7 @@ static int advance(struct ntpb_module *module, uint64_t timeout_ns)
 	/* Another call would wait for the end of a reset, beyond the time that is allowed. */
 	if (err && is_resetting(module->core))
 		return report_reset(module);
-	return (err && timeout_ns ? check_on_silence(module) : 0) ?: look(module);
+	return err ? look_after_silence(module, timeout_ns) : look(module);
 }
 
 int ntpb_module_await(struct ntpb_module *module, int64_t ticket, uint64_t *timeout_ns)
