@@ -29,7 +29,7 @@ static uint32_t whole(uint32_t shares)
 	return shares & -SHARES;
 }
 
-static bool has_reached(uint32_t count, uint32_t goal)
+static bool is_at_least(uint32_t count, uint32_t goal)
 {
 	return (int32_t)(count - goal) >= 0;
 }
@@ -96,7 +96,7 @@ static const struct ntpb_fw_kernel *find_kernel(uint32_t number)
 static bool is_current(uint32_t position)
 {
 	return whole(get(NTPB_FW_SEM_DONE)) == position &&
-	       has_reached(get(NTPB_FW_SEM_QUEUED), position + SHARES);
+	       is_at_least(get(NTPB_FW_SEM_QUEUED), position + SHARES);
 }
 
 static void launch(uint32_t position)
@@ -116,7 +116,7 @@ static void launch(uint32_t position)
 	for (unsigned int i = 0; i < NTPB_FW_PARAMETERS && kernel->types[i]; i++)
 		for (unsigned int n = 0; n < NTPB_FW_WORDS(kernel->types[i]); n++)
 			values[i].words[n] = *word++;
-	while (!has_reached(get(NTPB_FW_SEM_COPIED), copies))
+	while (!is_at_least(get(NTPB_FW_SEM_COPIED), copies))
 		;
 	if (!is_current(position))
 		return;
@@ -135,7 +135,7 @@ int __ntpb_dispatch(int argc, char **argv)
 	for (;;) {
 		uint32_t position = whole(get(NTPB_FW_SEM_DONE)), queued = get(NTPB_FW_SEM_QUEUED);
 
-		if (!has_reached(queued, position + SHARES))
+		if (!is_at_least(queued, position + SHARES))
 			continue;
 		if (queued == ((position + SHARES) | NTPB_FW_ATTACH))
 			attach(position);

@@ -66,6 +66,11 @@ a_free_core_lists_the_kernels_and_loses_no_output()
 	same 1208 "$(tpb launch $module lines 150 | wc -l)"
 }
 
+a_launch_ends_without_msi_x()
+{
+	prints 'q7:7: call 1, rank 0 of 1' claim tpb3c2 -- neuron-tpb launch --q7 0x80 $module count
+}
+
 in_a_claim()
 {
 	run_tests "$NEURON_TPB_CORE: " the_module_stays_loaded_and_leaves_no_buffer \
@@ -78,8 +83,9 @@ in_a_claim()
 
 neuron-tpb install $module --set module >/dev/null || exit
 failed=0
-for core in tpb0c0 tpb1c3; do
+for core in tpb0c0 tpb1c3 tpb2c5; do
 	neuron-tpb claim $core -- sh "$0" in_a_claim || failed=1
 done
-run_tests '' a_set_needs_no_privilege a_free_core_lists_the_kernels_and_loses_no_output
+run_tests '' a_set_needs_no_privilege a_free_core_lists_the_kernels_and_loses_no_output \
+	a_launch_ends_without_msi_x
 tap_done && exit $failed

@@ -21,6 +21,7 @@ NOT_RUN=(
 )
 
 # The commands of "Writing a runtime" that need no chip
+# shellcheck disable=SC2034 # for the suites
 BUILDS='^(neuron-tpb-)?cc '
 
 sections_for()

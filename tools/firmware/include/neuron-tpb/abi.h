@@ -93,7 +93,7 @@
  * count in shares, modulo 2^32: the Q7s of a launch add shares that come to NTPB_FW_SHARES.
  *
  * The host writes launch n into slot n % NTPB_FW_SLOTS of a queue in HBM, and sets SEM_QUEUED to
- * n + 1 launches. Its Q7s start when SEM_DONE has reached n launches and SEM_COPIED the slot's
+ * n + 1 launches. Its Q7s start when SEM_DONE has come to n launches and SEM_COPIED the slot's
  * copies. Each adds its share to SEM_DONE as it returns, and at least the last then adds
  * NTPB_FW_RING_DONE to SEM_DOORBELL. After a fault SEM_DONE stays short, so nothing more starts.
  * The host withdraws launches that have not begun by lowering SEM_QUEUED.
@@ -146,7 +146,7 @@
 /*
  * Windows, which the run-time sets at their first use. After Sunda they are numbers 29 to 39, and
  * lie in 0xc0000000 to 0xd3ffffff. On Sunda, tpb_window 0 shows the core itself, as the driver
- * leaves it; a processor that reaches for an SoC address takes mem_window p if it is Q7 p, and
+ * leaves it; a processor that uses an SoC address takes mem_window p if it is Q7 p, and
  * tpb_window 1 if it is an NX, provided that this too still shows the core.
  */
 #define NTPB_FW_WINDOW_FIRST 29

@@ -66,7 +66,7 @@ void ntpb_sync(void);
  * 32-bit word. Whoever sees a signal also sees all that its author stored before it.
  */
 void ntpb_signal(struct ntpb_buffer buffer, uint64_t offset, uint32_t value);
-/* Polls until the word has reached @value, counting modulo 2^32, and returns what it read. */
+/* Polls until the word is at least @value, counting modulo 2^32, and returns what it read. */
 uint32_t ntpb_await(struct ntpb_buffer buffer, uint64_t offset, uint32_t value);
 
 /*

@@ -14,7 +14,7 @@ NTPB_KERNEL(empty)
 
 NTPB_KERNEL(count)
 {
-	printf("call %u, rank %u of %u\n", ++calls, ntpb_rank(), ntpb_ranks());
+	printf("call %u, rank %u of %u\r\n", ++calls, ntpb_rank(), ntpb_ranks());
 }
 
 NTPB_KERNEL(types, bool a, int8_t b, uint8_t c, int16_t d, uint16_t e, int f, unsigned int g,
@@ -65,9 +65,27 @@ NTPB_KERNEL(gate, unsigned int semaphore)
 	ntpb_sync();
 }
 
-NTPB_KERNEL(relay, struct ntpb_buffer words, uint32_t value)
+/* Each 8 bytes across a multiple of @stride get their offset plus @salt. */
+NTPB_KERNEL(stamp, struct ntpb_buffer buffer, uint32_t stride, uint64_t old_salt, uint64_t salt)
 {
-	ntpb_signal(words, 4 * (ntpb_rank() + 1), ntpb_await(words, 4 * ntpb_rank(), value) + 1);
+	for (uint64_t at = (ntpb_rank() + 1ULL) * stride - 3; at + 8 <= buffer.size;
+	     at += (uint64_t)ntpb_ranks() * stride) {
+		uint64_t value;
+
+		ntpb_get(&value, buffer, at, sizeof(value));
+		assert(value == (old_salt ? at + old_salt : 0));
+		ntpb_put(buffer, at, &(uint64_t){ at + salt }, sizeof(value));
+	}
+}
+
+/* Two cores take turns: each waits for the other's signal, and answers after mixing the word. */
+NTPB_KERNEL(volley, struct ntpb_buffer words, uint32_t side, uint32_t turns)
+{
+	for (uint32_t turn = side; turn < turns; turn += 2) {
+		ntpb_await(words, 0, turn);
+		NTPB_STORE(uint32_t, words, 1, NTPB_LOAD(uint32_t, words, 1) * 31 + turn);
+		ntpb_signal(words, 0, turn + 1);
+	}
 }
 
 NTPB_KERNEL(lines, int count)

@@ -1,0 +1,22 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# The library's tests of launches again: without MSI-X, and on the debug kernel behind its IOMMU.
+
+set -euo pipefail
+unset MAKEFLAGS MFLAGS MAKELEVEL
+
+build=$PWD/build/launches
+source=$(tools/testing/rig/path source)
+make -s -j"$(nproc)" -C tools O="$build" PREFIX="$build/usr" install-lib
+PKG_CONFIG_LIBDIR=$build/usr/lib/pkgconfig \
+	make -s -C tools/testing/library O="$build/tests" KSRC="$source" "$build"/tests/launch{,_share}_test
+
+# in_guest MODEL-OPTIONS [VM-OPTION...]
+in_guest()
+{
+	tools/testing/vm --device "sunda$1" --device "cayman$1" --device "mariana$1" "${@:2}" \
+		--copy "$build/tests/." -- sh -c './launch_test 2>&1 && ./launch_share_test 2>&1' </dev/null
+}
+
+in_guest ,msix=none
+in_guest '' --kernel debug
