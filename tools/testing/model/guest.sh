@@ -52,6 +52,17 @@ hbm_is_behind_bar4()
 		same $((0x600d)) "$(property peek)"
 }
 
+# Huge pages would take 128 MiB.
+a_word_of_hbm_costs_the_host_one_page()
+{
+	before=$(property peak-host-kib)
+	for place in $(seq 64); do
+		word 4 $((0x10000000 + place * 0x200000)) 1 || return
+	done
+	echo "from $before KiB to $(property peak-host-kib)"
+	[ $(($(property peak-host-kib) - before)) -lt 32768 ]
+}
+
 all_ones_covers_sbuf()
 {
 	word 0 $SBUF 1 && set_property all-ones true && same 0xFFFFFFFF "$(word 0 $SBUF)" &&
@@ -132,6 +143,7 @@ replug()
 
 tap_check "five ids, with their BARs and vectors" identities
 tap_check "the end of HBM is behind BAR4" hbm_is_behind_bar4
+tap_check "a word of HBM costs the host one page" a_word_of_hbm_costs_the_host_one_page
 tap_check "all-ones covers SBUF" all_ones_covers_sbuf
 tap_check "a glitch covers SBUF and HBM" a_glitch_covers_sbuf_and_hbm
 tap_check "accesses to SBUF and HBM can be counted" accesses_to_memory_are_counted

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What a test reads, injects or peeks at from outside while the guest runs. */
+#include <sys/resource.h>
+
 #include "../blocks/intc.h"
 #include "../blocks/ram.h"
 #include "../blocks/tpbfile.h"
@@ -50,6 +52,14 @@ static void fill(struct chip *chip)
 static uint64_t nonzero_words(struct chip *chip)
 {
 	return ram_count_nonzero(chosen_tpb(chip));
+}
+
+static uint64_t peak_host_kib(struct chip *chip)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_SELF, &usage);
+	return usage.ru_maxrss;
 }
 
 static void peek_by_address(struct chip *chip)
@@ -119,6 +129,7 @@ const struct chip_property chip_properties[] = {
 	COUNTER("tpb-resets", tpb_resets),
 	COUNTER("glitches", glitches),
 	COUNTER("complaints", complaints),
+	{ .name = "peak-host-kib", .get = peak_host_kib },
 	ACCESSES_OF(0),
 	ACCESSES_OF(1),
 	ACCESSES_OF(2),

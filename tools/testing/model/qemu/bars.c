@@ -39,13 +39,21 @@ static void bar4_ops_write(void *chip, hwaddr offset, uint64_t value, unsigned i
 static const MemoryRegionOps bar0_ops = BAR_OPS(bar0_ops_read, bar0_ops_write);
 static const MemoryRegionOps bar4_ops = BAR_OPS(bar4_ops_read, bar4_ops_write);
 
+/* QEMU asks for huge pages, with which a single word would cost the host 2 MiB. */
+void neuron_init_ram(struct neuron *neuron, MemoryRegion *region, const char *name, void *memory,
+		     uint64_t size)
+{
+	memory_region_init_ram_ptr(region, OBJECT(neuron), name, size, memory);
+	madvise(memory, size, MADV_NOHUGEPAGE);
+}
+
 static void add_hbm(struct neuron *neuron, unsigned int stack)
 {
 	const struct generation *gen = &neuron->chip.layout.gen;
 
-	memory_region_init_ram_ptr(&neuron->hbm[stack], OBJECT(neuron), "neuron-hbm",
-				   soc_hbm_size(gen->arch) - FIRMWARE_HBM_SIZE,
-				   &AT(neuron->chip.hbm[stack], FIRMWARE_HBM_SIZE));
+	neuron_init_ram(neuron, &neuron->hbm[stack], "neuron-hbm",
+			&AT(neuron->chip.hbm[stack], FIRMWARE_HBM_SIZE),
+			soc_hbm_size(gen->arch) - FIRMWARE_HBM_SIZE);
 	memory_region_add_subregion(&neuron->bar4,
 				    stack * (gen->bar4_size / gen->stacks) + FIRMWARE_HBM_SIZE,
 				    &neuron->hbm[stack]);

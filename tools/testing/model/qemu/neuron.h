@@ -41,6 +41,8 @@ static inline struct neuron *to_neuron(void *object)
 
 extern const struct chip_host neuron_host;
 
+void neuron_init_ram(struct neuron *neuron, MemoryRegion *region, const char *name, void *memory,
+		     uint64_t size);
 void neuron_add_bars(struct neuron *neuron);
 void neuron_add_sbufs(struct neuron *neuron);
 void neuron_map_memories(struct chip *chip, bool mapped);

@@ -58,7 +58,7 @@ void neuron_add_sbufs(struct neuron *neuron)
 		IOMMUMemoryRegion *sbuf = &neuron->sbuf[tpb->index];
 		MemoryRegion *ram = &neuron->sbuf_ram[tpb->index];
 
-		memory_region_init_ram_ptr(ram, OBJECT(neuron), "neuron-ram", SBUF_SIZE, tpb->slot);
+		neuron_init_ram(neuron, ram, "neuron-ram", tpb->slot, SBUF_SIZE);
 		memory_region_add_subregion(&neuron->sbuf_root, slot, ram);
 		memory_region_init_iommu(sbuf, sizeof(*sbuf), TYPE_NEURON_SBUF, OBJECT(neuron),
 					 "neuron-sbuf", SBUF_SIZE);
