@@ -113,6 +113,8 @@ judge()
 {
 	[[ ! -e unread ]] || exit 141 # as for SIGPIPE: our reader has gone
 	head -n 40 qemu.log >&2
+	# DMA debugging takes this for a leak, but a user may name one page in any number of copies.
+	[[ ! -e console ]] || sed -i '/DMA-API: exceeded 7 overlapping mappings/,/WARNING:/d' console
 	if grep -Eqs "$KERNEL_REPORT" console; then
 		show_console grep -E -m 1 -B 10 -A 200 "$KERNEL_REPORT"
 		die "the guest's kernel reported a problem"
