@@ -14,7 +14,8 @@ override CFLAGS += -std=gnu11 -Wall -Werror -pthread -MMD -MP
 override CPPFLAGS += -D_GNU_SOURCE -I$(top)/include/uapi -I../firmware -I$(helpers)
 
 vpath %.c $(helpers)
-borrowed := call chance chip core device firmware guest health model program ring touch tour undo util
+borrowed := call chance chip copy core device firmware guest health model program ring touch tour \
+	traffic undo util
 objects := $(patsubst %,$(O)/%.o,$(basename $(wildcard *.c)) $(borrowed))
 
 $(O)/neuron-tpb-fuzz: $(objects)

@@ -6,8 +6,6 @@
 
 #define LONGEST_WAIT (100 * 1000)
 
-#define AS(type, arg) ((struct neuron_tpb_##type *)(arg))
-
 static bool take_one(int *left)
 {
 	return __atomic_fetch_sub(left, 1, __ATOMIC_RELAXED) > 0;
@@ -42,10 +40,20 @@ static bool make_affordable(struct session *session, unsigned long request, unio
 	case NEURON_TPB_RELEASE:
 		return late;
 	case NEURON_TPB_HBM_ALLOC:
-		if (!AS(hbm, arg)->size || AS(hbm, arg)->size > NEURON_TPB_MAX_HBM_BYTES)
+		if (!AS(hbm, arg)->size || AS(hbm, arg)->size > 64 * GIB)
 			return true;
+		/* All that lies before a buffer is zeroed too. */
+		if (AS(hbm, arg)->align > 16 * MIB && AS(hbm, arg)->align <= 32 * GIB)
+			AS(hbm, arg)->align >>= 11;
 		AS(hbm, arg)->size = 1 + (AS(hbm, arg)->size - 1) % (4 * MIB);
-		return one_in(16) && take_one(&session->buffers_left);
+		return one_in(4);
+	case NEURON_TPB_HBM_FREE:
+	case NEURON_TPB_HBM_EXPORT:
+	case NEURON_TPB_HOST_UNREGISTER:
+		return one_in(8);
+	case NEURON_TPB_COPY_WAIT:
+		shorten(&AS(copy_wait, arg)->timeout_ns);
+		return true;
 	case NEURON_TPB_RING_SETUP:
 		return AS(ring_setup, arg)->records <= 4 * NEURON_TPB_DEFAULT_RECORDS ||
 		       AS(ring_setup, arg)->records > NEURON_TPB_MAX_RECORDS;
@@ -112,6 +120,11 @@ static int errno_of(u32 reason)
 		{ NEURON_TPB_WHY_HBM_BUFFERS, ENOSPC },	  { NEURON_TPB_WHY_RESET_FAILED, EIO },
 		{ NEURON_TPB_WHY_BLOB_ELF, ENOEXEC },	  { NEURON_TPB_WHY_WINDOW_HIDDEN, EINVAL },
 		{ NEURON_TPB_WHY_TARGET_SIZE, EACCES },	  { NEURON_TPB_WHY_MEMLOCK, ENOMEM },
+		{ NEURON_TPB_WHY_USER_MEMORY, EFAULT },	  { NEURON_TPB_WHY_COPY_OVERLAP, EINVAL },
+		{ NEURON_TPB_WHY_QUEUE_FULL, ENOSPC },	  { NEURON_TPB_WHY_COPY_FAILED, EIO },
+		{ NEURON_TPB_WHY_CANCELED, ECANCELED },	  { NEURON_TPB_WHY_REVOKED, ESTALE },
+		{ NEURON_TPB_WHY_NOT_EXPORTED, EINVAL },  { NEURON_TPB_WHY_OTHER_CHIP, EXDEV },
+		{ NEURON_TPB_WHY_IN_REACH, EEXIST },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(last_reasons); i++)
@@ -147,6 +160,16 @@ static bool is_open_to(enum file_role role, unsigned long request)
 	}
 }
 
+static bool is_unchanged(const struct op *op, const union any_arg *sent, union any_arg reply)
+{
+	/* A blocking copy says how far it got. */
+	if (op->step->request == NEURON_TPB_COPY && !(sent->hdr.flags & NEURON_TPB_COPY_QUEUE)) {
+		AS(copy, &reply)->done = AS(copy, sent)->done;
+		AS(copy, &reply)->done_bytes = AS(copy, sent)->done_bytes;
+	}
+	return !memcmp(&reply.hdr + 1, &sent->hdr + 1, sizeof(*sent) - sizeof(sent->hdr));
+}
+
 /* What is wrong with the outcome of a call whose argument was in plain memory, or NULL */
 static const char *judge(const struct op *op, const union any_arg *sent, const union any_arg *reply,
 			 int error)
@@ -160,7 +183,7 @@ static const char *judge(const struct op *op, const union any_arg *sent, const u
 		return "it wrote past its argument";
 	if (!error)
 		return NULL;
-	if (memcmp(&reply->hdr + 1, &sent->hdr + 1, sizeof(*sent) - sizeof(sent->hdr)))
+	if (!is_unchanged(op, sent, *reply))
 		return "it failed, and changed its argument";
 	if (sent->hdr.size < sizeof(sent->hdr))
 		return error == EINVAL ? NULL : "it had no header";
@@ -189,6 +212,7 @@ bool execute_call(struct worker *worker, const struct op *op)
 	unsigned int number = _IOC_NR(step->request);
 	enum place arg_place = op->arg_place == IN_SBUF ? IN_MEMORY : op->arg_place;
 	union any_arg sent = op->arg, reply;
+	union payload payload = op->payload;
 	const char *fault;
 	int error;
 	u8 *arg;
@@ -197,11 +221,12 @@ bool execute_call(struct worker *worker, const struct op *op)
 	    !make_affordable(worker->session, step->request, &sent))
 		return false;
 
-	/* The driver writes through this address alone, so all others may be anything. */
+	/* The driver writes only through a copy's addresses and this, so others may be anything. */
+	tame_copy_call(worker->session, step, &sent, &payload);
 	if (step->buffer)
 		sent.quads[step->buffer_quad] = address_of(place(worker, op->buffer_place,
 								 worker->buffer_edge, BUFFER_ROOM,
-								 &op->payload, PAYLOAD_SIZE));
+								 &payload, PAYLOAD_SIZE));
 	arg = place(worker, arg_place, worker->arg_edge, ARG_ROOM, &sent, sizeof(sent));
 
 	error = ioctl(worker->session->fds[op->file], step->request, arg) ? errno : 0;
@@ -217,7 +242,9 @@ bool execute_call(struct worker *worker, const struct op *op)
 	fault = judge(op, &sent, &reply, error);
 	if (fault)
 		report(op, &reply, error, fault);
-	if (error && sent.hdr.size >= sizeof(sent.hdr))
+	if (!error)
+		note_handle(worker->session, step->request, &reply);
+	else if (sent.hdr.size >= sizeof(sent.hdr))
 		worker->reasons[reply.hdr.why.reason]++;
 	return true;
 }

@@ -172,7 +172,7 @@ static void check_records(const struct neuron_tpb_ring *ring, u32 tail, u32 head
 		const struct neuron_tpb_record *record = &slots[at % ring->records];
 		bool dropped = record->type == NEURON_TPB_RECORD_LOST && record->lost.count;
 
-		sound = record->type && record->type <= NEURON_TPB_RECORD_LOST &&
+		sound = record->type && record->type <= NEURON_TPB_RECORD_COPY &&
 			record->type != NEURON_TPB_RECORD_GARBAGE &&
 			record->type != NEURON_TPB_RECORD_END &&
 			(at == tail || record->seq == next_seq);

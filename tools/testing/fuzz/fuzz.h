@@ -13,13 +13,16 @@
 #include "health.h"
 #include "touch.h"
 #include "tour.h"
+#include "traffic.h"
 
 #define THREADS	     3
 #define PROGRAM_OPS  6
 #define PAYLOAD_SIZE 960
-#define REQUESTS     (_IOC_NR(NEURON_TPB_FENCE_GET) + 1)
+#define REQUESTS     64
 #define ARG_ROOM     (8 * KIB)
 #define BUFFER_ROOM  (512 * KIB)
+
+#define AS(type, arg) ((struct neuron_tpb_##type *)(arg))
 
 enum file_role {
 	OWNER,
@@ -40,14 +43,17 @@ enum place {
 	PLACES
 };
 
+/* The start of a step's buffer */
+union payload {
+	u8 bytes[PAYLOAD_SIZE];
+	struct neuron_tpb_copy_op ops[PAYLOAD_SIZE / sizeof(struct neuron_tpb_copy_op)];
+};
+
 /* A call, made from a step of the tour; or, with no step, a use of the file other than a call */
 struct op {
 	const struct step *step;
 	union any_arg arg;
-	union {
-		u8 bytes[PAYLOAD_SIZE];
-		u64 quads[PAYLOAD_SIZE / 8];
-	} payload; /* the start of the step's buffer */
+	union payload payload;
 	u8 file;
 	u8 arg_place;
 	u8 buffer_place;
@@ -75,6 +81,12 @@ struct target {
 #define SBUF_BUFFER	(8 * MIB)
 #define SBUF_BUFFER_END (SBUF_BUFFER + 192 * KIB)
 
+/* A claim uses no number twice, so an index below four stands for one of the latest. */
+struct handles {
+	u32 latest[4];
+	u32 vacant; /* the next one goes here */
+};
+
 /* One claim */
 struct session {
 	struct target *target;
@@ -83,7 +95,10 @@ struct session {
 	long calls_left;
 	long late_below; /* one-way calls wait until fewer are left, or nothing would be stalled */
 	int resets_left;
-	int buffers_left;
+	struct handles buffers, registrations, dmabufs;
+	struct core *neighbour; /* lends a buffer and borrows others */
+	bool neighbour_ends_first;
+	int exported; /* a dma-buf for it to import, or 0 */
 };
 
 struct mapping {
@@ -112,6 +127,13 @@ void make_program(struct program *program, const struct target *target);
 
 /* execute.c: whether the call was made */
 bool execute_call(struct worker *worker, const struct op *op);
+
+/* copies.c */
+void prepare_copies(struct session *session, const struct core *claim);
+void tame_copy_call(struct session *session, const struct step *step, union any_arg *arg,
+		    union payload *payload);
+void note_handle(struct session *session, unsigned long request, const union any_arg *reply);
+void disturb_copies(struct session *session);
 
 /* files.c */
 int open_observer(const struct core *core, enum file_role role);

@@ -13,6 +13,7 @@
 
 #include "fuzz.h"
 #include "guest.h"
+#include "model.h"
 
 #define SIGNAL_PERIOD (20 * MSEC)
 
@@ -62,6 +63,7 @@ static void *work(void *arg)
 	struct program program;
 
 	seed_draws(worker->sequence);
+	pay_for_pins(true);
 	coverage_start();
 	while (__atomic_load_n(&session->calls_left, __ATOMIC_RELAXED) > 0) {
 		make_program(&program, session->target);
@@ -85,11 +87,23 @@ static void run_workers(struct session *session, u32 claim)
 	}
 	for (int running = THREADS; running;) {
 		sleep_ns(SIGNAL_PERIOD);
+		disturb_copies(session);
 		for (int i = 0; i < running; i++)
 			pthread_kill(threads[i], SIGUSR1);
 		while (running && !pthread_tryjoin_np(threads[running - 1], NULL))
 			running--;
 	}
+}
+
+static void must_be_as_new(const struct core *claim)
+{
+	struct core *neighbour = claim_neighbour(claim);
+
+	must_be_clean(claim);
+	must_be_clean(neighbour);
+	core_close(neighbour);
+	must_hold_no_pins();
+	must_owe_nothing(claim);
 }
 
 static void fuzz_claim(struct target *target, u32 number, long calls)
@@ -103,15 +117,19 @@ static void fuzz_claim(struct target *target, u32 number, long calls)
 		.calls_left = calls,
 		.late_below = calls * 2 / 3,
 		.resets_left = number % 2,
-		.buffers_left = is_sunda(claim->chip) ? 2 : 6,
+		.neighbour_ends_first = one_in(2),
 	};
 
-	must_be_clean(claim);
+	must_be_as_new(claim);
+	prepare_copies(&session, claim);
+	/* A claim that may reset its core also sees its DMA engine abort. */
+	if (session.resets_left)
+		model_abort_dma(claim, calls / 2 + draw(calls));
 	MUST(!mprotect((u8 *)session.sbuf + SBUF_BUFFER_END, 4096, PROT_NONE));
 	run_workers(&session, number);
 	MUST(!munmap(session.sbuf, SBUF_SIZE));
-	for (int i = 0; i < FILES; i++)
-		MUST(!close(session.fds[i]));
+	/* The three files, the neighbour's, and all dma-bufs */
+	MUST(!close_range(claim->fd, ~0U, 0));
 }
 
 static struct target *make_target(const struct device *device)
@@ -126,6 +144,7 @@ static struct target *make_target(const struct device *device)
 
 	pthread_mutex_init(&target->lock, NULL);
 	memcpy(target->addresses, addresses, sizeof(addresses));
+	model_pace_dma(device, 5 * SLOW_MB_PER_S);
 	target->core = core;
 	target->tour = tour_of(core);
 	for_each_step(step, target->tour) {
@@ -146,17 +165,17 @@ static void check(bool holds, const char *name)
 }
 
 /* A fuzzer that gets nowhere would pass, so see how far this one got. */
-static void check_reach(u64 wanted)
+static void check_spread(u64 wanted, int known_kinds)
 {
-	u64 calls = 0, successes = 0, file_ops = 0;
-	u32 kinds = 0, reasons = 0;
+	u64 calls = 0, successes = 0, file_ops = 0, kinds = 0;
+	u32 reasons = 0;
 
 	for (struct worker *worker = workers; worker < workers + THREADS; worker++) {
 		file_ops += worker->file_ops;
 		for (int i = 0; i < REQUESTS; i++) {
 			calls += worker->calls[i];
 			successes += worker->successes[i];
-			kinds |= worker->successes[i] ? BIT(i) : 0;
+			kinds |= worker->successes[i] ? 1ULL << i : 0;
 		}
 	}
 	for (int reason = 1; reason < NEURON_TPB_REASONS; reason++) {
@@ -170,9 +189,9 @@ static void check_reach(u64 wanted)
 	printf("# %llu calls, of which %llu succeeded, and %llu other uses of the files\n", calls,
 	       successes, file_ops);
 	printf("# %d of %d kinds of call succeeded; %u of %d reasons were given\n",
-	       __builtin_popcount(kinds), REQUESTS, reasons, NEURON_TPB_REASONS - 1);
+	       __builtin_popcountll(kinds), known_kinds, reasons, NEURON_TPB_REASONS - 1);
 	check(calls >= wanted, "each outcome was as documented, and each claim began clean");
-	check(__builtin_popcount(kinds) > REQUESTS * 3 / 4 && reasons > NEURON_TPB_REASONS / 2,
+	check(__builtin_popcountll(kinds) > known_kinds * 3 / 4 && reasons > NEURON_TPB_REASONS / 2,
 	      "most calls succeeded and most rules refused at some time");
 }
 
@@ -181,8 +200,10 @@ int main(void)
 	u64 calls = setting("CALLS", 15000), claim_calls = setting("CLAIM_CALLS", 5000);
 	struct target *targets[32];
 	size_t count = 0;
+	u64 kinds = 0;
 
 	setlinebuf(stdout);
+	seed_draws(0);
 	printf("# SEED=%llu\n", setting("SEED", 1));
 	for_each_device(device, all_devices())
 		targets[count++] = make_target(device);
@@ -203,13 +224,14 @@ int main(void)
 		const struct target *target = targets[i];
 		struct core *claim = core_claim(target->core);
 
-		must_be_clean(claim);
+		must_be_as_new(claim);
+		kinds |= calls_of(target->tour);
 		printf("# %s: %u edges, %u programs, %llu resets\n", claim->chip->name,
 		       target->edge_count, target->corpus_size, core_counter(claim, "resets"));
 		check(target->corpus_size > 2 * target->tour->count,
 		      format("coverage guided the search on %s", claim->name));
 	}
-	check_reach(calls);
+	check_spread(calls, __builtin_popcountll(kinds));
 	printf("1..%u\n", checks);
 	return !!failures;
 }

@@ -2,6 +2,7 @@
 /* Every call with arguments of the wrong size, in the wrong place or with stray bits */
 #include <sys/ioctl.h>
 
+#include "lib/copy.h"
 #include "lib/fixture.h"
 #include "lib/touch.h"
 #include "lib/tour.h"
@@ -25,6 +26,9 @@ static const u8 reserved_offsets[256] = {
 	RESERVED(HBM_QUERY, hbm),
 	RESERVED(FENCE_SET, fence_set),
 	RESERVED(CSR_DESCRIBE, csr_describe),
+	RESERVED(HBM_FREE, handle),
+	RESERVED(HOST_REGISTER, host_register),
+	RESERVED(HOST_UNREGISTER, handle),
 };
 
 static const struct tour *tour;
@@ -73,6 +77,8 @@ static void try_wrong_sizes(const struct step *step)
 		first_size = offsetof(struct neuron_tpb_sem_wait, spin_ns);
 	if (step->request == NEURON_TPB_RING_ADVANCE)
 		first_size = offsetof(struct neuron_tpb_ring_advance, spin_ns);
+	if (step->request == NEURON_TPB_HBM_ALLOC || step->request == NEURON_TPB_HBM_QUERY)
+		first_size = offsetof(struct neuron_tpb_hbm, align);
 	for (size_t room = sizeof(u32); room < first_size; room += sizeof(u32)) {
 		bool has_why = room >= sizeof(struct neuron_tpb_hdr);
 
@@ -157,10 +163,41 @@ TEST_F(abi, malformed_calls_are_refused_in_silence)
 			try_wrong_buffers(step);
 		expect(step, "with a direction", OUTCOME(ENOTTY, 0),
 		       raw_outcome(step->request | IOC_OUT, at_edge(step, LONGEST)));
+		/* A read finds its buffer bad only after it has rung the DMA engine's doorbell. */
+		if (step->request == NEURON_TPB_MEM_READ)
+			writes = model_writes(self->device);
+		expect(step, "as a count of writes", 0, model_writes(self->device) - writes);
 	}
-	EXPECT_EQ(OUTCOME(ENOTTY, 0), raw_outcome(NEURON_TPB_FENCE_GET + 1, edge - LONGEST));
-	EXPECT_EQ(writes, model_writes(self->device));
 	EXPECT_STREQ("", log_next(kernel_log));
+}
+
+/* Those of a 32-bit caller must not be cut down to ones that it has. */
+TEST_F(abi, memory_to_copy_must_be_the_callers_to_its_last_byte)
+{
+	const u64 good = address_of(edge) - LONGEST;
+	const u64 ranges[][2] = {
+		{ good + 1, LONGEST },
+		{ address_of(zalloc(LONGEST)) | 1ULL << 46 | 1ULL << 45, LONGEST },
+		{ good, 1ULL << 32 | LONGEST },
+		{ good, -good },
+		{ 0xffffffff81000000, LONGEST },
+		{ -4ULL, 8 },
+	};
+	u32 hbm = alloc_hbm(self->core, MIB).index;
+
+	for (size_t i = 0; i < ARRAY_SIZE(ranges); i++) {
+		struct neuron_tpb_place user = PLACE(USER, 0, ranges[i][0]);
+		u64 size = ranges[i][1];
+
+		EXPECT_REFUSED(EFAULT, USER_MEMORY,
+			       TRY(self->core, HOST_REGISTER, host_register, .addr = user.offset,
+				   .size = size));
+		EXPECT_REFUSED(EFAULT, USER_MEMORY,
+			       COPY_NOW(self->core, OP_BYTES(user, AT_HBM(hbm, 0), size)));
+		EXPECT_REFUSED(EFAULT, USER_MEMORY,
+			       COPY_NOW(self->core, OP_BYTES(AT_HBM(hbm, 0), user, size)));
+	}
+	EXPECT_EQ(0, pinned_pages());
 }
 
 /* A refused call leaves its argument where the driver keeps the next one's. */
@@ -200,7 +237,7 @@ static void take_tour_at_edges(int longer)
 			arg->quads[step->buffer_quad] = address_of(buffer);
 		}
 		poison_kernel_stack();
-		expect(step, "at an edge", 0, call_sized(fd, step->request, arg, size));
+		expect(step, "at an edge", 0, take_step_with(fd, step, arg, size));
 		if (!is_innocent(arg, size) || !is_innocent(buffer, step->buffer_size))
 			fail("%s gave the kernel's bytes away", step->name);
 		MUST(first_nonzero((u32 *)(edge - size + step->arg.hdr.size),
@@ -210,6 +247,7 @@ static void take_tour_at_edges(int longer)
 
 TEST_F(abi, exact_and_long_arguments_work_at_a_pages_edge)
 {
+	MUST(lend_to_tour(tour));
 	take_tour_at_edges(0);
 	take_tour_at_edges(1);
 	EXPECT_STREQ("", log_next(kernel_log));
@@ -264,21 +302,73 @@ TEST_F(abi, a_new_ring_holds_only_its_header)
 	EXPECT_EQ(rest, first_nonzero((const u32 *)(ring->shared + 1), rest));
 }
 
+static bool gives_a_handle(const struct step *step)
+{
+	return step->gives || step->request == NEURON_TPB_HBM_EXPORT ||
+	       (step->request == NEURON_TPB_COPY && step->arg.hdr.flags & NEURON_TPB_COPY_QUEUE);
+}
+
+/* The argument is read-only but for its first @writable bytes. */
+static int call_read_only(const struct step *step, size_t writable)
+{
+	u8 *page = edge - getpagesize();
+	union any_arg *arg = memcpy(page - writable, &step->arg, sizeof(*arg));
+	int outcome;
+
+	give_handle(step, arg);
+	MUST(!mprotect(page, 1, PROT_READ));
+	outcome = raw_outcome(step->request, arg);
+	MUST(!mprotect(page, 1, PROT_READ | PROT_WRITE));
+	return outcome;
+}
+
+static char *holdings(const struct core *core)
+{
+	int next_fd = dup(fd);
+
+	close(next_fd);
+	return format("%u %llu %d %d", get_info(core).hbm_buffers, pinned_pages(), next_fd,
+		      copy_wait(core, 1, 0));
+}
+
 TEST_F(abi, a_call_that_could_not_reply_does_nothing)
 {
-	struct neuron_tpb_hbm *arg = (void *)(edge - getpagesize());
+	MUST(lend_to_tour(tour));
+	for_each_step(step, tour) {
+		if (gives_a_handle(step)) {
+			const char *before = holdings(self->core);
 
-	*arg = (struct neuron_tpb_hbm){ .hdr.size = sizeof(*arg), .size = MIB };
-	ASSERT_EQ(0, mprotect(arg, sizeof(*arg), PROT_READ));
-	EXPECT_UNWRITTEN(FAULT, raw_outcome(NEURON_TPB_HBM_ALLOC, arg));
-	EXPECT_EQ(0, get_info(self->core).hbm_buffers);
+			EXPECT_UNWRITTEN(FAULT, call_read_only(step, 0));
+			EXPECT_UNWRITTEN(FAULT, call_read_only(step, sizeof(step->arg.hdr)));
+			EXPECT_STREQ(before, holdings(self->core));
+		}
+		/* With a ring, the driver would write to the chip at any time. */
+		if (step->request != NEURON_TPB_RING_SETUP &&
+		    step->request != NEURON_TPB_RING_ADVANCE)
+			DO(take_step(fd, step));
+		if (step->request == NEURON_TPB_COPY)
+			DO(copy_wait(self->core, 0, PATIENCE));
+	}
+}
 
-	/* Only the header can be written. */
-	ASSERT_EQ(0, mprotect(arg, sizeof(*arg), PROT_READ | PROT_WRITE));
-	arg = memmove((void *)arg - sizeof(arg->hdr), arg, sizeof(*arg));
-	ASSERT_EQ(0, mprotect(&arg->index, 1, PROT_READ));
-	EXPECT_UNWRITTEN(FAULT, raw_outcome(NEURON_TPB_HBM_ALLOC, arg));
-	EXPECT_EQ(0, get_info(self->core).hbm_buffers);
+GUEST_FIXTURE(tours);
+
+TEST_F(tours, have_each_call_that_the_driver_knows)
+{
+	u64 calls = 0;
+
+	for_each_device(device, self->devices) {
+		const struct core *core = core_observe(core_at(device, 0));
+
+		calls |= calls_of(tour_of(core));
+		fd = core->fd;
+	}
+	for (u32 number = 0; number < 256; number++) {
+		bool known = raw_outcome(NEURON_TPB_IOCTL(number), NULL) != OUTCOME(ENOTTY, 0);
+
+		if (known != (number < 64 && calls >> number & 1))
+			fail("call %#x is %s the tour", number, known ? "not in" : "only in");
+	}
 }
 
 TEST_HARNESS_MAIN

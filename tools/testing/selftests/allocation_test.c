@@ -6,6 +6,7 @@
 #include "lib/fixture.h"
 #include "lib/health.h"
 #include "lib/tour.h"
+#include "lib/traffic.h"
 
 #define DEBUGFS	    "/sys/kernel/debug/"
 #define USUAL_DENSE 16
@@ -98,6 +99,19 @@ static bool is_shortage(int outcome)
 	return outcome == OUTCOME(ENOMEM, 0) || outcome == REFUSAL(ENOENT, BLOB_MISSING);
 }
 
+/* It pins and maps its memory on the way, so it can run short after it has begun. */
+static bool is_blocking_copy(const struct step *step)
+{
+	return step->request == NEURON_TPB_COPY && !step->arg.hdr.flags;
+}
+
+/* What a call that has succeeded gives when it is made again */
+static bool is_repeated(int outcome)
+{
+	return outcome == REFUSAL(EBUSY, RELEASED) || outcome == REFUSAL(EINVAL, INDEX) ||
+	       outcome == REFUSAL(EEXIST, IN_REACH);
+}
+
 /*
  * The kernel can do without some allocations, so a call may succeed early. A second bring-up still
  * makes them all before it is refused. Gives the number of failures.
@@ -109,20 +123,26 @@ static u32 sweep_call(const struct core *core, const struct step *step)
 
 	for (u32 nth = 1; injected; nth = next_nth(nth, dense)) {
 		u32 buffers = get_info(core).hbm_buffers;
-		u64 writes = model_writes(core->device);
+		u64 writes = model_writes(core->device), pins = pinned_pages();
 		int outcome;
 
 		fail_nth(nth);
 		outcome = take_step(core->fd, step);
 		injected = failure_happened();
 		done |= !outcome;
-		if (!outcome || (done && outcome == REFUSAL(EBUSY, RELEASED)))
+		if (copy_wait(core, 0, PATIENCE))
+			fail("%s gave %d and stopped the queue when allocation %u failed",
+			     step->name, outcome, nth);
+		if (!outcome || (done && is_repeated(outcome)))
 			continue;
 		if (!injected || !is_shortage(outcome))
 			fail("%s gave %d when allocation %u failed", step->name, outcome, nth);
-		if (writes != model_writes(core->device) || buffers != get_info(core).hbm_buffers)
+		if ((writes != model_writes(core->device) && !is_blocking_copy(step)) ||
+		    buffers != get_info(core).hbm_buffers)
 			fail("%s did a part of its work when allocation %u failed", step->name,
 			     nth);
+		if (!EVENTUALLY(pinned_pages() <= pins))
+			fail("%s kept pins when allocation %u failed", step->name, nth);
 		failures++;
 	}
 	return failures;
@@ -135,10 +155,17 @@ TEST_F_TIMEOUT(failing, ioctl_gives_a_clean_error_and_writes_nothing, 3600)
 	const struct tour *tour = tour_of(core);
 	u32 failures = 0;
 
+	MUST(lend_to_tour(tour));
+	pay_for_pins(true);
 	for_each_step(step, tour)
 		if (step->request != NEURON_TPB_RING_SETUP &&
 		    step->request != NEURON_TPB_RING_ADVANCE)
 			failures += sweep_call(core, step);
+	end_loan(tour);
+	core_close(core);
+	core = core_claim(core);
+	must_hold_no_pins();
+	must_owe_nothing(core);
 	must_notify(ring_open(core, 0));
 	EXPECT_LT(30, failures);
 	printf("# %u failed calls\n", failures);
@@ -315,9 +342,10 @@ TEST_F(background, proof_without_memory_fails_the_claim_and_is_tried_again)
 	must_work(self->core);
 }
 
-TEST_F(background, wipe_of_hbm_without_memory_is_tried_again)
+/* A wipe by DMA allocates nothing. */
+TEST_F(background, wipe_of_hbm_by_the_cpu_without_memory_is_tried_again)
 {
-	struct core *core = core_claim(self->core);
+	struct core *core = claim_without_dma(self->core);
 	struct neuron_tpb_hbm buffer = alloc_hbm(core, MIB);
 
 	model_poke(self->device, buffer.addr, 0x5ec2e7);

@@ -6,16 +6,20 @@
 #include "lib/chance.h"
 #include "lib/fixture.h"
 #include "lib/health.h"
+#include "lib/prober.h"
 #include "lib/tour.h"
+#include "lib/traffic.h"
 
 #define NEVER	    0xffffffffU
 #define NO_LIMIT    200000 /* seconds */
 #define LONG_GLITCH (200 * MSEC)
+#define COPIED	    (100 * KIB)
 
 /**
  * struct trial - one step on one claim
  * @core: the claim, or after a close the core that it had
  * @other: another file that the step needs
+ * @import: a buffer of @core's, as @other has it
  * @tour: the calls
  * @call: the one to make
  * @healthy: what the core holds after that call without a fault
@@ -23,6 +27,7 @@
 struct trial {
 	struct core *core;
 	struct core *other;
+	struct neuron_tpb_hbm import;
 	const struct tour *tour;
 	const struct step *call;
 	const char *healthy;
@@ -74,6 +79,7 @@ static void must_be_as_new(const struct core *core)
 	u64 dma_writes;
 
 	must_be_clean(core);
+	must_hold_no_pins();
 	model_set(device, "peek-offset", first_guard(core));
 	MUST(model_get(device, "peek") == 0);
 
@@ -91,8 +97,12 @@ static char *contents(const struct core *core)
 
 static void make_earlier_calls(struct trial *trial)
 {
-	for (const struct step *step = trial->tour->steps; step < trial->call; step++)
-		DO(take_step(trial->core->fd, step));
+	for (const struct step *step = trial->tour->steps; step <= trial->call; step++) {
+		if (step->request == NEURON_TPB_HBM_IMPORT)
+			MUST(lend_to_tour(trial->tour));
+		if (step < trial->call)
+			DO(take_step(trial->core->fd, step));
+	}
 }
 
 static int make_call(struct trial *trial)
@@ -175,6 +185,82 @@ static void have_used_all(struct trial *trial)
 	leave_secrets(trial->core);
 }
 
+static void have_a_buffer(struct trial *trial)
+{
+	alloc_hbm(trial->core, MIB);
+}
+
+/* Several calls, so that the engine is at work while the driver rings for the next. */
+static int make_round_trip(struct trial *trial)
+{
+	u8 *back = patterned_pages(COPIED, 0);
+	const struct neuron_tpb_copy_op ops[] = {
+		OP_BYTES(AT_HBM(0, 0), AT_USER(patterned_pages(COPIED, 1)), COPIED),
+		OP_BYTES(AT_SBUF(0), AT_HBM(0, 0), COPIED),
+		OP_SEM_ADD(0, 1),
+		OP_BYTES(AT_USER(back), AT_SBUF(0), COPIED),
+	};
+	int outcome = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(ops) && !outcome; i++)
+		outcome = TRY(trial->core, COPY, copy, .hdr.flags = NEURON_TPB_COPY_QUEUE,
+			      .count = 1, .ops = address_of(&ops[i]));
+	outcome = outcome ?: copy_wait(trial->core, 0, PATIENCE);
+	/* This must hold even if the claim ends right afterwards. */
+	MUST(outcome || has_pattern(back, COPIED, 1));
+	return outcome;
+}
+
+static void check_round_trip(struct trial *trial)
+{
+	MUST(get_sem(trial->core, 0) == 1);
+}
+
+static void have_copies_in_flight(struct trial *trial)
+{
+	struct neuron_tpb_hbm buffer = alloc_hbm(trial->core, MIB);
+
+	model_pace_dma(trial->core->device, SLOW_MB_PER_S);
+	start_traffic(trial->core, &buffer);
+}
+
+static int reset(struct trial *trial)
+{
+	return reset_core(trial->core);
+}
+
+static void check_reset(struct trial *trial)
+{
+	must_copy(trial->core);
+}
+
+static void have_lent(struct trial *trial)
+{
+	int dmabuf = export_hbm(trial->core, alloc_hbm(trial->core, MIB).index);
+
+	trial->other = claim_afresh(core_beside(trial->core));
+	trial->import = import_hbm(trial->other, dmabuf);
+	MUST(!close(dmabuf));
+	start_prober(trial->other);
+}
+
+static void have_lent_to_copies(struct trial *trial)
+{
+	have_lent(trial);
+	model_pace_dma(trial->core->device, SLOW_MB_PER_S);
+	start_traffic(trial->other, &trial->import);
+}
+
+static int free_import(struct trial *trial)
+{
+	return free_hbm(trial->other, trial->import.index);
+}
+
+static void check_shut_out(struct trial *trial)
+{
+	MUST(claim_has_ended(trial->other) || !can_reach(trial->other, trial->import.addr));
+}
+
 static int unbind(struct trial *trial)
 {
 	device_unbind(trial->core->device);
@@ -191,6 +277,7 @@ static void check_unbound(struct trial *trial)
 static u32 try_point(const struct plan *plan, struct trial *trial, u32 point, u32 accesses)
 {
 	const struct device *device = trial->core->device;
+	u64 aborts = model_get(device, "dma-aborts");
 	u32 left;
 	int outcome;
 
@@ -206,11 +293,15 @@ static u32 try_point(const struct plan *plan, struct trial *trial, u32 point, u3
 		printf("# %s, %u accesses from %u: outcome %d\n", plan->name, accesses, point,
 		       outcome);
 
-	MUST(!outcome || (point != NEVER && outcome == OUTCOME(ENODEV, 0)));
+	/* A DMA engine that needs the host during the fault aborts, and a copy fails with it. */
+	MUST(!outcome || (point != NEVER && outcome == OUTCOME(ENODEV, 0)) ||
+	     (outcome == REFUSAL(EIO, COPY_FAILED) && model_get(device, "dma-aborts") > aborts));
 	if (!outcome && plan->check && (plan->take == unbind || !claim_has_ended(trial->core)))
 		plan->check(trial);
 	if (trial->core->fd >= 0)
 		core_close(trial->core);
+	if (trial->other && trial->other->fd >= 0)
+		core_close(trial->other);
 
 	trial->core = claim_afresh(trial->core);
 	must_be_as_new(trial->core);
@@ -267,7 +358,6 @@ TEST_F_TIMEOUT(glitch, in_each_call, NO_LIMIT)
 			make_earlier_calls,
 			make_call,
 			check_call,
-			.in_memory = call->request == NEURON_TPB_HBM_ALLOC,
 			.unrepeatable = unrepeatable(call->request),
 		};
 
@@ -305,8 +395,7 @@ TEST_F_TIMEOUT(glitch, in_a_close_with_a_ring, NO_LIMIT)
 
 TEST_F_TIMEOUT(glitch, in_a_wipe, NO_LIMIT)
 {
-	sweep_step(self->core,
-		   (struct plan){ "wipe", have_used_hbm, close_claim, .in_memory = true });
+	sweep_step(self->core, (struct plan){ "wipe", have_used_hbm, close_claim });
 }
 
 TEST_F_TIMEOUT(glitch, in_a_reset_and_scrub, NO_LIMIT)
@@ -314,15 +403,94 @@ TEST_F_TIMEOUT(glitch, in_a_reset_and_scrub, NO_LIMIT)
 	sweep_step(self->core, (struct plan){ "scrub", have_used_all, close_claim });
 }
 
-TEST_F_TIMEOUT(glitch, in_the_scrub_of_sbuf, NO_LIMIT)
+TEST_F_TIMEOUT(glitch, in_queued_copies, NO_LIMIT)
 {
 	sweep_step(self->core,
-		   (struct plan){ "SBUF", have_used_all, close_claim, .in_memory = true });
+		   (struct plan){ "copies", have_a_buffer, make_round_trip, check_round_trip });
+}
+
+TEST_F_TIMEOUT(glitch, in_a_reset_with_copies_in_flight, NO_LIMIT)
+{
+	sweep_step(self->core,
+		   (struct plan){ "busy reset", have_copies_in_flight, reset, check_reset });
+}
+
+TEST_F_TIMEOUT(glitch, in_a_close_with_copies_in_flight, NO_LIMIT)
+{
+	sweep_step(self->core, (struct plan){ "busy close", have_copies_in_flight, close_claim });
+}
+
+TEST_F_TIMEOUT(glitch, in_the_free_of_an_import, NO_LIMIT)
+{
+	sweep_step(self->core, (struct plan){ "free", have_lent, free_import, check_shut_out });
+}
+
+TEST_F_TIMEOUT(glitch, in_a_revocation_with_copies_in_flight, NO_LIMIT)
+{
+	sweep_step(self->core,
+		   (struct plan){ "revocation", have_lent_to_copies, close_claim, check_shut_out });
 }
 
 TEST_F_TIMEOUT(glitch, in_an_unbind, NO_LIMIT)
 {
 	sweep_step(self->core, (struct plan){ "unbind", have_used_all, unbind, check_unbound });
+}
+
+static struct core *prepare_device_without_dma(struct core *core)
+{
+	core_close(claim_without_dma(core));
+	return prepare_device(core);
+}
+
+/* The CPU's stores to SBUF and HBM can be lost too. */
+CORE_FIXTURE(by_cpu, prepare_device_without_dma);
+ON_SUNDA(by_cpu);
+ON_CAYMAN(by_cpu);
+
+static void have_freed_a_secret(struct trial *trial)
+{
+	leave_secret_in_hbm(trial->core);
+	DO(free_hbm(trial->core, 0));
+}
+
+static int allocate(struct trial *trial)
+{
+	return TRY(trial->core, HBM_ALLOC, hbm, .size = MIB);
+}
+
+static void check_allocated(struct trial *trial)
+{
+	struct neuron_tpb_hbm buffer = { .hdr.flags = NEURON_TPB_HBM_NEXT };
+	u32 *words;
+
+	DO(CALL(trial->core, HBM_QUERY, &buffer));
+	words = core_map(trial->core, buffer.mmap_offset, MIB);
+	MUST(first_nonzero(words, MIB) == MIB && !munmap(words, MIB));
+}
+
+TEST_F_TIMEOUT(by_cpu, in_an_allocation, NO_LIMIT)
+{
+	sweep_step(self->core, (struct plan){ "allocation", have_freed_a_secret, allocate,
+					      check_allocated, .in_memory = true });
+}
+
+TEST_F_TIMEOUT(by_cpu, in_copies, NO_LIMIT)
+{
+	sweep_step(self->core,
+		   (struct plan){ "copies", have_a_buffer, make_round_trip, check_round_trip,
+				  .in_memory = true, .unrepeatable = true });
+}
+
+TEST_F_TIMEOUT(by_cpu, in_a_wipe, NO_LIMIT)
+{
+	sweep_step(self->core,
+		   (struct plan){ "wipe", have_used_hbm, close_claim, .in_memory = true });
+}
+
+TEST_F_TIMEOUT(by_cpu, in_the_scrub_of_sbuf, NO_LIMIT)
+{
+	sweep_step(self->core,
+		   (struct plan){ "SBUF", have_used_all, close_claim, .in_memory = true });
 }
 
 TEST_HARNESS_MAIN

@@ -10,6 +10,7 @@
 #include "lib/fixture.h"
 #include "lib/health.h"
 #include "lib/tour.h"
+#include "lib/traffic.h"
 
 #define KILLED (128 + SIGKILL)
 
@@ -26,6 +27,8 @@ struct victim {
 	const struct core *core;
 	const struct tour *tour;
 	enum company company;
+	bool copying; /* dies with copies in flight, instead of during the tour */
+	bool sharing; /* and those are to a buffer that two cores have */
 	u32 points_left;
 	u32 *sbuf;
 	u32 *evt_sem;
@@ -80,6 +83,46 @@ static void find_company(struct victim *victim, struct core *core)
 }
 
 #define POINTS_BESIDE_TOUR 3
+#define POINTS_OF_COPYING  4
+
+/* The victim has the neighbour too, and either core may be the first to end. */
+static void copy_between_cores(const struct core *core, const struct neuron_tpb_hbm *buffer)
+{
+	const struct core *neighbour = claim_neighbour(core);
+	struct neuron_tpb_hbm theirs = alloc_hbm(neighbour, MIB);
+
+	if (one_in(2)) {
+		theirs = import_hbm(neighbour, export_hbm(core, buffer->index));
+		start_traffic(neighbour, &theirs);
+	} else {
+		theirs = import_hbm(core, export_hbm(neighbour, theirs.index));
+		start_traffic(core, &theirs);
+	}
+}
+
+/* Blocking copies pass the queued ones here, so that both kinds are in the engine. */
+static noreturn void copy_until_killed(struct victim *victim)
+{
+	const struct core *core = victim->core;
+	struct neuron_tpb_hbm buffer = alloc_hbm(core, MIB), own = alloc_pages_of_hbm(core, MIB);
+	u8 *memory = patterned_pages(MIB, 0);
+	const struct neuron_tpb_copy_op ops[] = {
+		OP_BYTES(AT_USER(memory), AT_HBM(own.index, 0), MIB),
+		OP_BYTES(AT_SBUF(0), AT_USER(memory), core->chip->partition_size),
+		OP_FILL(AT_HBM(own.index, 0), 0xde, MIB),
+	};
+
+	pass_point(victim);
+	if (victim->sharing)
+		copy_between_cores(core, &buffer);
+	else
+		start_traffic(core, &buffer);
+	for (;;) {
+		pass_point(victim);
+		DO(TRY(core, COPY, copy, .hdr.flags = NEURON_TPB_COPY_UNORDERED,
+		       .count = ARRAY_SIZE(ops), .ops = address_of(ops)));
+	}
+}
 
 static noreturn void work_until_killed(struct victim *victim)
 {
@@ -96,7 +139,10 @@ static noreturn void work_until_killed(struct victim *victim)
 			0xdead);
 	}
 	find_company(victim, core);
+	if (victim->copying)
+		copy_until_killed(victim);
 
+	pay_for_pins(true);
 	for_each_step(step, victim->tour) {
 		pass_point(victim);
 		DO(take_step(core->fd, step));
@@ -137,31 +183,59 @@ static pid_t start_victim(struct victim victim)
 CORE_FIXTURE(killed, core_claim);
 ON_EACH_GENERATION(killed);
 
-TEST_F_TIMEOUT(killed, owner_leaves_a_clean_core, 3600)
+static void must_be_left_clean(const struct core *core)
 {
-	u32 rounds = rounds_for(self->chip, "KILLS", 10);
-	struct victim victim = { self->core, tour_of(self->core) };
+	struct core *next = core_claim(core);
+
+	must_be_clean(next);
+	core_close(next);
+}
+
+static void kill_owners(struct core *core, bool copying, u32 rounds)
+{
+	const struct chip *chip = core->chip;
+	struct victim victim = { core, tour_of(core), .copying = copying };
 	int status;
 
-	core_close(self->core);
-	ASSERT_EQ(0, prctl(PR_SET_CHILD_SUBREAPER, 1));
+	core_close(core);
+	MUST(!prctl(PR_SET_CHILD_SUBREAPER, 1));
+	if (copying)
+		model_pace_dma(core->device, SLOW_MB_PER_S);
+	else
+		MUST(lend_to_tour(victim.tour));
 
 	for (u32 round = 0; round < rounds; round++) {
 		struct core *next;
 
-		seed_draws(self->chip->arch << 16 | round);
-		victim.company = (self->chip->arch + round) % COMPANIES;
-		victim.points_left = draw(victim.tour->count + POINTS_BESIDE_TOUR);
-		ASSERT_EQ(KILLED, reap(start_victim(victim)));
+		seed_draws(chip->arch << 16 | round);
+		victim.company = (chip->arch + round) % COMPANIES;
+		victim.points_left = copying ? 1 + draw(POINTS_OF_COPYING) :
+					       draw(victim.tour->count + POINTS_BESIDE_TOUR);
+		victim.sharing = copying && round % 2;
+		MUST(reap(start_victim(victim)) == KILLED);
 		while (wait(&status) > 0)
-			ASSERT_EQ(SIGKILL, WTERMSIG(status));
+			MUST(WTERMSIG(status) == SIGKILL);
 
-		next = core_claim(self->core);
+		if (victim.sharing)
+			must_be_left_clean(core_beside(core));
+		next = core_claim(core);
 		must_be_clean(next);
+		must_hold_no_pins();
+		must_owe_nothing(next);
 		core_close(next);
 	}
-	must_work(self->core);
+	must_work(core);
 	printf("# %u kills\n", rounds);
+}
+
+TEST_F_TIMEOUT(killed, owner_leaves_a_clean_core, 3600)
+{
+	kill_owners(self->core, false, rounds_for(self->chip, "KILLS", 10));
+}
+
+TEST_F_TIMEOUT(killed, owner_with_copies_in_flight_leaves_a_clean_core_and_no_pins, 3600)
+{
+	kill_owners(self->core, true, (rounds_for(self->chip, "KILLS", 10) + 1) / 2);
 }
 
 CORE_FIXTURE(holder, leave_closed);

@@ -9,10 +9,12 @@
 #include "lib/health.h"
 #include "lib/touch.h"
 #include "lib/tour.h"
+#include "lib/traffic.h"
 
 #define OWN_NODE "/root/node"
 #define GONE	 OUTCOME(ENODEV, 0)
 #define MARK	 0x600dda7a
+#define COPIED	 (128 * KIB)
 
 /* What the threads of one binding share. Each runs until it is told that the device has gone. */
 struct round {
@@ -125,6 +127,32 @@ static void *wait_for_ever(void *arg)
 	return NULL;
 }
 
+/* Through a part of SBUF that nothing else uses. The owner's reset may cancel a call. */
+static void *copy(void *arg)
+{
+	const struct round *round = arg;
+	u8 *source = patterned_pages(COPIED, 1), *back = patterned_pages(COPIED, 0);
+	const struct neuron_tpb_copy_op ops[] = {
+		OP_BYTES(AT_SBUF(24 * MIB), AT_USER(source), COPIED),
+		OP_BYTES(AT_USER(back), AT_SBUF(24 * MIB), COPIED),
+	};
+	int outcome;
+
+	pay_for_pins(true);
+	do {
+		struct neuron_tpb_copy call = { .hdr.flags = NEURON_TPB_COPY_QUEUE,
+						.count = ARRAY_SIZE(ops),
+						.ops = address_of(ops) };
+
+		memset(back, 0xee, COPIED);
+		outcome = CALL(round->owner, COPY, &call) ?:
+				  copy_wait(round->owner, call.ticket, NEURON_TPB_FOREVER);
+		MUST(outcome || has_pattern(back, COPIED, 1));
+	} while (outcome == REFUSAL(ECANCELED, CANCELED) || still_there(outcome));
+	MUST(!munmap(source, COPIED) && !munmap(back, COPIED));
+	return NULL;
+}
+
 static void pass_point(struct round *round)
 {
 	if (!round->points_left--)
@@ -151,8 +179,10 @@ static void *own(void *arg)
 {
 	struct round *round = arg;
 	const struct tour *tour = round->tour;
-	pthread_t toucher, waiter;
-	size_t step = 0;
+	pthread_t toucher, waiter, copier;
+	const struct step *step;
+	size_t steps = 0;
+	int outcome;
 
 	pass_point(round);
 	round->owner->fd = open(OWN_NODE, O_RDWR);
@@ -166,10 +196,17 @@ static void *own(void *arg)
 
 	toucher = start(touch, round);
 	waiter = start(wait_for_ever, round);
+	copier = start(copy, round);
 	do {
+		step = &tour->steps[steps++ % tour->count];
 		pass_point(round);
-	} while (still_there(take_step(round->owner->fd, &tour->steps[step++ % tour->count])));
+		if (step->request == NEURON_TPB_HBM_IMPORT && !lend_to_tour(tour))
+			break;
+		outcome = take_step(round->owner->fd, step);
+		/* The unbind may end the lender's claim first. */
+	} while (outcome != REFUSAL(ESTALE, REVOKED) && still_there(outcome));
 	MUST(!pthread_join(toucher, NULL) && !pthread_join(waiter, NULL));
+	MUST(!pthread_join(copier, NULL));
 	return NULL;
 }
 
@@ -198,6 +235,7 @@ static void close_old_files(struct round *round)
 	MUST(TRY(round->observer, GET_INFO, info) == GONE);
 	ring_unmap(round->ring);
 	core_close(round->observer);
+	end_loan(round->tour);
 	if (round->owner->fd < 0)
 		return;
 
@@ -230,6 +268,7 @@ TEST_F_TIMEOUT(rebind, under_load_gives_data_or_enodev_or_sigbus, 3600)
 	const struct device *device = self->device;
 
 	rebind_later(device);
+	model_pace_dma(device, SLOW_MB_PER_S);
 	copy_node(self->core);
 	ASSERT_EQ(0, nftw(core_path(self->core, "."), note_attribute, 8, FTW_PHYS));
 	while (attribute_reads < attribute_count)
@@ -252,8 +291,10 @@ TEST_F_TIMEOUT(rebind, under_load_gives_data_or_enodev_or_sigbus, 3600)
 		accesses = model_accesses(device);
 		close_old_files(&round);
 		ASSERT_EQ(accesses, model_accesses(device));
+		must_hold_no_pins();
 	}
 	must_work(self->core);
+	must_owe_nothing(core_claim(self->core));
 	printf("# %u rebinds, %zu reads of %zu attributes\n", rounds, attribute_reads,
 	       attribute_count);
 }

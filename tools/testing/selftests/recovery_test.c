@@ -5,6 +5,7 @@
 #include "lib/fixture.h"
 #include "lib/health.h"
 #include "lib/touch.h"
+#include "lib/traffic.h"
 
 #define GONE OUTCOME(ENODEV, 0)
 
@@ -24,17 +25,23 @@ struct aer_error {
 static struct ring *own_ring, *observers_ring;
 static u32 *mappings[3];
 static pid_t sleeper;
-static u64 device_resets;
+static u64 device_resets, last_copy;
 
-/* Its Q7s cause DMA and interrupts without end, its memories are mapped, and a call sleeps. */
+/*
+ * Its Q7s cause records and interrupts without end, its memories are mapped, a call sleeps, and
+ * copies are in flight.
+ */
 static struct core *put_to_work(struct core *core)
 {
+	struct neuron_tpb_hbm buffer;
+
 	core = core_claim(core);
 	own_ring = ring_open(core, 0);
 	observers_ring = ring_open(core_observe(core), 0);
 	mappings[0] = core_map(core, NEURON_TPB_MMAP_SBUF, 4096);
 	mappings[1] = core_map(core, NEURON_TPB_MMAP_EVT_SEM, 4096);
-	mappings[2] = core_map(core, alloc_hbm(core, MIB).mmap_offset, 4096);
+	buffer = alloc_hbm(core, MIB);
+	mappings[2] = core_map(core, buffer.mmap_offset, 4096);
 	for (size_t i = 0; i < ARRAY_SIZE(mappings); i++)
 		MUST(!load32(mappings[i]));
 	store32(mappings[2], HBM_SECRET);
@@ -50,6 +57,11 @@ static struct core *put_to_work(struct core *core)
 	await_syscall(sleeper, SYS_ioctl);
 	start_ticking(core, 20 * MSEC);
 	ring_find(own_ring, NEURON_TPB_RECORD_SEM);
+	model_pace_dma(core->device, SLOW_MB_PER_S);
+	/* Mariana would only repeat Cayman, so here the queue runs on when it is told to stop. */
+	if (core->chip == &mariana_chip)
+		model_switch(core->device, "dma-ignores-disable", true);
+	last_copy = start_traffic(core, &buffer);
 	return core;
 }
 
@@ -65,15 +77,17 @@ static void must_have_ended(const struct core *core, u32 cause)
 	MUST(EVENTUALLY(!!(ring_poll(observers_ring) & POLLHUP) ==
 			(cause == NEURON_TPB_END_REMOVED)));
 	MUST(sem_op(core, NEURON_TPB_SEM_INC, 0, 1) == GONE);
+	MUST(copy_wait(core, last_copy, PATIENCE) == GONE);
 	for (size_t i = 0; i < ARRAY_SIZE(mappings); i++)
 		MUST(try_load32(mappings[i], &word) == SIGBUS);
 }
 
-/* The old claim's files are still open. An observer goes on to hear the new claim. */
+/* The old claim's files are still open, but hold no pins. An observer hears the new claim too. */
 static void must_come_back(const struct core *core)
 {
 	MUST(EVENTUALLY(core_attr_is(core, "state", "ready")));
 	must_be_wiped(core);
+	must_hold_no_pins();
 	must_work(core);
 	MUST(model_get(core->device, "device-resets") == ++device_resets);
 	MUST(ring_next(observers_ring)->type == NEURON_TPB_RECORD_SEM);
@@ -178,6 +192,7 @@ TEST_F(busy, hot_unplug)
 	unplug(self->device);
 	must_have_ended(self->core, NEURON_TPB_END_REMOVED);
 	EXPECT_EQ(-1, access(core_node(self->core), F_OK));
+	must_hold_no_pins();
 	plug(self->device);
 	must_work(self->core);
 }
@@ -193,6 +208,7 @@ TEST_F(busy, surprise_removal)
 	EXPECT_TRUE(end.index == NEURON_TPB_END_ERROR || end.index == NEURON_TPB_END_REMOVED);
 	EXPECT_EQ(ENODEV, reap(sleeper));
 	EXPECT_TRUE(ring_poll(observers_ring) & POLLHUP);
+	must_hold_no_pins();
 	plug(self->device);
 	must_work(self->core);
 }

@@ -1,11 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <stdio.h>
+#include <fcntl.h>
+#include <unistd.h>
 
+#include "copy.h"
 #include "program.h"
 #include "tour.h"
 
 /* More than the driver keeps on its stack */
 #define BATCH_OPS 100
+/* Its pieces cross pages. */
+#define COPY_SIZE (10 * KIB)
+/* Far from where programs start */
+#define SBUF_SPOT (4 * MIB)
+
+/* All calls that give or take a buffer or a registration have its index first. */
+#define INDEX(arg)  (((struct neuron_tpb_handle *)(arg))->index)
+#define DMABUF(arg) (((struct neuron_tpb_hbm_share *)(arg))->fd)
 
 static struct step *add_step(struct tour *tour, const char *name, unsigned long request,
 			     const void *arg, size_t size)
@@ -80,6 +90,41 @@ static void add_semaphores(struct tour *tour)
 	ADD(tour, SEM_WAIT, sem_wait, .index = 100, .value = 7);
 }
 
+static void add_copy(struct tour *tour, u32 flags, const struct neuron_tpb_copy_op *ops, u32 count)
+{
+	void *kept = memcpy(zalloc(count * sizeof(*ops)), ops, count * sizeof(*ops));
+
+	note_buffer(ADD(tour, COPY, copy, .hdr.flags = flags, .count = count,
+			.ops = address_of(kept)),
+		    kept, count * sizeof(*ops));
+}
+
+/* The first buffer and the first registration stay for the whole claim. */
+static void add_copies(struct tour *tour)
+{
+	u8 *source = patterned_pages(2 * COPY_SIZE, 1), *target = patterned_pages(COPY_SIZE, 2);
+	u32 *buffer = zalloc(sizeof(*buffer)), *registration = zalloc(sizeof(*registration));
+
+	ADD(tour, HOST_REGISTER, host_register, .addr = address_of(source), .size = 2 * COPY_SIZE);
+	add_copy(tour, 0,
+		 OP_LIST(OP_BYTES(AT_HBM(0, 1), AT_USER(source), COPY_SIZE),
+			 OP_BYTES(AT_SBUF(SBUF_SPOT), AT_HBM(0, 1), COPY_SIZE),
+			 OP_FILL(AT_SBUF(SBUF_SPOT + COPY_SIZE), 0x11, 99),
+			 OP_BYTES(AT_USER(target), AT_SBUF(SBUF_SPOT), COPY_SIZE),
+			 OP_SEM_ADD(102, 1)));
+	ADD(tour, HBM_ALLOC, hbm, .size = COPY_SIZE, .align = 4 * KIB)->gives = buffer;
+	ADD(tour, HOST_REGISTER, host_register, .hdr.flags = NEURON_TPB_HOST_READ_ONLY,
+	    .addr = address_of(source), .size = COPY_SIZE)
+		->gives = registration;
+	add_copy(tour, NEURON_TPB_COPY_QUEUE,
+		 OP_LIST(OP_SEM_WAIT(102, 1), OP_BYTES(AT_HBM(0, 0), AT_HOST(0, 0), COPY_SIZE),
+			 OP_BYTES(AT_HOST(0, COPY_SIZE), AT_HBM(0, 0), COPY_SIZE),
+			 OP_BYTES(AT_USER(target), AT_HBM(0, 0), COPY_SIZE)));
+	ADD(tour, COPY_WAIT, copy_wait, .timeout_ns = PATIENCE);
+	ADD(tour, HBM_FREE, handle)->takes = buffer;
+	ADD(tour, HOST_UNREGISTER, handle)->takes = registration;
+}
+
 static void add_loads(struct tour *tour, const struct core *core)
 {
 	struct blob iram = stock_blob(PE, NX_IRAM), cam = stock_blob(PE, CAM);
@@ -145,6 +190,22 @@ static void add_runs(struct tour *tour, const struct core *core)
 	ADD(tour, STATUS, status, .engine = PE);
 }
 
+/* The import lasts through the reset. */
+static void add_sharing_and_reset(struct tour *tour, const struct core *core)
+{
+	u32 *import = zalloc(sizeof(*import));
+	struct step *step;
+
+	tour->lender = core_beside(core);
+	tour->loan = zalloc(sizeof(*tour->loan));
+	ADD(tour, HBM_EXPORT, hbm_share);
+	step = ADD(tour, HBM_IMPORT, hbm_share);
+	step->takes = tour->loan;
+	step->gives = import;
+	ADD(tour, RESET, reset);
+	ADD(tour, HBM_FREE, handle)->takes = import;
+}
+
 struct tour *tour_of(const struct core *core)
 {
 	struct tour *tour = zalloc(sizeof(*tour));
@@ -152,16 +213,79 @@ struct tour *tour_of(const struct core *core)
 	add_queries(tour, core);
 	add_reach(tour, core);
 	add_semaphores(tour);
+	add_copies(tour);
 	add_loads(tour, core);
 	add_registers(tour, core);
 	add_runs(tour, core);
-	ADD(tour, RESET, reset);
+	add_sharing_and_reset(tour, core);
 	return tour;
+}
+
+void end_loan(const struct tour *tour)
+{
+	if (tour->lender->fd < 0)
+		return;
+	core_close(tour->lender);
+	if (*tour->loan)
+		MUST(!close(*tour->loan));
+	*tour->loan = 0;
+}
+
+/* The buffer takes two entries of the importer's fence. */
+bool lend_to_tour(const struct tour *tour)
+{
+	struct neuron_tpb_hbm_share share = {};
+	struct core *lender = tour->lender;
+	int outcome;
+
+	end_loan(tour);
+	lender->fd = open(core_node(lender), O_RDWR);
+	if (lender->fd < 0) {
+		MUST(errno == ENODEV || errno == ENOENT);
+		return false;
+	}
+	outcome = TRY(lender, HBM_ALLOC, hbm, .size = 12 * KIB, .align = 4 * KIB) ?:
+			  CALL(lender, HBM_EXPORT, &share);
+	if (outcome == OUTCOME(ENODEV, 0))
+		return false;
+	DO(outcome);
+	*tour->loan = share.fd;
+	return true;
+}
+
+u64 calls_of(const struct tour *tour)
+{
+	u64 calls = 0;
+
+	for_each_step(step, tour)
+		calls |= 1ULL << _IOC_NR(step->request);
+	return calls;
+}
+
+void give_handle(const struct step *step, union any_arg *arg)
+{
+	if (step->request == NEURON_TPB_HBM_IMPORT)
+		DMABUF(arg) = *step->takes;
+	else if (step->takes)
+		INDEX(arg) = *step->takes;
+}
+
+int take_step_with(int fd, const struct step *step, union any_arg *arg, size_t size)
+{
+	int outcome;
+
+	give_handle(step, arg);
+	outcome = call_sized(fd, step->request, arg, size);
+	if (step->gives && !outcome)
+		*step->gives = INDEX(arg);
+	if (step->request == NEURON_TPB_HBM_EXPORT && !outcome)
+		MUST(!close(DMABUF(arg)));
+	return outcome;
 }
 
 int take_step(int fd, const struct step *step)
 {
 	union any_arg arg = step->arg;
 
-	return call_sized(fd, step->request, &arg, arg.hdr.size);
+	return take_step_with(fd, step, &arg, arg.hdr.size);
 }
