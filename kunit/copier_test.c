@@ -11,20 +11,20 @@
 
 static struct {
 	struct tpb_hold hold;
-	bool released;
+	bool freed;
 } page;
 
-static void note_release(struct tpb_hold *hold)
+static void note_free(struct tpb_hold *hold)
 {
-	page.released = true;
+	page.freed = true;
 }
 
 static void give_back_page(struct fixture *f)
 {
 	guard(mutex)(&f->core->gate);
-	page.released = false;
-	page.hold.release = note_release;
-	tpb_copier_release(f->core, &page.hold);
+	page.freed = false;
+	page.hold.free = note_free;
+	tpb_copier_free_hold(f->core, &page.hold);
 }
 
 static struct fixture *with_dma(struct kunit *test)
@@ -244,10 +244,10 @@ static void an_abort_fails_what_had_not_landed_until_a_reset(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, poll(f, landed), 0);
 	EXPECT_REFUSED(f, load_usual(f, SP, NEURON_TPB_LOAD_NX), EIO, COPY_FAILED);
 	give_back_page(f);
-	KUNIT_EXPECT_FALSE(test, page.released);
+	KUNIT_EXPECT_FALSE(test, page.freed);
 
 	EXPECT_DONE(f, reset(f));
-	KUNIT_EXPECT_TRUE(test, page.released);
+	KUNIT_EXPECT_TRUE(test, page.freed);
 	KUNIT_EXPECT_EQ(test, poll(f, send(f, 2, 3)), 0);
 	KUNIT_EXPECT_EQ(test, poll(f, lost), -EIO);
 }
@@ -312,7 +312,7 @@ static void a_cancel_stops_the_source_first_and_the_queue_serves_again(struct ku
 	cancel(f);
 	EXPECT_WRITES(f->gen->dma, { M2S + 0x20, 0x03000000 }, { S2M + 0x20, 0x03000000 });
 	give_back_page(f);
-	KUNIT_EXPECT_TRUE(test, page.released);
+	KUNIT_EXPECT_TRUE(test, page.freed);
 
 	dma_allow(f, ALL);
 	KUNIT_EXPECT_EQ(test, poll(f, send(f, 1, 2)), 0);
@@ -327,7 +327,7 @@ static void leave_a_queue_that_never_stops(struct fixture *f)
 	send(f, 0, 1);
 	cancel(f);
 	give_back_page(f);
-	KUNIT_EXPECT_FALSE(f->test, page.released);
+	KUNIT_EXPECT_FALSE(f->test, page.freed);
 }
 
 static void a_queue_that_never_stops_keeps_its_memory_until_the_close_resets_it(struct kunit *test)
@@ -336,7 +336,7 @@ static void a_queue_that_never_stops_keeps_its_memory_until_the_close_resets_it(
 
 	leave_a_queue_that_never_stops(f);
 	close_core(f);
-	KUNIT_EXPECT_TRUE(test, page.released);
+	KUNIT_EXPECT_TRUE(test, page.freed);
 	KUNIT_EXPECT_EQ(test, f->core->counters.resets, 1);
 	KUNIT_EXPECT_EQ(test, f->core->state, NEURON_TPB_STATE_READY);
 }
@@ -348,11 +348,11 @@ static void a_queue_that_never_stops_loses_its_memory_with_bus_mastering(struct 
 	leave_a_queue_that_never_stops(f);
 	f->config_silent = true;
 	tpb_device_stop(f->tdev, NEURON_TPB_END_ERROR);
-	KUNIT_EXPECT_FALSE(test, page.released);
+	KUNIT_EXPECT_FALSE(test, page.freed);
 
 	f->config_silent = false;
 	tpb_device_stop(f->tdev, NEURON_TPB_END_ERROR);
-	KUNIT_EXPECT_TRUE(test, page.released);
+	KUNIT_EXPECT_TRUE(test, page.freed);
 	KUNIT_EXPECT_FALSE(test, f->command & PCI_COMMAND_MASTER);
 }
 
@@ -364,10 +364,10 @@ static void bus_mastering_stays_off_for_a_queue_that_outlives_every_reset(struct
 	leave_a_queue_that_never_stops(f);
 	close_core(f);
 	KUNIT_EXPECT_EQ(test, f->core->state, NEURON_TPB_STATE_FAILED);
-	KUNIT_EXPECT_FALSE(test, page.released);
+	KUNIT_EXPECT_FALSE(test, page.freed);
 
 	tpb_device_stop(f->tdev, NEURON_TPB_END_ERROR);
-	KUNIT_EXPECT_TRUE(test, page.released);
+	KUNIT_EXPECT_TRUE(test, page.freed);
 	tpb_device_restart(f->tdev);
 	KUNIT_EXPECT_EQ(test, open_core(f, f->gen->usual_core, true), -EIO);
 	KUNIT_EXPECT_FALSE(test, f->command & PCI_COMMAND_MASTER);
@@ -384,10 +384,10 @@ static void a_device_that_reads_all_ones_is_not_taken_to_have_stopped(struct kun
 	recorder_glitch(0, ALL);
 	KUNIT_EXPECT_EQ(test, poll_patiently(f, ticket), -ENODEV);
 	give_back_page(f);
-	KUNIT_EXPECT_FALSE(test, page.released);
+	KUNIT_EXPECT_FALSE(test, page.freed);
 
 	tpb_device_stop(f->tdev, NEURON_TPB_END_ERROR);
-	KUNIT_EXPECT_TRUE(test, page.released);
+	KUNIT_EXPECT_TRUE(test, page.freed);
 }
 
 static void the_next_driver_finds_the_queue_disabled(struct kunit *test)

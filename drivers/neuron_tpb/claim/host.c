@@ -330,8 +330,8 @@ void tpb_host_put(struct tpb_host *host, struct tpb_core *core, struct list_head
 
 	/* A scrub has the copier to itself, and begins only when the engine has let go of this. */
 	if (host->mapped && core->state != NEURON_TPB_STATE_SCRUBBING && tpb_copier_stuck(core)) {
-		host->hold.release = tpb_host_let_go;
-		tpb_copier_release(core, &host->hold);
+		host->hold.free = tpb_host_let_go;
+		tpb_copier_free_hold(core, &host->hold);
 		return;
 	}
 	tpb_host_unmap(host);

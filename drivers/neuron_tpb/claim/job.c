@@ -135,7 +135,7 @@ static void tpb_feed_note_cpu(struct tpb_feed *feed, u64 size)
 
 static bool tpb_feed_reaches(const struct tpb_feed *feed, const struct tpb_end *end)
 {
-	return !tpb_end_on_chip(end) || tpb_copier_reaches(feed->core, end->addr);
+	return !tpb_end_on_chip(end) || tpb_copier_covers(feed->core, end->addr);
 }
 
 /* A fill, or a copy within the chip */
@@ -264,7 +264,7 @@ static int tpb_feed_bytes(struct tpb_feed *feed, const struct tpb_job_op *op)
 static int tpb_feed_addition(struct tpb_feed *feed, const struct tpb_job_op *op)
 {
 	struct tpb_core *core = feed->core;
-	bool dma = tpb_copier_reaches(core, tpb_core_evt_sem_addr(core));
+	bool dma = tpb_copier_covers(core, tpb_core_evt_sem_addr(core));
 
 	if (tpb_feed_busy(feed) && (!dma || feed->flight->writes.bounce))
 		return TPB_NEEDS_IDLE;

@@ -33,7 +33,7 @@ static bool tpb_in_sbuf(const struct tpb_core *core, u64 addr)
 	return addr - core->soc < TPB_SBUF_SIZE;
 }
 
-bool tpb_copier_reaches(const struct tpb_core *core, u64 addr)
+bool tpb_copier_covers(const struct tpb_core *core, u64 addr)
 {
 	if (tpb_in_sbuf(core, addr))
 		return tpb_copier_serves(core, NEURON_TPB_PROOF_DMA_SBUF);
@@ -44,8 +44,8 @@ bool tpb_copier_reaches(const struct tpb_core *core, u64 addr)
 
 u64 tpb_copier_step(const struct tpb_core *core, u64 addr)
 {
-	return tpb_copier_reaches(core, addr) ? (u64)TPB_COPIER_STEP_PAIRS * TPB_DMA_PAIR_BYTES :
-						CPU_STEP_BYTES;
+	return tpb_copier_covers(core, addr) ? (u64)TPB_COPIER_STEP_PAIRS * TPB_DMA_PAIR_BYTES :
+					       CPU_STEP_BYTES;
 }
 
 static u32 tpb_copier_known_room(const struct tpb_copier *copier)
@@ -167,7 +167,7 @@ static int tpb_copier_put_range(struct tpb_core *core, u64 to, u64 from, u64 siz
 	return 0;
 }
 
-/* This and the next two use the engine, whether or not it is proved to reach the memory. */
+/* This and the next two use the engine, whether or not it is proved to cover the memory. */
 int tpb_copier_append(struct tpb_core *core, u64 to, u64 from, u64 size)
 {
 	return tpb_copier_put_range(core, to, from, size, TPB_DMA_PAIR_BYTES, 0);
@@ -220,10 +220,10 @@ static void tpb_copier_note_write(struct tpb_core *core, u64 to, u64 size)
 
 static bool tpb_copier_takes(const struct tpb_core *core, u64 addr)
 {
-	return addr & core->copier.host || tpb_copier_reaches(core, addr);
+	return addr & core->copier.host || tpb_copier_covers(core, addr);
 }
 
-/* The ends do not overlap. If one is in host memory, the engine reaches the other. */
+/* The ends do not overlap. If one is in host memory, the engine covers the other. */
 int tpb_copier_copy(struct tpb_core *core, u64 to, u64 from, u64 size)
 {
 	tpb_copier_note_write(core, to, size);
@@ -289,7 +289,7 @@ int tpb_copier_copy_segments(struct tpb_core *core, u64 chip, bool to_chip,
 int tpb_copier_fill(struct tpb_core *core, u64 to, u8 value, u64 size)
 {
 	tpb_copier_note_write(core, to, size);
-	if (tpb_copier_reaches(core, to))
+	if (tpb_copier_covers(core, to))
 		return tpb_copier_append_fill(core, to, value, size);
 	return tpb_copier_finish(core) ?: tpb_direct_fill(core, to, value, size);
 }

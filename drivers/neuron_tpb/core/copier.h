@@ -17,11 +17,11 @@
  *
  * Addresses are SoC addresses, which the caller has checked. Operations start in order, but
  * their writes may overtake each other between two kicks. One that reads what another writes has to
- * wait for the other's ticket. Where the engine is not proved to reach a memory,
- * the CPU waits for the queue to empty and does the work on the spot.
+ * wait for the other's ticket. Where the engine is not proved to cover a memory, the CPU waits for
+ * the queue to empty and does the work on the spot.
  *
  * An engine that aborts or hangs fails its tickets for good, and refuses all further work until the
- * core is reset. It may still touch what it was given, so memory is released through a *hold*:
+ * core is reset. It may still touch what it was given, so memory is freed through a *hold*:
  * that waits until the queue is seen to have stopped, a reset has covered the engine, or bus
  * mastering is seen to be off.
  */
@@ -38,7 +38,7 @@ struct tpb_ticket {
 /* Something that the engine may use: host memory with its mapping, or HBM */
 struct tpb_hold {
 	struct list_head node;
-	void (*release)(struct tpb_hold *hold); /* is called inside the gate, or by the scrub */
+	void (*free)(struct tpb_hold *hold); /* is called inside the gate, or by the scrub */
 };
 
 #define TPB_COPIER_PATTERN_BYTES 128
@@ -110,7 +110,7 @@ struct tpb_copier {
 /* The SoC address of host memory that is mapped for the device */
 u64 tpb_copier_host(const struct tpb_core *core, dma_addr_t bus);
 /* Whether the engine serves this SBUF, HBM or EVT_SEM. If not, host memory needs the CPU's calls. */
-bool tpb_copier_reaches(const struct tpb_core *core, u64 addr);
+bool tpb_copier_covers(const struct tpb_core *core, u64 addr);
 /* How many bytes at this address on the chip take a few milliseconds */
 u64 tpb_copier_step(const struct tpb_core *core, u64 addr);
 /* How many pieces of up to 64 KiB can be appended without waiting; a fill needs 20 more */
@@ -142,7 +142,7 @@ int tpb_copier_finish(struct tpb_core *core);
 
 void tpb_copier_cancel(struct tpb_core *core);
 bool tpb_copier_stuck(const struct tpb_core *core);
-void tpb_copier_release(struct tpb_core *core, struct tpb_hold *hold);
+void tpb_copier_free_hold(struct tpb_core *core, struct tpb_hold *hold);
 
 /* For the rest of core/. A path is one of the proofs from NEURON_TPB_PROOF_DMA on. */
 bool tpb_copier_serves(const struct tpb_core *core, enum neuron_tpb_proof path);

@@ -183,10 +183,10 @@ const char *tpb_proof_copies_reason(const struct tpb_core *core)
 {
 	static const char *const reasons[] = {
 		[NEURON_TPB_PROOF_DMA] = "the core's DMA engine does not copy",
-		[NEURON_TPB_PROOF_DMA_SBUF] = "the DMA engine does not reach SBUF",
-		[NEURON_TPB_PROOF_DMA_DRAM] = "the DMA engine does not reach the processors' DRAM",
-		[NEURON_TPB_PROOF_DMA_IRAM] = "the DMA engine does not reach the processors' IRAM",
-		[NEURON_TPB_PROOF_DMA_TABLES] = "the DMA engine does not reach the CAMs and tables",
+		[NEURON_TPB_PROOF_DMA_SBUF] = "the DMA engine cannot access SBUF",
+		[NEURON_TPB_PROOF_DMA_DRAM] = "the DMA engine cannot access the processors' DRAM",
+		[NEURON_TPB_PROOF_DMA_IRAM] = "the DMA engine cannot access the processors' IRAM",
+		[NEURON_TPB_PROOF_DMA_TABLES] = "the DMA engine cannot access the CAMs and tables",
 		[NEURON_TPB_PROOF_DMA_SEMAPHORE] =
 			"the DMA engine does not add to a semaphore, or that gives no record",
 	};

@@ -149,10 +149,15 @@ void tpb_copier_cancel(struct tpb_core *core)
 	if (copier->landed == copier->appended)
 		return;
 
-	if (tpb_copier_abandon(copier, -ECANCELED))
+	if (tpb_copier_abandon(copier, -ECANCELED)) {
 		tpb_copier_restart(copier, 0);
-	else
-		tpb_copier_set_failed(core, false);
+		return;
+	}
+
+	if (!tpb_link_error(&core->link))
+		dev_err_ratelimited(&core->dev,
+				    "the DMA queue does not stop, and keeps its memory\n");
+	tpb_copier_set_failed(core, false);
 }
 
 /* Whether the engine may still carry out what a settled ticket stood for */
@@ -161,14 +166,14 @@ bool tpb_copier_stuck(const struct tpb_core *core)
 	return core->copier.state == TPB_COPIER_FAILED && core->copier.unstopped;
 }
 
-/* For what only settled tickets have used. Releases it now, or when the engine has let go. */
-void tpb_copier_release(struct tpb_core *core, struct tpb_hold *hold)
+/* For what only settled tickets have used. Frees it now, or when the engine has let go. */
+void tpb_copier_free_hold(struct tpb_core *core, struct tpb_hold *hold)
 {
 	tpb_core_assert_held(core);
 	if (tpb_copier_stuck(core))
 		list_add_tail(&hold->node, &core->copier.holds);
 	else
-		hold->release(hold);
+		hold->free(hold);
 }
 
 static void tpb_copier_let_go(struct tpb_copier *copier)
@@ -178,7 +183,7 @@ static void tpb_copier_let_go(struct tpb_copier *copier)
 	copier->unstopped = false;
 	list_for_each_entry_safe(hold, next, &copier->holds, node) {
 		list_del(&hold->node);
-		hold->release(hold);
+		hold->free(hold);
 	}
 }
 

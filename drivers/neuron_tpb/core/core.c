@@ -226,7 +226,7 @@ void tpb_core_stop(struct tpb_core *core, enum neuron_tpb_end cause)
 void tpb_core_stop_copier(struct tpb_core *core)
 {
 	guard(mutex)(&core->gate);
-	tpb_copier_after_stop(core, core->copier.unstopped && !tpb_watch_may_reach_host(core));
+	tpb_copier_after_stop(core, core->copier.unstopped && !tpb_watch_may_access_host(core));
 }
 
 void tpb_core_finish_stop(struct tpb_core *core)

@@ -180,7 +180,7 @@ void tpb_core_recycle(struct tpb_core *core, bool retry_proofs);
 /* watch.c; likewise */
 extern const struct tpb_events_ops tpb_watch_ops;
 int tpb_watch_engine(struct tpb_core *core, struct tpb_engine *engine);
-bool tpb_watch_may_reach_host(struct tpb_core *core);
+bool tpb_watch_may_access_host(struct tpb_core *core);
 void tpb_watch_update(struct tpb_core *core);
 bool tpb_watch_semaphores(struct tpb_core *core);
 void tpb_watch_route_q7s(struct tpb_core *core);

@@ -186,7 +186,7 @@ static bool tpb_parcel_map(struct tpb_core *core, struct tpb_parcel *parcel)
 
 	kref_get(&parcel->ref);
 	parcel->mapped_for = dev;
-	parcel->hold.release = tpb_parcel_unmap;
+	parcel->hold.free = tpb_parcel_unmap;
 	list_add_tail(&parcel->hold.node, &core->copier.parcels);
 	return true;
 }
@@ -274,7 +274,7 @@ int tpb_parcels_finish(struct tpb_core *core, int err)
 	}
 	list_for_each_entry_safe(parcel, next, &copier->parcels, hold.node) {
 		list_del(&parcel->hold.node);
-		tpb_copier_release(core, &parcel->hold);
+		tpb_copier_free_hold(core, &parcel->hold);
 	}
 	return err;
 }

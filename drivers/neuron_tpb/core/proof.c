@@ -15,7 +15,7 @@
  * that are known, and watches the block latch that. Only then is the block written. The guards'
  * addresses follow from the leaf's, so they are looked for only behind a proved leaf.
  *
- * The DMA engine's address is known, but not that it reaches SBUF, the engines' memories or the
+ * The DMA engine's address is known, but not that it can access SBUF, the engines' memories or the
  * semaphores. So a few bytes are copied to each and back, before the scrub that then uses them.
  *
  * The driver does without what fails: it polls, has no fence, or copies by CPU.
@@ -246,7 +246,7 @@ void tpb_proof_begin_retry(struct tpb_core *core)
 			WRITE_ONCE(core->proofs.verdicts[path], NEURON_TPB_UNTESTED);
 }
 
-/* Those of the DMA engine have been reached earlier in the scrub, and stay. */
+/* Those of the DMA engine have run earlier in the scrub, and stay. */
 static void tpb_proof_forget(struct tpb_core *core)
 {
 	memset(core->proofs.verdicts, NEURON_TPB_UNTESTED, NEURON_TPB_PROOF_DMA);

@@ -47,7 +47,7 @@ static bool tpb_watch_denies(struct tpb_events *events)
 }
 
 /* After a lost link or a stop a queue may still be on, until the device has been reset. */
-bool tpb_watch_may_reach_host(struct tpb_core *core)
+bool tpb_watch_may_access_host(struct tpb_core *core)
 {
 	struct pci_dev *pdev = core->tdev->pdev;
 	u16 command;
@@ -65,7 +65,7 @@ bool tpb_watch_may_reach_host(struct tpb_core *core)
 
 static bool tpb_watch_queue_may_run(struct tpb_events *events)
 {
-	return tpb_watch_may_reach_host(to_core(events));
+	return tpb_watch_may_access_host(to_core(events));
 }
 
 const struct tpb_events_ops tpb_watch_ops = {

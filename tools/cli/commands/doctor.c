@@ -67,6 +67,7 @@ static void describe_machine(struct json_object *machine, struct ntpb_core *core
 	put_attribute(machine, "event_mode_reason", core_attribute(name, "event_mode_reason"));
 	put_string(machine, "fence", ntpb_name(NTPB_NAMES_FENCE, info->fence));
 	put_attribute(machine, "fence_reason", core_attribute(name, "fence_reason"));
+	put_attribute(machine, "dma_reason", core_attribute(name, "dma_reason"));
 }
 
 static void print_section(const struct experiment *experiment, enum neuron_tpb_verdict verdict,
