@@ -21,12 +21,13 @@ struct tpb_reach {
 /* Whether one range holds all @size bytes, at least one, from @addr */
 static inline bool tpb_reach_covers(const struct tpb_reach *reach, u64 addr, u64 size)
 {
-	for (unsigned int i = 0; i < reach->count; i++) {
-		const struct tpb_range *range = &reach->ranges[i];
+	const struct tpb_range *range, *firmware = &reach->ranges[TPB_RANGE_FIRMWARE];
+
+	for (range = reach->ranges; range < reach->ranges + reach->count; range++) {
 		u64 offset = addr - range->addr;
 
 		if (offset < range->size)
-			return size <= range->size - offset && i != TPB_RANGE_FIRMWARE;
+			return size <= range->size - offset && range != firmware;
 	}
 	return false;
 }

@@ -118,6 +118,17 @@ bool tpb_windows_place(struct tpb_windows *windows, const struct neuron_tpb_wind
 	return false;
 }
 
+static u32 tpb_window_control_reg(const struct neuron_tpb_window *window)
+{
+	return TPB_WINDOW_CONTROL + window->index * TPB_WINDOW_STRIDE;
+}
+
+static u32 tpb_window_control(const struct neuron_tpb_window *window)
+{
+	return TPB_WINDOW_VALID | requesters[window->requester].control |
+	       FIELD_PREP(TPB_WINDOW_Q7_SELECT, window->q7);
+}
+
 static void tpb_window_post(const struct tpb_block *file, const struct neuron_tpb_window *window)
 {
 	const struct tpb_block regs = tpb_block_at(file, window->index * TPB_WINDOW_STRIDE);
@@ -168,16 +179,19 @@ void tpb_windows_write(const struct tpb_block *file, const struct tpb_arch *arch
 	}
 
 	/* All go invalid first, so that windows that trade places never overlap. */
-	for (window = batch; window < end; window++)
-		tpb_write(&regs, TPB_WINDOW_CONTROL + window->index * TPB_WINDOW_STRIDE, 0);
+	tpb_twice(regs.link) {
+		for (window = batch; window < end; window++)
+			tpb_post(&regs, tpb_window_control_reg(window), 0);
+	}
 	tpb_twice(regs.link) {
 		for (window = batch; window < end; window++)
 			if (!window->flags)
 				tpb_window_post(&regs, window);
 	}
-	for (window = batch; window < end; window++)
-		if (!window->flags)
-			tpb_write(&regs, TPB_WINDOW_CONTROL + window->index * TPB_WINDOW_STRIDE,
-				  TPB_WINDOW_VALID | requesters[window->requester].control |
-					  FIELD_PREP(TPB_WINDOW_Q7_SELECT, window->q7));
+	tpb_twice(regs.link) {
+		for (window = batch; window < end; window++)
+			if (!window->flags)
+				tpb_post(&regs, tpb_window_control_reg(window),
+					 tpb_window_control(window));
+	}
 }
