@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Rationing the readings of a chip's health. */
 
-#include <linux/cleanup.h>
 #include <linux/time64.h>
 
 #include "core/monitor.h"
@@ -23,8 +22,9 @@ void tpb_monitor_init(struct tpb_monitor *monitor, const struct tpb_block *mailb
 /* Once this has returned with @paused, no reader touches the chip. */
 void tpb_monitor_pause(struct tpb_monitor *monitor, enum tpb_monitor_pause why, bool paused)
 {
-	guard(spinlock)(&monitor->lock);
+	spin_lock(&monitor->lock);
 	__assign_bit(why, &monitor->pauses, paused);
+	spin_unlock(&monitor->lock);
 }
 
 static void tpb_monitor_renew(struct tpb_monitor *monitor, u64 now_ns)
@@ -44,9 +44,10 @@ static void tpb_monitor_renew(struct tpb_monitor *monitor, u64 now_ns)
 /* Before a reset, so that one who looks only now and then finds a reading during it. */
 void tpb_monitor_stock_up(struct tpb_monitor *monitor, u64 now_ns)
 {
-	guard(spinlock)(&monitor->lock);
+	spin_lock(&monitor->lock);
 	if (monitor->renew_ns)
 		tpb_monitor_renew(monitor, now_ns);
+	spin_unlock(&monitor->lock);
 }
 
 static int tpb_monitor_public_power(struct tpb_monitor *monitor, unsigned int die, u64 now_ns)
@@ -68,10 +69,11 @@ struct tpb_health tpb_monitor_read(struct tpb_monitor *monitor, bool exact, u64 
 {
 	struct tpb_health health;
 
-	guard(spinlock)(&monitor->lock);
+	spin_lock(&monitor->lock);
 	tpb_monitor_renew(monitor, now_ns);
 	health = monitor->health;
 	for (unsigned int die = 0; die < TPB_MAX_DIES && !exact; die++)
 		health.power[die] = tpb_monitor_public_power(monitor, die, now_ns);
+	spin_unlock(&monitor->lock);
 	return health;
 }

@@ -80,15 +80,15 @@ ktime_t tpb_poller_pass(struct tpb_poller *poller, ktime_t now)
 static enum hrtimer_restart tpb_poller_timer(struct hrtimer *timer)
 {
 	struct tpb_poller *poller = container_of(timer, struct tpb_poller, timer);
-	ktime_t next;
+	bool again;
 
-	guard(spinlock)(&poller->lock);
+	spin_lock(&poller->lock);
 	/* It may have been started again while this waited for the lock. */
-	if (list_empty(&poller->all) || hrtimer_is_queued(timer))
-		return HRTIMER_NORESTART;
-	next = tpb_poller_pass(poller, ktime_get());
-	hrtimer_set_expires(timer, next);
-	return HRTIMER_RESTART;
+	again = !list_empty(&poller->all) && !hrtimer_is_queued(timer);
+	if (again)
+		hrtimer_set_expires(timer, tpb_poller_pass(poller, ktime_get()));
+	spin_unlock(&poller->lock);
+	return again ? HRTIMER_RESTART : HRTIMER_NORESTART;
 }
 
 static void tpb_poller_wake(struct tpb_poller *poller, struct tpb_events *events)
@@ -103,32 +103,36 @@ void tpb_poller_hasten(struct tpb_events *events)
 {
 	struct tpb_poller *poller = events->poller;
 	unsigned long until = READ_ONCE(events->busy_until);
+	unsigned long flags;
 
 	/* All cores share the lock, so each takes it only a few times a second. */
 	if (list_empty(&events->poller_node) ||
 	    time_is_after_jiffies(until - BUSY_JIFFIES + BUSY_JIFFIES / 10))
 		return;
 
-	guard(spinlock_irqsave)(&poller->lock);
+	spin_lock_irqsave(&poller->lock, flags);
 	if (!list_empty(&events->poller_node))
 		tpb_poller_wake(poller, events);
+	spin_unlock_irqrestore(&poller->lock, flags);
 }
 
 void tpb_poller_add(struct tpb_events *events)
 {
 	struct tpb_poller *poller = events->poller;
 
-	guard(spinlock_irq)(&poller->lock);
+	spin_lock_irq(&poller->lock);
 	list_add_tail(&events->poller_node, &poller->all);
 	tpb_poller_wake(poller, events);
+	spin_unlock_irq(&poller->lock);
 }
 
 /* Afterwards the poller touches neither the queue nor the work item. */
 void tpb_poller_remove(struct tpb_events *events)
 {
-	guard(spinlock_irq)(&events->poller->lock);
+	spin_lock_irq(&events->poller->lock);
 	list_del_init(&events->poller_node);
 	list_del_init(&events->busy_node);
+	spin_unlock_irq(&events->poller->lock);
 }
 
 void tpb_poller_init(struct tpb_poller *poller)

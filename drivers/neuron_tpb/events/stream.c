@@ -54,12 +54,14 @@ void tpb_stream_listen(struct tpb_stream *stream, struct tpb_ring *ring, bool li
 bool tpb_stream_has_sleeper(struct tpb_stream *stream)
 {
 	struct tpb_ring *ring;
+	unsigned long flags;
+	bool found = false;
 
-	guard(spinlock_irqsave)(&stream->lock);
+	spin_lock_irqsave(&stream->lock, flags);
 	list_for_each_entry(ring, &stream->rings, node)
-		if (wq_has_sleeper(ring->wait))
-			return true;
-	return false;
+		found = found || wq_has_sleeper(ring->wait);
+	spin_unlock_irqrestore(&stream->lock, flags);
+	return found;
 }
 
 void tpb_stream_note_overflow(struct tpb_stream *stream)

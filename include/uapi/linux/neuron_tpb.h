@@ -76,7 +76,7 @@
 #define NEURON_TPB_MAX_WINDOWS	      40
 #define NEURON_TPB_FENCE_ENTRIES      16
 #define NEURON_TPB_MAX_SEM_OPS	      4096
-#define NEURON_TPB_MAX_HBM_BUFFERS    256 /* no limit any more: a claim can have one for each page */
+#define NEURON_TPB_MAX_HBM_BUFFERS    256 /* not a limit: a claim can have one for each page */
 #define NEURON_TPB_MAX_HBM_BYTES      (1ULL << 32) /* of one buffer without an alignment */
 #define NEURON_TPB_MAX_OBSERVER_RINGS 32 /* for each user of a core */
 #define NEURON_TPB_FREE_RINGS	      8 /* of those, outside RLIMIT_MEMLOCK */
