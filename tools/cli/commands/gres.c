@@ -81,7 +81,7 @@ static const char *name_option(const struct args *args)
 		die(EXIT_USAGE, "--name '%s' must be a word of a-z, 0-9 and _, as in neuroncore",
 		    name);
 	if (strcmp(name, DEFAULT_NAME) != 0)
-		note("under this name Slurm 24.11 confines jobs to their cores, but 22.05 does not");
+		note("under this name Slurm 24.11 confines jobs to their cores; 22.05 does not");
 	return name;
 }
 

@@ -2,10 +2,14 @@
 """Checks the Prometheus text of top.sh, on standard input, with Prometheus's own parser."""
 
 import sys
+from collections.abc import Callable, Iterable
 
+from prometheus_client import Metric
 from prometheus_client.parser import text_string_to_metric_families
 
-FAMILIES = list(text_string_to_metric_families(sys.stdin.read()))
+# Debian 12's has no annotations.
+parse: Callable[[str], Iterable[Metric]] = text_string_to_metric_families
+FAMILIES = list(parse(sys.stdin.read()))
 
 
 def values(name: str, **labels: str) -> list[float]:

@@ -205,9 +205,9 @@ only_the_newer_slurm_confines_under_another_name()
 promtool_accepts_the_metrics()
 {
 	neuron-tpb claim tpb0c1 -- sh -c 'printf %s "a\"\\" >/proc/$$/comm
-		neuron-tpb top --prometheus --output metrics; true' || exit
-	contains 'command="a' "$(cat metrics)"
-	promtool check metrics <metrics
+		neuron-tpb top --prometheus --output top.prom; true' || exit
+	contains 'command="a' "$(cat top.prom)"
+	promtool check metrics <top.prom
 }
 
 # A job runs part of this script.
