@@ -19,30 +19,8 @@ int tpb_copy_explain(struct tpb_call *call, int err)
 	return err;
 }
 
-/* The checks that need the gate. A job that passes holds its buffers and registered memory. */
-static int tpb_copy_admit(struct tpb_call *call, const struct neuron_tpb_copy *copy,
-			  struct tpb_job *job)
-{
-	struct tpb_claim *claim = call->file->claim;
-
-	if (claim->copies.error)
-		return tpb_copy_explain(call, claim->copies.error);
-
-	for (u32 i = 0; i < job->count; i++) {
-		enum neuron_tpb_reason reason = tpb_copy_resolve(claim, &job->ops[i]);
-
-		if (reason) {
-			tpb_copies_drop(&claim->copies, job);
-			call->why.item = copy->done + i;
-			return tpb_refuse(&call->why, reason);
-		}
-	}
-	return 0;
-}
-
-/* Pins all of the caller's memory that a job names. Outside the gate. */
-static int tpb_copy_pin_all(struct tpb_call *call, const struct tpb_job *job,
-			    struct list_head *pins)
+/* Pins all of the caller's memory that a job names, and charges it. */
+static int tpb_copy_pin_all(struct tpb_call *call, struct tpb_job *job)
 {
 	for (const struct tpb_job_op *op = job->ops; op < job->ops + job->count; op++) {
 		const struct tpb_end *end = tpb_op_user_end(op);
@@ -55,39 +33,99 @@ static int tpb_copy_pin_all(struct tpb_call *call, const struct tpb_job *job,
 				    call->file->claim->copies.longest_run);
 		if (IS_ERR(host)) {
 			call->why.item = op - job->ops;
-			return PTR_ERR(host);
+			return tpb_copy_explain(call, PTR_ERR(host));
 		}
-		list_add_tail(&host->node, pins);
+		list_add_tail(&host->node, &job->pins);
 	}
 	return 0;
 }
 
-/* Gives a job that is to be queued its pins, and leaves the gate for that if it needs any. */
-static int tpb_copy_prepare(struct tpb_call *call, struct tpb_job *job)
+/* Fetches and checks the operations that are still to do, and pins memory. Outside the gate. */
+static int tpb_copy_prepare(struct tpb_call *call, const struct neuron_tpb_copy *copy,
+			    struct tpb_job *job)
 {
-	struct tpb_copies *copies = &call->file->claim->copies;
-	const struct tpb_job_op *op = job->ops;
-	struct tpb_host *host;
-	LIST_HEAD(pins);
-	int err;
+	const struct neuron_tpb_copy_op __user *ops = u64_to_user_ptr(copy->ops);
 
-	while (!tpb_op_user_end(op))
-		if (++op == job->ops + job->count)
-			return 0;
+	job->offset = copy->done_bytes;
+	job->record = copy->hdr.flags & NEURON_TPB_COPY_RECORD;
+	for (u32 i = copy->done; i < copy->count; i++) {
+		int err = tpb_copy_fetch(call, job, ops + i);
 
-	tpb_copies_set_aside(copies, job);
-	tpb_copies_leave(copies);
-	err = tpb_copy_pin_all(call, job, &pins);
-	mutex_lock(&call->core->gate);
-	if (job->ended) {
-		list_splice(&pins, &copies->spent);
-		return job->error;
+		if (err) {
+			call->why.item = i;
+			return err;
+		}
 	}
 
-	list_splice(&pins, &job->pins);
+	if (!job->has_user_end)
+		return 0;
+	if (copy->hdr.flags & NEURON_TPB_COPY_QUEUE)
+		return tpb_copy_pin_all(call, job);
+	/* A small copy then passes the gate only once. A failure comes again in its turn. */
+	tpb_job_pin_step(job, &job->pins, call->file->claim->copies.longest_run);
+	return 0;
+}
+
+/* The checks that need the gate. They take references to buffers and registered memory. */
+static int tpb_copy_admit(struct tpb_call *call, const struct neuron_tpb_copy *copy,
+			  struct tpb_job *job)
+{
+	struct tpb_claim *claim = call->file->claim;
+	struct tpb_host *host;
+
+	if (claim->copies.error)
+		return tpb_copy_explain(call, claim->copies.error);
+
+	for (u32 i = 0; i < job->count; i++) {
+		enum neuron_tpb_reason reason = tpb_copy_resolve(claim, &job->ops[i]);
+
+		if (reason) {
+			call->why.item = copy->done + i;
+			return tpb_refuse(&call->why, reason);
+		}
+	}
+	if (!(copy->hdr.flags & NEURON_TPB_COPY_QUEUE))
+		return 0;
+
+	if (claim->copies.queued_ops + job->count > NEURON_TPB_MAX_QUEUED_OPS)
+		return tpb_refuse(&call->why, NEURON_TPB_WHY_QUEUE_FULL);
 	list_for_each_entry(host, &job->pins, node)
-		err = err ?: tpb_host_map(host, &call->core->tdev->pdev->dev);
+		if (tpb_host_map(host, &call->core->tdev->pdev->dev))
+			return -ENOMEM;
+	return 0;
+}
+
+/* Enters the gate with a job that has passed all checks, or else takes back what that holds. */
+static int tpb_copy_enter(struct tpb_call *call, const struct neuron_tpb_copy *copy,
+			  struct tpb_job *job)
+{
+	struct tpb_copies *copies = &call->file->claim->copies;
+	int err = tpb_copy_prepare(call, copy, job) ?: tpb_call_enter(call);
+
+	if (err) {
+		tpb_hosts_unpin(&job->pins);
+		return err;
+	}
+	err = tpb_copy_admit(call, copy, job);
+	if (err) {
+		tpb_job_let_go(job, call->core, &copies->spent, &copies->kept);
+		tpb_copies_leave(copies);
+	}
 	return err;
+}
+
+static inline int tpb_copy_put_progress(struct neuron_tpb_copy __user *user, u32 done,
+					u64 done_bytes)
+{
+	if (!user_write_access_begin(user, sizeof(*user)))
+		return -EFAULT;
+	unsafe_put_user(done, &user->done, fault);
+	unsafe_put_user(done_bytes, &user->done_bytes, fault);
+	user_write_access_end();
+	return 0;
+fault:
+	user_write_access_end();
+	return -EFAULT;
 }
 
 /* These two are entered inside the gate, and leave it. They free the job or pass it on. */
@@ -95,20 +133,8 @@ static int tpb_copy_queue(struct tpb_call *call, struct tpb_job *job)
 {
 	struct tpb_copies *copies = &call->file->claim->copies;
 	struct neuron_tpb_copy __user *user = call->user;
-	int err = tpb_copy_explain(call, tpb_copy_prepare(call, job));
-	u64 ticket;
+	u64 ticket = tpb_copies_queue(copies, job);
 
-	if (!err && copies->queued_ops + job->count > NEURON_TPB_MAX_QUEUED_OPS)
-		err = tpb_refuse(&call->why, NEURON_TPB_WHY_QUEUE_FULL);
-	if (err) {
-		if (!job->ended)
-			tpb_copies_drop(copies, job);
-		tpb_copies_leave(copies);
-		tpb_job_free(job, &copies->spare);
-		return err;
-	}
-
-	ticket = tpb_copies_queue(copies, job);
 	tpb_copies_leave(copies);
 	return put_user(ticket, &user->ticket);
 }
@@ -117,37 +143,31 @@ static int tpb_copy_block(struct tpb_call *call, const struct neuron_tpb_copy *c
 			  struct tpb_job *job)
 {
 	struct tpb_copies *copies = &call->file->claim->copies;
-	struct neuron_tpb_copy __user *user = call->user;
 	int err = tpb_copies_perform(copies, job, !(copy->hdr.flags & NEURON_TPB_COPY_UNORDERED));
-	u64 done_bytes;
-	u32 done;
+	u64 done_bytes = 0;
+	u32 done = 0;
 
-	if (err) {
-		tpb_copies_leave(copies);
-		return err;
-	}
-
-	err = tpb_copy_explain(call, job->error);
 	tpb_copies_leave(copies);
-	done = copy->done + job->next;
-	done_bytes = job->offset;
+	if (err)
+		return err;
+
+	if (job->error)
+		err = tpb_copy_explain(call, job->error);
+	if (err == -ERESTARTSYS) {
+		done = copy->done + job->next;
+		done_bytes = job->offset;
+	} else if (err == -EFAULT || err == -ESTALE) {
+		call->why.item = copy->done + job->next;
+	}
 	tpb_job_free(job, &copies->spare);
 
-	if (err == -EFAULT || err == -ESTALE)
-		call->why.item = done;
-	if (err != -ERESTARTSYS) {
-		done = 0;
-		done_bytes = 0;
-	}
-	if ((done != copy->done || done_bytes != copy->done_bytes) &&
-	    (put_user(done, &user->done) || put_user(done_bytes, &user->done_bytes)))
-		return -EFAULT;
-	return err;
+	if (done == copy->done && done_bytes == copy->done_bytes)
+		return err;
+	return tpb_copy_put_progress(call->user, done, done_bytes) ?: err;
 }
 
 static int tpb_copy_check_call(struct tpb_call *call, const struct neuron_tpb_copy *copy)
 {
-	struct neuron_tpb_copy __user *user = call->user;
 	bool queued = copy->hdr.flags & NEURON_TPB_COPY_QUEUE;
 
 	if (copy->hdr.flags & (queued ? NEURON_TPB_COPY_UNORDERED : NEURON_TPB_COPY_RECORD))
@@ -162,35 +182,7 @@ static int tpb_copy_check_call(struct tpb_call *call, const struct neuron_tpb_co
 		return tpb_refuse(&call->why, NEURON_TPB_WHY_NO_RING);
 
 	/* Find out before anything is done that the ticket or the progress has nowhere to go. */
-	if (put_user(copy->done, &user->done) || put_user(copy->done_bytes, &user->done_bytes))
-		return -EFAULT;
-	return 0;
-}
-
-/* Fetches and checks the operations that are still to do, and enters the gate. */
-static int tpb_copy_enter(struct tpb_call *call, const struct neuron_tpb_copy *copy,
-			  struct tpb_job *job)
-{
-	const struct neuron_tpb_copy_op __user *ops = u64_to_user_ptr(copy->ops);
-	int err;
-
-	job->offset = copy->done_bytes;
-	job->record = copy->hdr.flags & NEURON_TPB_COPY_RECORD;
-	for (u32 i = copy->done; i < copy->count; i++) {
-		err = tpb_copy_fetch(call, job, ops + i);
-		if (err) {
-			call->why.item = i;
-			return err;
-		}
-	}
-
-	err = tpb_call_enter(call);
-	if (err)
-		return err;
-	err = tpb_copy_admit(call, copy, job);
-	if (err)
-		tpb_gate_leave(call->core);
-	return err;
+	return tpb_copy_put_progress(call->user, copy->done, copy->done_bytes);
 }
 
 int tpb_ioctl_copy(struct tpb_call *call, void *arg)

@@ -93,17 +93,18 @@ int tpb_copy_fetch(struct tpb_call *call, struct tpb_job *job,
 	if (offset && offset >= given.size)
 		return tpb_refuse(&call->why, NEURON_TPB_WHY_VALUE);
 
-	*op = (struct tpb_job_op){
-		.kind = given.kind,
-		.semaphore = given.semaphore % NEURON_TPB_SEMAPHORES, /* bounds speculation */
-		.value = given.value,
-		.size = given.size,
-		.to = tpb_end_of(&given.to),
-		.from = tpb_end_of(&given.from),
-	};
+	op->kind = given.kind;
+	op->semaphore = given.semaphore % NEURON_TPB_SEMAPHORES; /* bounds speculation */
+	op->value = given.value;
+	op->size = given.size;
+	op->to = tpb_end_of(&given.to);
+	op->from = tpb_end_of(&given.from);
 	end = tpb_op_user_end(op);
-	if (end && !tpb_host_range_ok(end->addr, op->size, end == &op->to))
-		return tpb_refuse(&call->why, NEURON_TPB_WHY_USER_MEMORY);
+	if (end) {
+		if (!tpb_host_range_ok(end->addr, op->size, end == &op->to))
+			return tpb_refuse(&call->why, NEURON_TPB_WHY_USER_MEMORY);
+		job->has_user_end = true;
+	}
 	job->count++;
 	return 0;
 }

@@ -74,19 +74,13 @@ static void tpb_copies_post(struct tpb_copies *copies, const struct tpb_job *job
 	tpb_stream_post(&copies->core->events.stream, &record);
 }
 
-/* Takes a job out of the queue, with nothing of it in flight. It stays its caller's to free. */
-void tpb_copies_drop(struct tpb_copies *copies, struct tpb_job *job)
+static void tpb_copies_end_job(struct tpb_copies *copies, struct tpb_job *job, int error)
 {
 	tpb_copies_stop_listening(copies, job);
 	tpb_job_let_go(job, copies->core, &copies->spent, &copies->kept);
 	list_del(&job->node);
 	job->sent = true;
 	job->ended = true;
-}
-
-static void tpb_copies_end_job(struct tpb_copies *copies, struct tpb_job *job, int error)
-{
-	tpb_copies_drop(copies, job);
 	if (error)
 		job->error = error;
 
@@ -122,7 +116,7 @@ static void tpb_copies_fail(struct tpb_copies *copies, int error)
 	copies->error = error;
 	tpb_copies_end_list(copies, &copies->sent, error);
 	tpb_copies_end_list(copies, &copies->waiting, error);
-	tpb_copies_end_list(copies, &copies->aside, error);
+	tpb_copies_end_list(copies, &copies->unordered, error);
 	tpb_copies_notify(copies);
 }
 
@@ -249,14 +243,6 @@ void tpb_copies_schedule(struct tpb_copies *copies, const struct tpb_pause *paus
 		hrtimer_start_range_ns(&copies->timer, due, ns / 8, HRTIMER_MODE_ABS);
 }
 
-static void tpb_copies_unpin(struct list_head *hosts)
-{
-	struct tpb_host *host, *next;
-
-	list_for_each_entry_safe(host, next, hosts, node)
-		tpb_host_unpin(host);
-}
-
 /* Leaves the gate, and then unpins the memory that the queue has finished with. */
 void tpb_copies_leave(struct tpb_copies *copies)
 {
@@ -268,7 +254,7 @@ void tpb_copies_leave(struct tpb_copies *copies)
 	}
 	list_replace_init(&copies->spent, &spent);
 	tpb_gate_leave(copies->core);
-	tpb_copies_unpin(&spent);
+	tpb_hosts_unpin(&spent);
 }
 
 static void tpb_copies_work(struct work_struct *work)
@@ -302,21 +288,13 @@ void tpb_copies_glance(struct tpb_copies *copies)
 	tpb_copies_leave(copies);
 }
 
-/* Before the gate is left: a reset, or the claim's end, then takes back what the job holds. */
-void tpb_copies_set_aside(struct tpb_copies *copies, struct tpb_job *job)
-{
-	job->attended = true;
-	list_add_tail(&job->node, &copies->aside);
-}
-
 /* Takes over a job that has all its pins. Returns its ticket. */
 u64 tpb_copies_queue(struct tpb_copies *copies, struct tpb_job *job)
 {
-	job->attended = false;
 	job->number = copies->issued + 1;
 	WRITE_ONCE(copies->issued, job->number);
 	copies->queued_ops += job->count;
-	list_move_tail(&job->node, &copies->waiting);
+	list_add_tail(&job->node, &copies->waiting);
 
 	/* Otherwise whoever feeds the first will come to this one. */
 	if (list_is_singular(&copies->waiting)) {
@@ -384,7 +362,7 @@ void tpb_copies_begin(struct tpb_copies *copies)
 void tpb_copies_init(struct tpb_copies *copies, struct tpb_core *core)
 {
 	copies->core = core;
-	INIT_LIST_HEAD(&copies->aside);
+	INIT_LIST_HEAD(&copies->unordered);
 	INIT_LIST_HEAD(&copies->waiting);
 	INIT_LIST_HEAD(&copies->sent);
 	INIT_LIST_HEAD(&copies->flight.pins);
@@ -401,6 +379,6 @@ void tpb_copies_close(struct tpb_copies *copies)
 {
 	hrtimer_cancel(&copies->timer);
 	cancel_work_sync(&copies->work);
-	tpb_copies_unpin(&copies->spent);
+	tpb_hosts_unpin(&copies->spent);
 	kvfree(copies->spare);
 }

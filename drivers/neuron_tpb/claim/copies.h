@@ -43,7 +43,7 @@ struct tpb_copies {
 	struct tpb_core *core;
 	size_t longest_run; /* the most that the device can have mapped in one piece; constant */
 
-	struct list_head aside; /* jobs that take no turn, or have yet to join the queue */
+	struct list_head unordered; /* jobs that take no turn */
 	struct list_head waiting; /* jobs in their turn; the first is being fed */
 	struct list_head sent; /* jobs that only wait for the engine */
 	struct tpb_flight flight;
@@ -98,8 +98,6 @@ void tpb_copies_drop_kept(struct tpb_copies *copies);
 /* Inside */
 void tpb_copies_begin(struct tpb_copies *copies);
 void tpb_copies_leave(struct tpb_copies *copies);
-void tpb_copies_set_aside(struct tpb_copies *copies, struct tpb_job *job);
-void tpb_copies_drop(struct tpb_copies *copies, struct tpb_job *job);
 u64 tpb_copies_queue(struct tpb_copies *copies, struct tpb_job *job);
 void tpb_copies_cancel(struct tpb_copies *copies);
 void tpb_copies_end(struct tpb_copies *copies);

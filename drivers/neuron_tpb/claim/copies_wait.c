@@ -78,6 +78,8 @@ static void tpb_copies_await_turn(struct tpb_copies *copies, struct tpb_job *job
 
 		if (job->sent || list_is_first(&job->node, &copies->waiting))
 			return;
+		/* The wait can be long, and nobody pays for these pins. */
+		list_splice_init(&job->pins, &copies->spent);
 		if (signal_pending(current))
 			tpb_copies_send(copies, job, -ERESTARTSYS);
 		else
@@ -96,7 +98,8 @@ static bool tpb_copies_end_at_once(struct tpb_copies *copies, struct tpb_job *jo
 		return false;
 
 	need = tpb_job_feed(job, core, flight);
-	job->error = min(need, 0);
+	if (need < 0)
+		job->error = need;
 	if (need || tpb_copier_wait(core, flight->last, TASK_INTERRUPTIBLE, ONLY_SPIN))
 		return false;
 	tpb_flight_settle(flight, core, 0, &copies->spent);
@@ -120,11 +123,10 @@ int tpb_copies_perform(struct tpb_copies *copies, struct tpb_job *job, bool in_t
 	if (tpb_copies_end_at_once(copies, job))
 		return 0;
 
-	tpb_copies_set_aside(copies, job);
-	if (in_turn) {
-		list_move_tail(&job->node, &copies->waiting);
+	job->attended = true;
+	list_add_tail(&job->node, in_turn ? &copies->waiting : &copies->unordered);
+	if (in_turn)
 		tpb_copies_await_turn(copies, job);
-	}
 	while (!job->sent)
 		tpb_copies_attend(copies, job);
 

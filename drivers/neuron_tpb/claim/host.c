@@ -222,6 +222,14 @@ void tpb_host_unpin(struct tpb_host *host)
 	kvfree(host);
 }
 
+void tpb_hosts_unpin(struct list_head *hosts)
+{
+	struct tpb_host *host, *next;
+
+	list_for_each_entry_safe(host, next, hosts, node)
+		tpb_host_unpin(host);
+}
+
 static enum dma_data_direction tpb_host_direction(const struct tpb_host *host)
 {
 	if (!(host->flags & TPB_HOST_WRITABLE))
@@ -351,19 +359,14 @@ static unsigned long tpb_host_chunk_start(const struct tpb_host *host, unsigned 
 	return max(host->addr, ALIGN_DOWN(addr, TPB_HOST_CHUNK));
 }
 
-/* The number of @addr's page in its chunk */
-static unsigned int tpb_host_page_number(const struct tpb_host *host, unsigned long addr)
-{
-	return PFN_DOWN(addr) - PFN_DOWN(tpb_host_chunk_start(host, addr));
-}
-
 /* Returns the mapped segment that holds @addr, and sets @skip to the bytes before it there. */
 const struct scatterlist *tpb_host_seek(const struct tpb_host *host, unsigned long addr, u32 *skip)
 {
 	const struct tpb_host_chunk *chunk = tpb_host_chunk(host, addr);
-	u32 offset = addr - tpb_host_chunk_start(host, addr);
+	unsigned long start = tpb_host_chunk_start(host, addr);
+	u32 offset = addr - start;
 	/* Each segment has a page or more. */
-	int page = tpb_host_page_number(host, addr);
+	int page = PFN_DOWN(addr) - PFN_DOWN(start);
 	int low = max(page - (chunk->page_count - chunk->segments), 0);
 	int high = min(page, chunk->segments - 1);
 
@@ -381,5 +384,7 @@ const struct scatterlist *tpb_host_seek(const struct tpb_host *host, unsigned lo
 
 struct page *tpb_host_page(const struct tpb_host *host, unsigned long addr)
 {
-	return tpb_host_chunk(host, addr)->pages[tpb_host_page_number(host, addr)];
+	unsigned long first = PFN_DOWN(tpb_host_chunk_start(host, addr));
+
+	return tpb_host_chunk(host, addr)->pages[PFN_DOWN(addr) - first];
 }

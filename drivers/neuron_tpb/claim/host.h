@@ -61,6 +61,7 @@ bool tpb_host_range_ok(u64 addr, u64 size, bool write);
 struct tpb_host *tpb_host_pin(unsigned long addr, unsigned long size, unsigned int flags,
 			      size_t longest_run);
 void tpb_host_unpin(struct tpb_host *host);
+void tpb_hosts_unpin(struct list_head *hosts);
 
 /* Inside */
 int tpb_host_map(struct tpb_host *host, struct device *dev);

@@ -40,7 +40,6 @@ struct tpb_job *tpb_job_alloc(u32 count, struct tpb_job **spare)
 		return NULL;
 
 	*job = (struct tpb_job){ .small = small };
-	INIT_LIST_HEAD(&job->node);
 	INIT_LIST_HEAD(&job->pins);
 	return job;
 }
@@ -339,6 +338,8 @@ int tpb_job_feed(struct tpb_job *job, struct tpb_core *core, struct tpb_flight *
 		flight->last = tpb_copier_kick(core);
 		WRITE_ONCE(flight->busy, true);
 	}
+	if (list_empty(&feed.used))
+		return result;
 	list_for_each_entry(host, &feed.used, node)
 		host->ticket = flight->last;
 	list_splice_tail(&feed.used, &flight->pins);

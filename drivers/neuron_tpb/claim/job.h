@@ -35,6 +35,7 @@ struct tpb_job {
 	struct list_head node; /* in one of the queue's lists, until it has ended */
 	u64 number; /* the user's ticket, or 0 if the call blocks */
 	bool small; /* it can be kept as a spare */
+	bool has_user_end; /* tpb_op_user_end() finds one in some operation */
 	bool attended; /* its caller waits for it, feeds it and frees it */
 	bool record; /* its end is to be posted */
 	bool sent; /* no more of it will be handed over */

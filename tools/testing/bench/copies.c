@@ -5,6 +5,7 @@
 #include "bench.h"
 
 #define LARGEST (64 * MIB)
+#define BATCH	256
 
 static struct neuron_tpb_place host;
 static uint32_t buffer;
@@ -25,6 +26,40 @@ static void copy_once(unsigned int n)
 	op.to = to_chip ? chip : memory;
 	op.from = to_chip ? memory : chip;
 	meter_ioctl(core_fd, NEURON_TPB_COPY, &copy);
+}
+
+/* Operation n puts a page of the host's memory at page n of the buffer. */
+static struct neuron_tpb_copy_op upload_page(unsigned int n)
+{
+	struct neuron_tpb_copy_op op = {
+		.to = { NEURON_TPB_SPACE_HBM, buffer, n * 4 * KIB },
+		.from = host,
+		.size = 4 * KIB,
+	};
+
+	op.from.offset += draw(LARGEST / op.size) * op.size;
+	return op;
+}
+
+static void copy_batch(unsigned int n)
+{
+	struct neuron_tpb_copy_op ops[BATCH];
+	struct neuron_tpb_copy copy = { .hdr.size = sizeof(copy),
+					.count = BATCH,
+					.ops = (uintptr_t)ops };
+
+	for (unsigned int i = 0; i < BATCH; i++)
+		ops[i] = upload_page(i);
+	meter_ioctl(core_fd, NEURON_TPB_COPY, &copy);
+}
+
+static void queue_and_wait(unsigned int n)
+{
+	struct neuron_tpb_copy_op op = upload_page(n);
+	uint64_t ticket;
+
+	METER(ntpb_copy_batch(core, &op, 1, NEURON_TPB_COPY_QUEUE, &ticket) ?:
+		      ntpb_copy_wait(core, ticket, NEURON_TPB_FOREVER));
 }
 
 static void measure_dearer_direction(const char *key, uint64_t bytes, unsigned int samples)
@@ -73,8 +108,11 @@ GROUP(copies)
 	measure_dearer_direction("copy_64m", LARGEST, 1);
 	use_ordinary(small);
 	measure_dearer_direction("copy_64m_small_pages", LARGEST, 1);
+	measure_dearer_direction("copy_4k_ordinary", 4 * KIB, 100);
 	use_registered(small);
 	measure_dearer_direction("copy_4k", 4 * KIB, 100);
+	measure("copy_4k_batch", copy_batch, 4, BATCH);
+	measure("copy_4k_queued", queue_and_wait, 100, 1);
 	use_registered(huge);
 	measure_dearer_direction("copy_64m_registered", LARGEST, 1);
 
