@@ -174,6 +174,8 @@ static const char *const precise_causes[][NEURON_TPB_REASONS] = {
 		"the range runs past the end of its buffer, registered memory or SBUF partition",
 	[NR(COPY)][WHY(MEMLOCK)] =
 		"a queued copy pins its memory, and this would pass the limit on locked memory; raise \"ulimit -l\", or use a blocking copy",
+	[NR(COPY)][WHY(REVOKED)] =
+		"the exporter of a buffer has ended; if a queued copy used it, reset the core to restart the queue",
 	[NR(COPY_WAIT)][WHY(INDEX)] = "no queued call has had that ticket",
 	[NR(HOST_REGISTER)][WHY(COUNT)] = "the size is 0",
 	[NR(HOST_REGISTER)][WHY(MEMLOCK)] =
