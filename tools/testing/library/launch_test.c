@@ -14,6 +14,9 @@
 #define NOBODY	65534
 #define THREADS 3
 
+#define TYPES_LINE \
+	"1 -128 255 -3 4 -2147483648 4294967295 -9223372036854775808 18446744073709551615 -2 1e+100 77 7 x 8 9"
+
 static struct ntpb_module *module;
 static char last_lines[NEURON_TPB_Q7S][256];
 static unsigned int line_count;
@@ -66,9 +69,7 @@ LAUNCH_TEST(kernels_run_by_name_on_a_mask_with_their_arguments_and_no_reset)
 			 NTPB_FLOAT(1e100), NTPB_PART(buffer, 5, 77), NTPB_INT(7), NTPB_INT('x'),
 			 NTPB_INT(8), NTPB_INT(9)));
 	ASSERT_OK(finish());
-	EXPECT_STREQ(
-		"1 -128 255 -3 4 -2147483648 4294967295 -9223372036854775808 18446744073709551615 -2 1e+100 77 7 x 8 9",
-		last_lines[1]);
+	EXPECT_STREQ(TYPES_LINE, last_lines[1]);
 
 	ASSERT_OK(ntpb_upload(self->core, buffer, 0, words, sizeof(words)));
 	ASSERT_OK(LAUNCH(module, "rotate", 0xda, 0, NTPB_BUFFER(buffer), NTPB_INT(2)));

@@ -46,7 +46,7 @@ tap_check "make rpm builds the packages" builds_packages
 install_line=$(in_root "take 'dnf install'" 2>/dev/null)
 tap_check "without kernel headers they install, and say what is missing" waits_for_headers
 tap_check "the group exists" in_root 'getent group neuron_tpb'
-tap_check "the packaged examples build" examples_build /usr/share/doc/neuron-tpb-devel
+tap_check "the packaged examples build" examples_build '/usr/share/doc/neuron-tpb-devel*'
 tap_check "the compiler for the chip works" kernel_compiles
 add_kernel_headers
 tap_check "with headers, installing again builds the module" builds_the_module
