@@ -94,7 +94,7 @@ static int tpb_load_decoder(struct tpb_core *core, struct tpb_engine *engine,
 	return err;
 }
 
-/* Writes all that @source holds, in AWS's order, to an engine that tpb_check_stalled() has passed. */
+/* Writes all that @source holds, in AWS's order, once tpb_check_stalled() has passed. */
 static int tpb_load_engine(struct tpb_call *call, struct tpb_engine *engine,
 			   const struct tpb_source *source, u32 cache_block_size, bool hw_decode)
 {

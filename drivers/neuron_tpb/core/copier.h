@@ -90,7 +90,7 @@ struct tpb_copier {
 	u64 untimed_bytes; /* what @due_ns does not include */
 	struct tpb_copier_loss loss;
 	struct tpb_copier_watch watch;
-	bool disturbed; /* another core was reset since the queue was last idle; set without a lock */
+	bool disturbed; /* another core was reset since the queue was idle; set without a lock */
 	bool unstopped; /* the engine has failed, and has not been seen to let go since */
 	unsigned int failed_scrubs; /* how many in a row it has failed in */
 	struct list_head holds; /* wait for it to let go */
@@ -109,7 +109,7 @@ struct tpb_copier {
 
 /* The SoC address of host memory that is mapped for the device */
 u64 tpb_copier_host(const struct tpb_core *core, dma_addr_t bus);
-/* Whether the engine serves this SBUF, HBM or EVT_SEM. If not, host memory needs the CPU's calls. */
+/* Whether the engine serves this SBUF, HBM or EVT_SEM. If not, host memory needs the CPU. */
 bool tpb_copier_covers(const struct tpb_core *core, u64 addr);
 /* How many bytes at this address on the chip take a few milliseconds */
 u64 tpb_copier_step(const struct tpb_core *core, u64 addr);

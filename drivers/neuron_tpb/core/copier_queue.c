@@ -47,7 +47,7 @@ void tpb_copier_leave(struct tpb_core *core)
 		tpb_dma_stop(&core->copier.dma);
 }
 
-/* When the device is unbound. What an engine may still use is lost, with all that holds wait for. */
+/* When the device is unbound. What an engine may still use is leaked, and so are its holds. */
 void tpb_copier_free(struct tpb_core *core)
 {
 	struct tpb_copier *copier = &core->copier;
@@ -117,7 +117,7 @@ static bool tpb_copier_abandon(struct tpb_copier *copier, int err)
 	bool stopped = !tpb_link_error(copier->dma.regs.link) && tpb_dma_stop(&copier->dma);
 
 	tpb_copier_collect(copier);
-	/* One number stands for what is kicked while the engine has failed, and the next is sound. */
+	/* One number stands for what is kicked on a failed engine, and the next is sound. */
 	copier->loss = (struct tpb_copier_loss){ copier->landed, copier->appended + 1,
 						 copier->loss.last, err };
 	copier->appended += 2;

@@ -16,7 +16,7 @@
 #define FIRST_LOOK_NS NSEC_PER_MSEC
 #define LAST_LOOK_NS  (100 * NSEC_PER_MSEC)
 
-/* A queue hangs if it finishes no pair for this long. The looks count too: a guest can be paused. */
+/* A queue hangs if it finishes no pair for this long. Looks count too: a guest can be paused. */
 #define HANG_NS	   (2 * NSEC_PER_SEC)
 #define HANG_LOOKS 10
 /* After this many, a queue that another core's reset may have hung is started again. */

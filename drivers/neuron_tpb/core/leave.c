@@ -39,7 +39,7 @@ static int tpb_leave_reset(struct tpb_device *tdev)
 	return err;
 }
 
-/* The leaf, the guards and the DMA queue are restored too, unless an unfinished reset covers them. */
+/* The leaf, the guards and the DMA queue need restoring, unless an unfinished reset covers them. */
 static bool tpb_leave_has_work(const struct tpb_core *core)
 {
 	return tpb_core_has_remains(core) ||

@@ -147,7 +147,7 @@ static bool tpb_dma_disable(const struct tpb_dma *dma, enum tpb_dma_side side,
 	return settled && !tpb_link_error(link);
 }
 
-/* Returns whether each pair has then either landed or not been begun, even in a queue that hangs. */
+/* Returns whether each pair has then landed or not been begun, even in a queue that hangs. */
 bool tpb_dma_pause(const struct tpb_dma *dma)
 {
 	return tpb_dma_disable(dma, TPB_DMA_SOURCE, tpb_dma_nothing_under_way);

@@ -75,10 +75,11 @@ u32 tpb_part_offset(const struct tpb_engine *engine, enum neuron_tpb_part part, 
 /* Notes that these memories may hold anything, up to their ends. */
 void tpb_engine_assume_dirty(struct tpb_engine *engine, unsigned long parts)
 {
+	const u32 *sizes = engine->arch->part_size;
 	unsigned int part;
 
 	for_each_set_bit(part, &parts, NEURON_TPB_PARTS)
-		engine->parts[part].dirty = max(engine->parts[part].dirty, engine->arch->part_size[part]);
+		engine->parts[part].dirty = max(engine->parts[part].dirty, sizes[part]);
 }
 
 void tpb_engine_set_decoder(struct tpb_engine *engine, bool hardware)

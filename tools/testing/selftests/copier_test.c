@@ -18,7 +18,11 @@ enum {
 	TO_EVT_SEM = 64,
 	TO_HBM = 128,
 	TO_HOST = 256,
+	ASSUMED_WRITES = TO_SBUF | TO_DRAM | TO_IRAM | TO_TABLES | TO_EVT_SEM,
 };
+
+/* The value of a fault that has none */
+#define SWITCH 0
 
 /* The driver forgets its verdicts, and does so again after the test. */
 static void bind_afresh(const struct device *device)
@@ -91,12 +95,16 @@ static void must_copy_rightly(const struct core *core)
 }
 
 /* The CPU does the work while the fault lasts, and the engine from the next claim after it. */
-static void must_fall_back(struct core *core, const char *verdicts, const char *reason,
-			   const char *fault, bool is_switch)
+static void must_fall_back(struct core *core, const char *fault, u64 value, const char *verdicts,
+			   const char *reason)
 {
 	const struct device *device = core->device;
 	int log = log_watch();
 
+	if (value == SWITCH)
+		model_switch(device, fault, true);
+	else
+		model_fault(device, fault, value);
 	bind_afresh(device);
 	core = core_claim(core);
 	must_have_verdicts(core, verdicts, reason);
@@ -106,7 +114,7 @@ static void must_fall_back(struct core *core, const char *verdicts, const char *
 	device_settle(device);
 	must_be_wiped(core);
 
-	if (is_switch)
+	if (value == SWITCH)
 		model_switch(device, fault, false);
 	else
 		model_set(device, fault, 0);
@@ -116,36 +124,60 @@ static void must_fall_back(struct core *core, const char *verdicts, const char *
 CORE_FIXTURE(proof, forget_verdicts_later);
 ON_EACH_GENERATION(proof);
 
-#define SWITCH_TEST(name, fault, verdicts, reason)                         \
-	TEST_F(proof, name)                                                \
-	{                                                                  \
-		model_switch(self->device, fault, true);                   \
-		must_fall_back(self->core, verdicts, reason, fault, true); \
-	}
+TEST_F(proof, finds_no_engine)
+{
+	must_fall_back(self->core, "dma-absent", SWITCH, "-?????", "does not copy");
+}
 
-#define FAULT_TEST(name, fault, value, verdicts, reason)                    \
-	TEST_F(proof, name)                                                 \
-	{                                                                   \
-		model_fault(self->device, fault, value);                    \
-		must_fall_back(self->core, verdicts, reason, fault, false); \
-	}
+TEST_F(proof, finds_a_dead_engine)
+{
+	must_fall_back(self->core, "dma-dead", SWITCH, "-?????", "does not copy");
+}
 
-/* clang-format off */
-SWITCH_TEST(finds_no_engine, "dma-absent", "-?????", "does not copy")
-SWITCH_TEST(finds_a_dead_engine, "dma-dead", "-?????", "does not copy")
-SWITCH_TEST(finds_silent_semaphores, "dma-silent-semaphores", "+++++-", "semaphore")
-FAULT_TEST(finds_the_host_refused, "dma-refused-paths", TO_HOST, "-?????", "does not copy")
-FAULT_TEST(finds_writes_to_hbm_lost, "dma-lost-paths", TO_HBM, "-?????", "does not copy")
-FAULT_TEST(finds_all_assumed_paths_refused, "dma-refused-paths",
-	   TO_SBUF | TO_DRAM | TO_IRAM | TO_TABLES | TO_EVT_SEM, "+-----", "SBUF")
-FAULT_TEST(finds_all_assumed_writes_lost, "dma-lost-paths",
-	   TO_SBUF | TO_DRAM | TO_IRAM | TO_TABLES | TO_EVT_SEM, "+-----", "SBUF")
-FAULT_TEST(finds_all_assumed_reads_lost, "dma-lost-paths", FROM_SBUF | FROM_ENGINES, "+----+",
-	   "SBUF")
-FAULT_TEST(finds_iram_refused, "dma-refused-paths", TO_IRAM, "+++-++", "IRAM")
-FAULT_TEST(finds_sbuf_folded_at_32k, "dma-sbuf-ignores", 32 * KIB, "+-++++", "SBUF")
-FAULT_TEST(finds_sbuf_folded_at_64k, "dma-sbuf-ignores", 64 * KIB, "+-++++", "SBUF")
-/* clang-format on */
+TEST_F(proof, finds_silent_semaphores)
+{
+	must_fall_back(self->core, "dma-silent-semaphores", SWITCH, "+++++-", "semaphore");
+}
+
+TEST_F(proof, finds_the_host_refused)
+{
+	must_fall_back(self->core, "dma-refused-paths", TO_HOST, "-?????", "does not copy");
+}
+
+TEST_F(proof, finds_writes_to_hbm_lost)
+{
+	must_fall_back(self->core, "dma-lost-paths", TO_HBM, "-?????", "does not copy");
+}
+
+TEST_F(proof, finds_all_assumed_paths_refused)
+{
+	must_fall_back(self->core, "dma-refused-paths", ASSUMED_WRITES, "+-----", "SBUF");
+}
+
+TEST_F(proof, finds_all_assumed_writes_lost)
+{
+	must_fall_back(self->core, "dma-lost-paths", ASSUMED_WRITES, "+-----", "SBUF");
+}
+
+TEST_F(proof, finds_all_assumed_reads_lost)
+{
+	must_fall_back(self->core, "dma-lost-paths", FROM_SBUF | FROM_ENGINES, "+----+", "SBUF");
+}
+
+TEST_F(proof, finds_iram_refused)
+{
+	must_fall_back(self->core, "dma-refused-paths", TO_IRAM, "+++-++", "IRAM");
+}
+
+TEST_F(proof, finds_sbuf_folded_at_32k)
+{
+	must_fall_back(self->core, "dma-sbuf-ignores", 32 * KIB, "+-++++", "SBUF");
+}
+
+TEST_F(proof, finds_sbuf_folded_at_64k)
+{
+	must_fall_back(self->core, "dma-sbuf-ignores", 64 * KIB, "+-++++", "SBUF");
+}
 
 TEST_F(proof, is_left_out_if_the_parameter_says_so)
 {
