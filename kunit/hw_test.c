@@ -2,9 +2,11 @@
 /* Each file of hw/ on a bare block of registers: no device, core, claim or file exists here. */
 
 #include "hw/csr.h"
+#include "hw/dma.h"
 #include "hw/guard.h"
 #include "hw/intc.h"
 #include "hw/mailbox.h"
+#include "hw/memory.h"
 #include "hw/queue.h"
 #include "hw/run.h"
 #include "hw/sem.h"
@@ -144,6 +146,69 @@ static void the_mailbox_asks_for_a_reset_unless_it_is_closed(struct kunit *test)
 	EXPECT_LAST_WRITES(0, { 0x1d8, 0x101 }, { 0x1ec, 2 }, { 0x800, 1 });
 }
 
+static void a_dma_engine_gets_each_setting_of_its_generation(struct kunit *test)
+{
+	const struct tpb_arch *archs[] = { &tpb_sunda, &tpb_cayman, &tpb_mariana };
+	static const u32 writes[] = { 377, 131, 132 };
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(archs); i++) {
+		forget_writes();
+		tpb_dma_set_up(&(struct tpb_dma){ .regs = bench.block, .kind = archs[i]->dma });
+		KUNIT_EXPECT_EQ(test, bytes_written(0, TPB_DMA_SIZE), 4 * writes[i]);
+		KUNIT_EXPECT_EQ(test, reg_get(0x3a300), i ? 100000000 : U32_MAX);
+	}
+}
+
+static void a_dma_destination_runs_until_all_that_was_begun_has_landed(struct kunit *test)
+{
+	const struct tpb_dma dma = { .regs = bench.block };
+
+	reg_set(0x1040, 0x40000007);
+	reg_set(0x104c, 0x40000007);
+	reg_set(0x2104c, 0x40000006);
+	KUNIT_EXPECT_FALSE(test, tpb_dma_stop(&dma));
+	EXPECT_LAST_WRITES(0, { 0x1020, 0x03000000 });
+
+	reg_set(0x2104c, 0x40000007);
+	KUNIT_EXPECT_TRUE(test, tpb_dma_stop(&dma));
+	EXPECT_LAST_WRITES(0, { 0x1020, 0x03000000 }, { 0x21020, 0x03000000 });
+
+	reg_set(0x20200, 0x2010);
+	KUNIT_EXPECT_FALSE_MSG(test, tpb_dma_stop(&dma), "it has aborted");
+}
+
+static void rewound_rings_keep_only_the_last_pairs_on_a_first_lap(struct kunit *test)
+{
+	struct tpb_dma_rings *rings = kunit_kzalloc(test, sizeof(*rings), GFP_KERNEL);
+	const struct tpb_dma_descriptor *ring;
+
+	KUNIT_ASSERT_NOT_NULL(test, rings);
+	for (u32 pair = 0; pair < 2 * TPB_DMA_RING_PAIRS + 1; pair++)
+		tpb_dma_write_pair(rings, pair, pair, 0, 4, 0);
+	tpb_dma_rewind(rings, 2 * TPB_DMA_RING_PAIRS + 1, 3);
+
+	ring = rings->side[TPB_DMA_DESTINATION];
+	for (u32 i = 0; i < 3; i++) {
+		KUNIT_EXPECT_EQ(test, le64_to_cpu(ring[i].control), 0x01000004);
+		KUNIT_EXPECT_EQ(test, le64_to_cpu(ring[i].addr), 2 * TPB_DMA_RING_PAIRS - 2 + i);
+	}
+	KUNIT_EXPECT_NULL(test, memchr_inv(ring + 3, 0, (TPB_DMA_RING_PAIRS - 3) * sizeof(*ring)));
+}
+
+/* The recorder fails any access that is not an aligned word. */
+static void ragged_bytes_of_a_memory_leave_their_neighbours_alone(struct kunit *test)
+{
+	const struct tpb_memory memory = { bench.block.base + 3, 6, &bench.link };
+	char back[7] = {};
+
+	reg_set(0, 0x11111111);
+	reg_set(8, 0x22222222);
+	tpb_memory_write(&memory, "abcdef");
+	EXPECT_LAST_WRITES(0, { 0, 0x61111111 }, { 4, 0x65646362 }, { 8, 0x22222266 });
+	tpb_memory_read(&memory, back);
+	KUNIT_EXPECT_STREQ(test, back, "abcdef");
+}
+
 static struct kunit_case hw_cases[] = {
 	KUNIT_CASE(a_guard_commits_an_entry_with_its_last_word),
 	KUNIT_CASE(a_guard_that_stays_open_loses_the_link_unless_it_is_being_proved),
@@ -153,6 +218,10 @@ static struct kunit_case hw_cases[] = {
 	KUNIT_CASE(a_leaf_names_the_guards_that_have_denied),
 	KUNIT_CASE(only_an_event_that_is_set_is_cleared),
 	KUNIT_CASE(the_mailbox_asks_for_a_reset_unless_it_is_closed),
+	KUNIT_CASE(a_dma_engine_gets_each_setting_of_its_generation),
+	KUNIT_CASE(a_dma_destination_runs_until_all_that_was_begun_has_landed),
+	KUNIT_CASE(rewound_rings_keep_only_the_last_pairs_on_a_first_lap),
+	KUNIT_CASE(ragged_bytes_of_a_memory_leave_their_neighbours_alone),
 	{},
 };
 
