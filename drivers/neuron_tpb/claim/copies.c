@@ -194,7 +194,7 @@ static struct tpb_pause tpb_copies_feed(struct tpb_copies *copies)
 
 		if (job->attended)
 			break;
-		/* Those behind it count on its effects, so all fail, once those before have landed. */
+		/* Those behind count on it, so all fail once those before have landed. */
 		if (unlikely(job->error) && !copies->flight.busy) {
 			tpb_copies_fail(copies, job->error);
 			break;

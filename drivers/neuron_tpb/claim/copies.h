@@ -56,7 +56,7 @@ struct tpb_copies {
 	u64 issued; /* the last ticket that a queued call has got; also read without the gate */
 	u64 ended; /* up to this ticket, all calls have ended; likewise */
 	u64 before_reset; /* @issued at the last reset */
-	u64 first_failed; /* the first ticket since then that has failed, as all after it do; or 0 */
+	u64 first_failed; /* the first ticket since then to fail, as all after it do; or 0 */
 	u64 first_canceled, last_canceled; /* before then, none outside these has failed */
 	u32 queued_ops; /* in queued calls that have not ended */
 	int error; /* what stops all further jobs until a reset, or 0 */

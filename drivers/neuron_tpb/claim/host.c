@@ -11,7 +11,7 @@
 #include "core/core.h"
 
 #define HOST_GFP (GFP_KERNEL_ACCOUNT | __GFP_NOWARN)
-/* A user can have one page mapped several times, which the DMA API allows only with explicit syncs. */
+/* One page can be mapped several times, which the DMA API allows only with explicit syncs. */
 #define HOST_DMA_ATTRS (DMA_ATTR_SKIP_CPU_SYNC | DMA_ATTR_NO_WARN)
 
 /* Whether the caller's mappings allow pinning all of the range. It holds at least one byte. */
