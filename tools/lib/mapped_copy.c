@@ -5,10 +5,10 @@
 #include "internal.h"
 
 /*
- * A copy by DMA costs a system call and a few trips over the link, some microseconds in all. Each
- * word that the CPU reads is one such trip, while its writes are posted and cost a tenth or less.
+ * A copy by DMA costs a system call and a few trips over the link, about ten trips' time in all.
+ * Each word that the CPU reads is one trip, while its writes are posted and cost a tenth or less.
  */
-#define MAX_CPU_READ  16
+#define MAX_CPU_READ  32
 #define MAX_CPU_WRITE 256
 
 /* One operation stays within a partition. */

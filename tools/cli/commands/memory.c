@@ -141,13 +141,13 @@ static void print_words(uint64_t offset, const uint32_t *words, size_t count)
 
 static int run_read(struct args *args)
 {
-	static uint32_t chunk[TRANSFER_CHUNK / WORD];
 	uint64_t length = parse_number(args->words[1] ?: "4", "length", UINT64_MAX);
 	struct json_object *root = json_object_new_object(), *words = put_array(root, "words");
 	const char *path = option(args, "output");
 	struct place place = parse_place(args);
 	const char *gap = gap_in_range(&place, length);
 	struct meter meter = meter_start("read", length);
+	uint32_t *chunk = allocate_chunk(length);
 	FILE *stream;
 
 	check_length(&place, length, !path);
@@ -159,7 +159,7 @@ static int run_read(struct args *args)
 	stream = create_output(path ?: "-");
 
 	while (length) {
-		size_t size = MIN(length, sizeof(chunk));
+		size_t size = MIN(length, TRANSFER_CHUNK);
 
 		read_place(&place, chunk, size);
 		if (path)
@@ -178,6 +178,7 @@ static int run_read(struct args *args)
 		print_json(root);
 	commit_outputs();
 	meter_end(&meter);
+	free(chunk);
 	return EXIT_SUCCESS;
 }
 

@@ -17,6 +17,9 @@
 /* Up to this size a file is read instead. Those of /sys all claim to hold a page. */
 #define SMALL_FILE (64 << 10)
 
+#define HUGE_PAGE      (2 << 20)
+#define HUGE_PAGE_PAYS (16 << 20) /* it has to be cleared first */
+
 /*
  * A pipe shows only at its end whether it fits. So what it overwrites is kept until then, in a file
  * whose holes stand for zeros. A new buffer needs no file.
@@ -69,6 +72,20 @@ void upload(struct position to, const void *data, size_t size)
 void download(void *data, struct position from, size_t size)
 {
 	transfer(from, data, size, true);
+}
+
+/* A huge page is pinned in one step, and takes the fewest descriptors. */
+void *allocate_chunk(uint64_t total)
+{
+	void *chunk;
+
+	if (total < HUGE_PAGE_PAYS)
+		return allocate(TRANSFER_CHUNK, 1);
+	chunk = aligned_alloc(HUGE_PAGE, HUGE_PAGE);
+	if (!chunk)
+		die(EXIT_FAILURE, "out of memory");
+	madvise(chunk, HUGE_PAGE, MADV_HUGEPAGE);
+	return chunk;
 }
 
 bool all_zeros(const char *data, size_t size)
@@ -160,9 +177,9 @@ static bool upload_mapped(struct position to, struct input *input, off_t start, 
 	struct meter meter = meter_start("wrote", end - start);
 
 	for (off_t at = start; at < end;) {
-		size_t skip = at % VIEW_SIZE, size = MIN(end - at, (off_t)(VIEW_SIZE - skip));
-		char *view = mmap(NULL, skip + size, PROT_READ, MAP_SHARED | MAP_POPULATE,
-				  input->fd, at - (off_t)skip);
+		size_t skip = at % getpagesize(), size = MIN(end - at, (off_t)(VIEW_SIZE - skip));
+		char *view = mmap(NULL, skip + size, PROT_READ, MAP_SHARED, input->fd,
+				  at - (off_t)skip);
 		int err;
 
 		if (view == MAP_FAILED && at == start)

@@ -19,6 +19,8 @@ struct position {
 /* These pass by any copies that a program in the claim has queued. Gaps in SBUF are left out. */
 void upload(struct position to, const void *data, size_t size);
 void download(void *data, struct position from, size_t size);
+/* Memory for the chunks of a transfer of @total bytes, for free() */
+void *allocate_chunk(uint64_t total);
 /* What is all zeros need not be kept. */
 bool all_zeros(const char *data, size_t size);
 

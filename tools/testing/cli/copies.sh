@@ -41,6 +41,22 @@ a_refused_copy_changes_neither_memory_nor_file()
 	holds before 13M
 }
 
+# The file is also longer than what the command maps at a time.
+a_copy_needs_less_memory_than_it_moves()
+{
+	buffer=$(tpb hbm alloc 64M) || exit
+	cat large large large large large large large large >huge
+	size=$(wc -c <huge) sum=$(md5sum <huge)
+	# shellcheck disable=SC3045 # busybox has it
+	ulimit -d 8192 || exit
+	tpb mem write "$buffer+1" --input huge
+	cat huge | tpb mem write "$buffer+0x2000003" --input - || exit
+	rm huge
+	for offset in 1 0x2000003; do
+		same "$sum" "$(tpb mem read "$buffer+$offset" "$size" --output - | md5sum)"
+	done
+}
+
 model()
 {
 	qmp "qom-$1" "{\"path\":\"${NEURON_TPB_CORE%c*}\",\"property\":\"$2\"${3:+,\"value\":$3}}"
@@ -90,7 +106,7 @@ in_a_claim()
 	run_tests "$arch: " files_and_pipes_of_any_size_go_anywhere \
 		neither_mem_nor_a_second_run_copies_by_cpu
 	[ "$arch" != cayman ] || run_tests '' a_refused_copy_changes_neither_memory_nor_file \
-		only_a_terminal_shows_progress
+		a_copy_needs_less_memory_than_it_moves only_a_terminal_shows_progress
 	tap_done
 }
 

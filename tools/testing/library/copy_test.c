@@ -149,12 +149,12 @@ TEST_F(core, copies_through_mappings_use_dma_for_all_but_a_few_words)
 	EXPECT_EQ(0, ntpb_copy_to(sbuf + 4, data, size));
 	EXPECT_EQ(0, ntpb_copy_from(back, sbuf + 4, size));
 	large = memory_accesses(self->core);
-	EXPECT_EQ(0, ntpb_copy_to(hbm, data, 256) ?: ntpb_copy_from(back, hbm, 16));
+	EXPECT_EQ(0, ntpb_copy_to(hbm, data, 256) ?: ntpb_copy_from(back, hbm, 32));
 	small = memory_accesses(self->core);
 	model(self->core, "count-memory", "false");
 
 	EXPECT_EQ(0, large - start);
-	EXPECT_EQ((256 + 16) / 4, small - large);
+	EXPECT_EQ((256 + 32) / 4, small - large);
 	EXPECT_EQ(0, memcmp(back, data, size));
 	EXPECT_EQ(0, memcmp(sbuf + 4, data, size));
 }
