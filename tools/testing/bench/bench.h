@@ -111,6 +111,8 @@ void claim(void);
 /* Closes the core, and waits until the driver has cleaned it. */
 void unclaim(void);
 void await_ready(void);
+/* Whether other programs get the claim, as from "neuron-tpb claim" */
+void pass_claim_on(bool on);
 uint64_t counter(const char *name);
 /* Runs a command with no output, and exits unless it succeeds. */
 void run(const char *const *argv);

@@ -68,25 +68,19 @@ static void dump_registers(unsigned int n)
 
 GROUP(command)
 {
-	char number[16];
-	int inherited;
-
 	claim();
 	if (glob("/sys/class/neuron_tpb/" NODE "/*/csr/*/*", 0, NULL, &registers))
 		errx(1, "there are no registers in /sys");
 	measure("sysfs_dump", dump_registers, 1, 1);
 	globfree(&registers);
 
-	inherited = dup(core_fd);
-	snprintf(number, sizeof(number), "%d", inherited);
-	setenv(NTPB_FD_VARIABLE, number, 1);
+	pass_claim_on(true);
 	measure("floor_cli_start", floor_start, 2, 1);
 	measure("cli_start", semaphore, 2, 1);
 	measure("cli_list", list, 2, 1);
 	must(ntpb_ring_map(core, 0, &ring));
 	measure_events();
-	unsetenv(NTPB_FD_VARIABLE);
-	close(inherited);
+	pass_claim_on(false);
 	unclaim();
 
 	measure("cli_claim", claim_briefly, 1, 1);

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# What "run" and "profile" share: finding rows, and booting their guests.
+# What "run", "profile" and "sweep" share: finding rows, and booting their guests.
 
 BENCH=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
 # shellcheck source-path=SCRIPTDIR/../rig
@@ -47,6 +47,7 @@ boot()
 		poll) properties+=,msix=none ;;
 		iommu) options+=(--iommu) ;;
 		big) options+=(--memory 4G) ;;
+		python) options+=(--python --copy "$BENCH/sweep.py" --memory 2G) ;;
 		unloaded) options+=(--no-driver) ;;
 		peer) options+=(--copy "$PEER_KO:peer.ko" --append "lsm=$LSMS_BUT_IPE") ;;
 		x16) devices=16 ;;

@@ -53,6 +53,16 @@ void unclaim(void)
 	await_ready();
 }
 
+void pass_claim_on(bool on)
+{
+	char number[16];
+
+	snprintf(number, sizeof(number), "%d", core_fd);
+	if (fcntl(core_fd, F_SETFD, on ? 0 : FD_CLOEXEC) ||
+	    (on ? setenv(NTPB_FD_VARIABLE, number, 1) : unsetenv(NTPB_FD_VARIABLE)))
+		err(1, NTPB_FD_VARIABLE);
+}
+
 uint64_t counter(const char *name)
 {
 	return strtoull(attribute("counters", name), NULL, 10);
