@@ -34,7 +34,8 @@ as_outsider()
 own()
 {
 	tpb hbm alloc 32M >/dev/null
-	head -c 3000001 /dev/zero | tpb mem write hbm:0+1 --input -
+	head -c 3000001 /dev/zero >tensor
+	tpb mem write hbm:0+1 --input tensor
 	tpb mem read hbm:0 1001 --output /dev/null
 	yes 'inc 100' | head -n 300 | tpb sem batch -
 	tpb up pool
