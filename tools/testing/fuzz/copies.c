@@ -143,8 +143,10 @@ static void move_neighbour(struct session *session)
 	if (session->neighbour->fd < 0)
 		return;
 	borrow(session);
-	if (session->neighbour_ends_first && calls_left < session->late_below / 4)
+	if (session->neighbour_ends_first && calls_left < session->late_below / 4) {
+		__atomic_fetch_add(&session->frees_begun, 1, __ATOMIC_SEQ_CST);
 		core_close(session->neighbour);
+	}
 }
 
 /* Take the pages from under the copies, and now and then hold up those that wait. */

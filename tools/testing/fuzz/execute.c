@@ -213,6 +213,7 @@ bool execute_call(struct worker *worker, const struct op *op)
 	enum place arg_place = op->arg_place == IN_SBUF ? IN_MEMORY : op->arg_place;
 	union any_arg sent = op->arg, reply;
 	union payload payload = op->payload;
+	bool is_free = step->request == NEURON_TPB_HBM_FREE;
 	const char *fault;
 	int error;
 	u8 *arg;
@@ -229,7 +230,9 @@ bool execute_call(struct worker *worker, const struct op *op)
 								 &payload, PAYLOAD_SIZE));
 	arg = place(worker, arg_place, worker->arg_edge, ARG_ROOM, &sent, sizeof(sent));
 
+	__atomic_fetch_add(&worker->session->frees_begun, is_free, __ATOMIC_SEQ_CST);
 	error = ioctl(worker->session->fds[op->file], step->request, arg) ? errno : 0;
+	__atomic_fetch_add(&worker->session->frees_ended, is_free, __ATOMIC_SEQ_CST);
 	worker->calls[number]++;
 	worker->successes[number] += !error;
 	if (!error && !is_open_to(op->file, step->request))

@@ -53,7 +53,7 @@ static bool lies_in(u64 offset, u64 size, u64 start, u64 length)
 
 static bool may_be_mapped(int fd, u64 offset, u64 size)
 {
-	struct neuron_tpb_hbm buffer = {};
+	struct neuron_tpb_hbm buffer = { .hdr.flags = NEURON_TPB_HBM_NEXT };
 	int outcome;
 
 	if (lies_in(offset, size, NEURON_TPB_MMAP_SBUF, SBUF_SIZE) ||
@@ -68,9 +68,19 @@ static bool may_be_mapped(int fd, u64 offset, u64 size)
 	return outcome != REFUSAL(EINVAL, INDEX);
 }
 
-static void map(int fd, enum file_role role, struct mapping *mapping, u64 bits)
+static bool may_be_freed(const struct session *session, const struct mapping *mapping)
 {
-	struct neuron_tpb_hbm buffer = { .index = pick(&bits, 2) };
+	return mapping->offset >= NEURON_TPB_MMAP_SBUF + SBUF_SIZE &&
+	       load32(&session->frees_begun) != mapping->frees_ended;
+}
+
+static void map(const struct session *session, enum file_role role, struct mapping *mapping,
+		u64 bits)
+{
+	struct neuron_tpb_hbm buffer = { .hdr.flags = NEURON_TPB_HBM_NEXT,
+					 .index = pick(&bits, 8) };
+	u32 frees_ended = load32(&session->frees_ended);
+	int fd = session->fds[role];
 	int outcome = call_sized(fd, NEURON_TPB_HBM_QUERY, &buffer, sizeof(buffer));
 	const u64 offsets[] = { NEURON_TPB_MMAP_RING,
 				NEURON_TPB_MMAP_EVT_SEM,
@@ -94,11 +104,12 @@ static void map(int fd, enum file_role role, struct mapping *mapping, u64 bits)
 		return;
 	}
 
-	*mapping = (struct mapping){ start, size, offset };
+	*mapping = (struct mapping){ start, size, offset, frees_ended };
 	MUST(sharing == MAP_SHARED);
 	if (offset == NEURON_TPB_MMAP_RING)
 		MUST(protection == PROT_READ);
-	else if (role != OWNER || !may_be_mapped(fd, offset, size))
+	else if (role != OWNER ||
+		 !(may_be_mapped(fd, offset, size) || may_be_freed(session, mapping)))
 		fail("file %u mapped %#zx bytes at %#llx", role, size, offset);
 }
 
@@ -109,7 +120,7 @@ static bool is_sbuf_gap(const struct core *core, u64 offset)
 }
 
 /* A mapping is trusted to respect SBUF's gaps, and EVT_SEM's holes and one-way registers. */
-static void touch(const struct core *core, const struct mapping *mapping, u64 bits)
+static void touch(const struct session *session, const struct mapping *mapping, u64 bits)
 {
 	u32 *word = (u32 *)mapping->start + pick(&bits, mapping->size / 4);
 	u32 value, index = pick(&bits, NEURON_TPB_SEMAPHORES);
@@ -118,15 +129,17 @@ static void touch(const struct core *core, const struct mapping *mapping, u64 bi
 		MUST(!try_load32(word, &value) && try_store32(word, 0) == SIGSEGV);
 		return;
 	}
-	if (is_sbuf_gap(core, mapping->offset + ((u8 *)word - mapping->start)))
+	if (is_sbuf_gap(session->target->core, mapping->offset + ((u8 *)word - mapping->start)))
 		return;
 	if (mapping->offset == NEURON_TPB_MMAP_EVT_SEM)
 		word = (u32 *)mapping->start + index;
 	if (mapping->offset == NEURON_TPB_MMAP_EVT_SEM + PAGE)
 		word = (u32 *)mapping->start + (NEURON_TPB_EVT_SEM_INC - PAGE) / 4 + index;
 	else
-		MUST(!try_load32(word, &value));
-	MUST(try_store32(word, mapping->offset < NEURON_TPB_MMAP_SBUF ? bits & 1 : bits) != SIGBUS);
+		MUST(!try_load32(word, &value) || may_be_freed(session, mapping));
+	MUST(try_store32(word, mapping->offset < NEURON_TPB_MMAP_SBUF ? bits & 1 : bits) !=
+		     SIGBUS ||
+	     may_be_freed(session, mapping));
 }
 
 /* Split it, move it, grow it, or take its pages away. */
@@ -157,7 +170,7 @@ static void reshape(struct mapping *mapping, u64 bits)
 			break;
 		MUST(!munmap(mapping->start, PAGE));
 		*mapping = (struct mapping){ mapping->start + PAGE, mapping->size - PAGE,
-					     mapping->offset + PAGE };
+					     mapping->offset + PAGE, mapping->frees_ended };
 	}
 }
 
@@ -226,9 +239,9 @@ void use_file(struct worker *worker, const struct op *op)
 
 	worker->file_ops++;
 	if (choice < 6)
-		map(request.fd, op->file, mapping, bits);
+		map(worker->session, op->file, mapping, bits);
 	else if (choice < 16 && mapping->start)
-		touch(worker->session->target->core, mapping, bits);
+		touch(worker->session, mapping, bits);
 	else if (choice < 19 && mapping->start)
 		reshape(mapping, bits);
 	else if (choice == 19 || choice == 20)

@@ -98,6 +98,7 @@ struct session {
 	struct handles buffers, registrations, dmabufs;
 	struct core *neighbour; /* lends a buffer and borrows others */
 	bool neighbour_ends_first;
+	u32 frees_begun, frees_ended; /* a revocation counts as one that never ends */
 	int exported; /* a dma-buf for it to import, or 0 */
 };
 
@@ -105,6 +106,7 @@ struct mapping {
 	u8 *start;
 	size_t size;
 	u64 offset;
+	u32 frees_ended; /* the session's, before it was made */
 };
 
 struct worker {
