@@ -427,8 +427,9 @@ TEST_F_TIMEOUT(glitch, in_the_free_of_an_import, NO_LIMIT)
 
 TEST_F_TIMEOUT(glitch, in_a_revocation_with_copies_in_flight, NO_LIMIT)
 {
-	sweep_step(self->core,
-		   (struct plan){ "revocation", have_lent_to_copies, close_claim, check_shut_out });
+	const struct plan plan = { "revocation", have_lent_to_copies, close_claim, check_shut_out };
+
+	sweep_step(self->core, plan);
 }
 
 TEST_F_TIMEOUT(glitch, in_an_unbind, NO_LIMIT)
@@ -470,15 +471,18 @@ static void check_allocated(struct trial *trial)
 
 TEST_F_TIMEOUT(by_cpu, in_an_allocation, NO_LIMIT)
 {
-	sweep_step(self->core, (struct plan){ "allocation", have_freed_a_secret, allocate,
-					      check_allocated, .in_memory = true });
+	const struct plan plan = { "allocation", have_freed_a_secret, allocate, check_allocated,
+				   .in_memory = true };
+
+	sweep_step(self->core, plan);
 }
 
 TEST_F_TIMEOUT(by_cpu, in_copies, NO_LIMIT)
 {
-	sweep_step(self->core,
-		   (struct plan){ "copies", have_a_buffer, make_round_trip, check_round_trip,
-				  .in_memory = true, .unrepeatable = true });
+	const struct plan plan = { "copies",	     have_a_buffer,	make_round_trip,
+				   check_round_trip, .in_memory = true, .unrepeatable = true };
+
+	sweep_step(self->core, plan);
 }
 
 TEST_F_TIMEOUT(by_cpu, in_a_wipe, NO_LIMIT)

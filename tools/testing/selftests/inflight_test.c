@@ -259,7 +259,7 @@ static bool stops_in_a_call(pid_t child)
 	sleep_ns(50 * MSEC);
 	MUST(!kill(child, SIGSTOP));
 	MUST(EVENTUALLY(waitpid(child, &status, WUNTRACED | WNOHANG)) && WIFSTOPPED(status));
-	MUST(EVENTUALLY(sscanf(read_text(format("/proc/%d/syscall", child)), "%d", &number)));
+	number = atoi(read_text(format("/proc/%d/syscall", child)));
 	MUST(!kill(child, SIGCONT));
 	sleep_ns(50 * MSEC);
 	return number == SYS_ioctl;

@@ -96,7 +96,7 @@ TEST_F_TIMEOUT(jam, an_abort_at_any_pair_is_reported_and_a_reset_cures_it, 3600)
 		pay_for_pins(true);
 		done = make_round_trips(self->core, ring, hbm, 10 * (i + 1));
 		/* How many pairs the calls take depends on how their pages and markers fall. */
-		ASSERT_EQ(done<CALLS, model_get(self->device, "dma-aborts")> aborts);
+		ASSERT_EQ(done == CALLS, model_get(self->device, "dma-aborts") == aborts);
 		while (done == CALLS && !COPY_NOW(self->core, OP_FILL(AT_SBUF(0), 0, 4)))
 			;
 		must_recover(self->core);

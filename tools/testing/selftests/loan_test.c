@@ -51,7 +51,7 @@ static u64 start_copies(void)
 	return queue_ops(borrower, 0, ops, OPS);
 }
 
-/* An engine that is held up like this goes on with its pairs when it wakes, whatever it was told. */
+/* When this engine wakes it goes on with its pairs, whatever it was told. */
 static u64 start_copies_that_hang(void)
 {
 	model_switch(borrower->device, "dma-ignores-disable", true);

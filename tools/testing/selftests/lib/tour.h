@@ -20,7 +20,7 @@ struct step {
 	void *buffer;
 	size_t buffer_size;
 	int buffer_quad;
-	/* A claim uses no number twice, so one step notes the index that it gets for a later one. */
+	/* A claim uses no number twice, so one step notes its index for a later one. */
 	u32 *gives, *takes;
 };
 

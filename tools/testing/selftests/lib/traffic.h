@@ -15,8 +15,8 @@ struct core *claim_without_dma(const struct core *core);
 void pay_for_pins(bool pay);
 
 /*
- * Queue copies each way that last for eight seconds at that rate, on registered and on plain memory, and
- * wait until they have begun. They write HBM_SECRET to the buffer. Gives the last call's ticket.
+ * Queue eight seconds of copies at that rate, each way, on registered and on plain memory, and wait
+ * until they have begun. They write HBM_SECRET to the buffer. Gives the last call's ticket.
  */
 u64 start_traffic(const struct core *core, const struct neuron_tpb_hbm *buffer);
 
