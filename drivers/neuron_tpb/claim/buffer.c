@@ -35,10 +35,14 @@ void tpb_buffer_put(struct tpb_buffer *buffer)
 static void tpb_allocation_destroy(struct tpb_buffer *buffer)
 {
 	struct tpb_allocation *allocation = container_of(buffer, struct tpb_allocation, buffer);
+	struct tpb_buffers *buffers = allocation->buffers;
 
-	scoped_guard(mutex, &allocation->buffers->heap_lock)
-		tpb_heap_remove(&allocation->buffers->heap, &allocation->extent);
-	kfree(allocation);
+	guard(mutex)(&buffers->heap_lock);
+	tpb_heap_remove(&buffers->heap, &allocation->extent);
+	if (buffers->spare)
+		kfree(allocation);
+	else
+		buffers->spare = allocation;
 }
 
 void tpb_buffers_init(struct tpb_buffers *buffers, u64 addr, u64 size)
@@ -52,24 +56,26 @@ void tpb_buffers_destroy(struct tpb_buffers *buffers)
 {
 	struct tpb_buffer *buffer, *next;
 
-	rbtree_postorder_for_each_entry_safe(buffer, next, &buffers->numbers, node)
-	{
+	rbtree_postorder_for_each_entry_safe(buffer, next, &buffers->numbers, node) {
 		tpb_buffer_put(buffer);
 		cond_resched();
 	}
 	WARN_ON_ONCE(buffers->heap.used);
+	kfree(buffers->spare);
 	mutex_destroy(&buffers->heap_lock);
 }
 
 /* Returns a buffer with one reference and no number yet, or -ENOSPC or -ENOMEM. */
 struct tpb_buffer *tpb_buffers_place(struct tpb_buffers *buffers, u64 size, u64 align)
 {
-	struct tpb_allocation *allocation = kmalloc(sizeof(*allocation), GFP_KERNEL_ACCOUNT);
+	struct tpb_allocation *allocation;
 
+	guard(mutex)(&buffers->heap_lock);
+	allocation = buffers->spare ?: kmalloc(sizeof(*allocation), GFP_KERNEL_ACCOUNT);
 	if (!allocation)
 		return ERR_PTR(-ENOMEM);
 
-	guard(mutex)(&buffers->heap_lock);
+	buffers->spare = NULL;
 	if (tpb_heap_insert(&buffers->heap, &allocation->extent, size, align)) {
 		kfree(allocation);
 		return ERR_PTR(-ENOSPC);

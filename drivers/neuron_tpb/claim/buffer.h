@@ -26,7 +26,7 @@
  * chip, so that is forgotten.
  */
 
-struct tpb_buffers;
+struct tpb_allocation;
 
 struct tpb_buffer {
 	struct kref ref;
@@ -49,9 +49,10 @@ struct tpb_buffers {
 	struct rb_root numbers; /* the listed ones */
 	u32 next_index;
 	u32 count; /* of those that are listed and not revoked */
-	/* Protects @heap, since a last reference can go in any core's gate, or in none */
+	/* Protects the next two, since a last reference can go in any core's gate, or in none */
 	struct mutex heap_lock;
 	struct tpb_heap heap;
+	struct tpb_allocation *spare; /* the kernel memory of a freed buffer, for the next one */
 };
 
 static inline struct tpb_buffer *tpb_buffer_get(struct tpb_buffer *buffer)

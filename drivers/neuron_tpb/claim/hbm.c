@@ -37,6 +37,14 @@ static bool tpb_runs_unfenced(const struct tpb_core *core)
 	return READ_ONCE(core->dirt.exposed) && !READ_ONCE(core->fence.sealed);
 }
 
+static bool tpb_any_runs_unfenced(const struct tpb_device *tdev)
+{
+	for (unsigned int i = tdev->arch->cores; i--;)
+		if (tpb_runs_unfenced(tdev->cores[i]))
+			return true;
+	return false;
+}
+
 /* Forgets the zeros that code may have overwritten. */
 static void tpb_hbm_review_zeros(struct tpb_claim *claim)
 {
@@ -44,11 +52,9 @@ static void tpb_hbm_review_zeros(struct tpb_claim *claim)
 	bool doubted = atomic_xchg(&core->hbm.doubted, false);
 
 	/* Such code may also spoil what is zeroed from now on. */
-	for (unsigned int i = 0; i < core->arch->cores; i++) {
-		if (tpb_runs_unfenced(core->tdev->cores[i])) {
-			atomic_set(&core->hbm.doubted, true);
-			doubted = true;
-		}
+	if (tpb_any_runs_unfenced(core->tdev)) {
+		atomic_set(&core->hbm.doubted, true);
+		doubted = true;
 	}
 
 	if (doubted)
@@ -104,17 +110,24 @@ static void tpb_hbm_grow_front(struct tpb_claim *claim, u64 end)
 	tpb_fence_update(core, claim->reach.ranges, changed);
 }
 
-static int tpb_hbm_prepare_step(struct tpb_claim *claim, struct tpb_span span)
+/* Takes a step towards zeros in all of @span. Returns like tpb_hbm_prepare(). */
+static int tpb_hbm_zero_more(struct tpb_claim *claim, struct tpb_span span)
 {
 	struct tpb_core *core = claim->core;
-	int err = tpb_hbm_zero_step(core, &span, TASK_KILLABLE);
+	struct tpb_span step = span;
+	int err;
+
+	if (!tpb_zeros_find_unknown(&core->hbm.zeros, &step))
+		return 0;
+	/* A step is short, and one that a signal could cut off might never be finished. */
+	err = tpb_hbm_zero_step(core, &step, TASK_KILLABLE);
 
 	/* The wait has left the gate. Entering it again deals with a reset or the claim's end. */
 	if (err == -ECANCELED || core->owner != claim || core->state != NEURON_TPB_STATE_CLAIMED)
 		return 1;
-	if (err)
+	if (err || step.end == span.end)
 		return err;
-	tpb_zeros_add(&core->hbm.zeros, span);
+	tpb_zeros_add(&core->hbm.zeros, step);
 	return 1;
 }
 
@@ -128,21 +141,23 @@ static int tpb_hbm_prepare_step(struct tpb_claim *claim, struct tpb_span span)
  */
 int tpb_hbm_prepare(struct tpb_claim *claim, const struct tpb_hbm_request *request)
 {
-	struct tpb_span span = { claim->front.span.end, request->front_end };
-	struct tpb_core *core = claim->core;
+	struct tpb_span growth = { claim->front.span.end, request->front_end };
+	struct tpb_zeros *zeros = &claim->core->hbm.zeros;
+	int result;
 
 	lockdep_assert_held(&claim->alloc_lock);
-	if (span.start < span.end) {
-		if (tpb_zeros_find_unknown(&core->hbm.zeros, &span))
-			return tpb_hbm_prepare_step(claim, span);
-		tpb_hbm_grow_front(claim, request->front_end);
+	if (growth.start < growth.end) {
+		result = tpb_hbm_zero_more(claim, growth);
+		if (result)
+			return result;
+		tpb_zeros_add(zeros, growth);
+		tpb_hbm_grow_front(claim, growth.end);
 	}
 
-	span = tpb_buffer_span(request->buffer);
-	if (tpb_zeros_find_unknown(&core->hbm.zeros, &span))
-		return tpb_hbm_prepare_step(claim, span);
-
-	tpb_zeros_remove(&core->hbm.zeros, tpb_buffer_span(request->buffer));
+	result = tpb_hbm_zero_more(claim, tpb_buffer_span(request->buffer));
+	if (result)
+		return result;
+	tpb_zeros_remove(zeros, tpb_buffer_span(request->buffer));
 	claim->front.unfinished = (struct tpb_span){};
 	return 0;
 }

@@ -74,10 +74,10 @@ static struct tpb_extent *tpb_heap_first_fit(const struct tpb_heap *heap, u64 si
 	while (tpb_subtree_takes(node, size, align)) {
 		if (tpb_subtree_takes(node->rb_left, size, align))
 			node = node->rb_left;
-		else if (tpb_room_below(to_extent(node), align) >= size)
-			return to_extent(node);
-		else
+		else if (tpb_room_below(to_extent(node), align) < size)
 			node = node->rb_right;
+		else
+			return to_extent(node);
 	}
 	return NULL;
 }
@@ -93,7 +93,8 @@ static void tpb_heap_link(struct tpb_heap *heap, struct tpb_extent *extent)
 	}
 	extent->room = tpb_no_room;
 	rb_link_node(&extent->node, parent, link);
-	tpb_holes.propagate(&extent->node, NULL);
+	if (extent->hole)
+		tpb_holes.propagate(&extent->node, NULL);
 	rb_insert_augmented(&extent->node, &heap->extents, &tpb_holes);
 }
 
