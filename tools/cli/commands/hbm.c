@@ -54,12 +54,19 @@ static int run_alloc(struct args *args)
 /* Frees none unless all names are right. */
 static int run_free(struct args *args)
 {
+	unsigned int *indices = allocate(args->count, sizeof(*indices));
 	struct ntpb_core *core = get_core(args);
 
 	for (int i = 0; i < args->count; i++)
-		parse_buffer(core, args->words[i], NULL);
-	for (int i = 0; i < args->count; i++)
-		check(ntpb_hbm_free(core, parse_buffer(core, args->words[i], NULL)));
+		indices[i] = parse_buffer(core, args->words[i], NULL);
+	for (int i = 0; i < args->count; i++) {
+		int err = ntpb_hbm_free(core, indices[i]);
+
+		/* It was there, so it has been named twice. */
+		if (err != -EINVAL)
+			check(err);
+	}
+	free(indices);
 	return EXIT_SUCCESS;
 }
 

@@ -90,7 +90,7 @@ buffers_are_freed_and_their_names_not_used_again()
 	second=$(tpb hbm alloc 100k --align=1)
 	shows "$first *4K*$second *100K" hbm list
 	refuses 2 'no buffer hbm:999' hbm free "$first" hbm:999
-	tpb hbm free "$first"
+	tpb hbm free "$first" "$first"
 	same "hbm:0 $second" "$(tpb hbm list --json | jq -r '[.buffers[].name] | join(" ")')"
 	refuses 2 "no buffer $first" hbm free "$first"
 	refuses 2 "no buffer $first" mem read "$first" 4
