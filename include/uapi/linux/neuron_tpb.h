@@ -818,7 +818,7 @@ enum neuron_tpb_record_type {
 /**
  * enum neuron_tpb_end - why a claim ended
  * @NEURON_TPB_END_CLOSED: the owner closed its file
- * @NEURON_TPB_END_RESET: a function reset, a failed reset, or a hang in a copy of a revoked import
+ * @NEURON_TPB_END_RESET: a function reset, a failed reset, or a hung copy of a revoked import
  * @NEURON_TPB_END_ERROR: a PCI error, or the device stopped answering
  * @NEURON_TPB_END_SUSPEND: the system is suspending
  * @NEURON_TPB_END_REMOVED: the device is gone; observers hang up too
