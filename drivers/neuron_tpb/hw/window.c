@@ -188,10 +188,8 @@ void tpb_windows_write(const struct tpb_block *file, const struct tpb_arch *arch
 			if (!window->flags)
 				tpb_window_post(&regs, window);
 	}
-	tpb_twice(regs.link) {
-		for (window = batch; window < end; window++)
-			if (!window->flags)
-				tpb_post(&regs, tpb_window_control_reg(window),
-					 tpb_window_control(window));
-	}
+	for (window = batch; window < end; window++)
+		if (!window->flags)
+			tpb_write(&regs, tpb_window_control_reg(window),
+				  tpb_window_control(window));
 }
