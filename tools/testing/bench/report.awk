@@ -60,7 +60,10 @@ function judge(key, name,    at, floor, crowded, peer, cells)
 		return
 	}
 
-	limit(key, figure[at], $3, "target")
+	if ($3 == "" || $4 + 0 <= $3 + 0)
+		limit(key, figure[at], $3, "target")
+	else if (figure[at] + 0 > $3 + 0)
+		misses = misses key " misses its target of " shown($3) ", as the manual says.\n"
 	limit(key, figure[at], $4, "budget")
 	limit(key "_reads", reads[at], $5, "limit")
 	limit(key "_accesses", reads[at] == "" ? "" : reads[at] + writes[at], $6, "limit")
@@ -123,6 +126,6 @@ $10 !~ /\*/ {
 
 END {
 	print "{" members "\n}" >json
-	printf "\n%s", failures ? failures : "Every row meets its target and its budget.\n"
+	printf "\n%s%s", misses, failures ? failures : "Every row keeps to its limits.\n"
 	exit failures != ""
 }
