@@ -251,6 +251,63 @@ static void an_engine_that_does_not_stop_keeps_memory_until_the_reset(struct kun
 	KUNIT_EXPECT_TRUE(test, list_empty(&f->core->copier.holds));
 }
 
+static void an_abort_in_another_call_ends_the_waits_for_semaphores(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	begin_with_dma(f);
+	EXPECT_DONE(f, COPY_ONE(f, QUEUED, OP(SEM_WAIT, .value = 1)));
+	dma_abort_after(0);
+	KUNIT_EXPECT_EQ(test,
+			CALL(f, MEM_READ, ARG(mem, .engine = SP, .length = 64, .data = f->user)),
+			-EIO);
+	KUNIT_EXPECT_EQ(test, CALL(f, COPY_WAIT, ARG(copy_wait, .timeout_ns = NSEC_PER_SEC)), -EIO);
+	KUNIT_EXPECT_EQ(test, f->why.reason, NEURON_TPB_WHY_COPY_FAILED);
+}
+
+/* Plays another thread, which acts just before the caller first looks at the semaphore. */
+static void write_and_raise_semaphore(struct kunit *test, u64 offset)
+{
+	struct fixture *f = test->priv;
+
+	if (offset != f->at->evt_sem + 0x1000 || !current->mm)
+		return;
+	/* That thread would not hold the gate in its page fault. */
+	lockdep_off();
+	KUNIT_EXPECT_EQ(test, put_user(7, (u8 __user *)(f->user + SZ_512K)), 0);
+	lockdep_on();
+	set_semaphore(f, 0, 1);
+}
+
+static void a_source_that_is_first_written_during_an_earlier_wait_is_seen(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	u64 addr = begin_with_dma(f);
+
+	EXPECT_DONE(f, COPY_ONE(f, QUEUED, OP(SEM_WAIT, .value = 1)));
+	f->hooks.read = write_and_raise_semaphore;
+	EXPECT_DONE(f, COPY_ONE(f, 0,
+				OP(BYTES, .to = PLACE(HBM, 0, 0),
+				   .from = PLACE(USER, 0, f->user + SZ_512K), .size = 1)));
+	KUNIT_EXPECT_EQ(test, soc_get(f, addr), 7);
+}
+
+static void a_call_that_goes_on_inside_a_fill_copies_all_of_the_next_source(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	u64 addr = begin_with_dma(f), text = to_user(f, "tensor", 6);
+	const struct neuron_tpb_copy_op ops[] = {
+		OP(FILL, .to = PLACE(HBM, 0, 0), .value = '-', .size = 4),
+		OP(BYTES, .to = PLACE(HBM, 0, 4), .from = PLACE(USER, 0, text), .size = 6),
+	};
+
+	EXPECT_DONE(f, CALL(f, COPY,
+			    ARG(copy, .count = 2, .done_bytes = 2,
+				.ops = to_user(f, ops, sizeof(ops)))));
+	for (unsigned int i = 0; i < 10; i++)
+		KUNIT_EXPECT_EQ(test, soc_get(f, addr + i), "\0\0--tensor"[i]);
+}
+
 static struct kunit_case copy_cases[] = {
 	ON_ALL(a_bad_operation_is_named_and_stops_the_good_ones_before_it),
 	ON_CAYMAN(a_bad_call_is_refused),
@@ -261,6 +318,9 @@ static struct kunit_case copy_cases[] = {
 	ON_ALL(a_call_ends_only_with_its_marker),
 	ON_ALL(a_read_is_handed_over_only_after_the_write_has_landed),
 	ON_CAYMAN(an_engine_that_does_not_stop_keeps_memory_until_the_reset),
+	ON_CAYMAN(an_abort_in_another_call_ends_the_waits_for_semaphores),
+	ON_CAYMAN(a_source_that_is_first_written_during_an_earlier_wait_is_seen),
+	ON_CAYMAN(a_call_that_goes_on_inside_a_fill_copies_all_of_the_next_source),
 	{},
 };
 

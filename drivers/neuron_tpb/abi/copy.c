@@ -45,6 +45,7 @@ static int tpb_copy_prepare(struct tpb_call *call, const struct neuron_tpb_copy 
 			    struct tpb_job *job)
 {
 	const struct neuron_tpb_copy_op __user *ops = u64_to_user_ptr(copy->ops);
+	struct tpb_copies *copies = &call->file->claim->copies;
 
 	job->offset = copy->done_bytes;
 	job->record = copy->hdr.flags & NEURON_TPB_COPY_RECORD;
@@ -61,8 +62,12 @@ static int tpb_copy_prepare(struct tpb_call *call, const struct neuron_tpb_copy 
 		return 0;
 	if (copy->hdr.flags & NEURON_TPB_COPY_QUEUE)
 		return tpb_copy_pin_all(call, job);
-	/* A small copy then passes the gate only once. A failure comes again in its turn. */
-	tpb_job_pin_step(job, &job->pins, call->file->claim->copies.longest_run);
+	/*
+	 * A small copy then passes the gate only once. A failure comes again in its turn. But while
+	 * an earlier call waits, the source may still be written, and so move to another page.
+	 */
+	if (list_empty_careful(&copies->waiting))
+		tpb_job_pin_step(job, &job->pins, copies->longest_run);
 	return 0;
 }
 

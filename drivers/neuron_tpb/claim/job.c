@@ -61,10 +61,11 @@ void tpb_job_free(struct tpb_job *job, struct tpb_job **spare)
 int tpb_job_pin_step(const struct tpb_job *job, struct list_head *pins, size_t longest_run)
 {
 	const struct tpb_job_op *op = &job->ops[job->next], *last = &job->ops[job->count];
-	u64 offset = job->offset, load = 0;
+	u64 load = 0;
 
 	/* These pins are not charged, so none is kept across a wait for a semaphore. */
 	for (; op < last && op->kind != NEURON_TPB_COPY_SEM_WAIT && load < TPB_HOST_CHUNK; op++) {
+		u64 offset = op == &job->ops[job->next] ? job->offset : 0;
 		const struct tpb_end *end = tpb_op_user_end(op);
 		struct tpb_host *host;
 		u32 size;
@@ -81,7 +82,6 @@ int tpb_job_pin_step(const struct tpb_job *job, struct list_head *pins, size_t l
 		if (offset + size < op->size)
 			break;
 		load += size + PIECE_LOAD;
-		offset = 0;
 	}
 	return 0;
 }
@@ -276,8 +276,12 @@ static int tpb_feed_addition(struct tpb_feed *feed, const struct tpb_job_op *op)
 static int tpb_feed_wait(struct tpb_feed *feed, const struct tpb_job_op *op)
 {
 	struct tpb_core *core = feed->core;
+	int err = tpb_copier_error(&core->copier);
 	u32 value;
 
+	/* The engine may have failed in a copy that is not the queue's, such as a load. */
+	if (err)
+		return err;
 	if (feed->flight->writes.semaphores)
 		return TPB_NEEDS_IDLE;
 
