@@ -308,6 +308,25 @@ static void a_call_that_goes_on_inside_a_fill_copies_all_of_the_next_source(stru
 		KUNIT_EXPECT_EQ(test, soc_get(f, addr + i), "\0\0--tensor"[i]);
 }
 
+static void a_reset_after_an_interrupted_one_restarts_a_stopped_queue(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	struct tpb_claim *claim = f->file->claim;
+
+	begin_with_dma(f);
+	claim->resetting = true;
+	EXPECT_DONE(f, COPY_ONE(f, QUEUED, OP(SEM_WAIT, .value = 1)));
+	EXPECT_DONE(f, COPY_ONE(f, QUEUED, OP(FILL, .to = PLACE(HBM, 0, 0), .size = 1)));
+	scoped_guard(mutex, &f->core->gate)
+		tpb_buffers_revoke(&claim->buffers, tpb_buffers_from(&claim->buffers, 0));
+	set_semaphore(f, 0, 1);
+	KUNIT_EXPECT_EQ(test, CALL(f, COPY_WAIT, ARG(copy_wait, .timeout_ns = NEURON_TPB_FOREVER)),
+			-ESTALE);
+
+	EXPECT_DONE(f, CALL(f, RESET, ARG(reset)));
+	EXPECT_DONE(f, COPY_ONE(f, 0, OP(SEM_WAIT, .value = 0)));
+}
+
 static struct kunit_case copy_cases[] = {
 	ON_ALL(a_bad_operation_is_named_and_stops_the_good_ones_before_it),
 	ON_CAYMAN(a_bad_call_is_refused),
@@ -321,6 +340,7 @@ static struct kunit_case copy_cases[] = {
 	ON_CAYMAN(an_abort_in_another_call_ends_the_waits_for_semaphores),
 	ON_CAYMAN(a_source_that_is_first_written_during_an_earlier_wait_is_seen),
 	ON_CAYMAN(a_call_that_goes_on_inside_a_fill_copies_all_of_the_next_source),
+	ON_CAYMAN(a_reset_after_an_interrupted_one_restarts_a_stopped_queue),
 	{},
 };
 

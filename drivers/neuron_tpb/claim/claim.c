@@ -338,7 +338,7 @@ int tpb_claim_reset(struct tpb_file *file)
 		/* A repeated call waits for the reset of the first, if nothing was done since. */
 		if (core->owner == claim && core->state == NEURON_TPB_STATE_CLAIMED &&
 		    (!claim->resetting || tpb_core_has_remains(core) ||
-		     !tpb_copies_all_ended(&claim->copies))) {
+		     tpb_copies_need_cancel(&claim->copies))) {
 			tpb_claim_withdraw(claim);
 			tpb_copies_cancel(&claim->copies);
 			tpb_stream_post(&core->events.stream, &record);

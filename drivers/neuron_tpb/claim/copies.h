@@ -74,6 +74,13 @@ static inline bool tpb_copies_all_ended(const struct tpb_copies *copies)
 	return smp_load_acquire(&copies->ended) == READ_ONCE(copies->issued);
 }
 
+/* Whether any call has not ended, even a blocking one, or an error has stopped the queue */
+static inline bool tpb_copies_need_cancel(const struct tpb_copies *copies)
+{
+	return copies->error || !list_empty(&copies->waiting) || !list_empty(&copies->sent) ||
+	       !list_empty(&copies->unordered);
+}
+
 /* Why a job has failed, from the errors of tpb_job_feed() and of its ticket */
 static inline enum neuron_tpb_reason tpb_copies_reason(int error)
 {
