@@ -47,7 +47,8 @@ static int by_name(const void *left, const void *right)
 {
 	const struct ntpb_kernel *a = left, *b = right;
 
-	return strcmp(a->name, b->name);
+	/* Each launch searches, and the first letter settles most steps. */
+	return (uint8_t)*a->name - (uint8_t)*b->name ?: strcmp(a->name, b->name);
 }
 
 static int parse_all(struct ntpb_core *core, const struct ntpb_fw_module *module,

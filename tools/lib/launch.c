@@ -5,7 +5,7 @@
 /* A launch's arguments, as they go into its slot */
 struct packet {
 	uint32_t words[NTPB_FW_PARAMETERS * sizeof(struct neuron_tpb_range) / WORD];
-	unsigned int length;
+	size_t length;
 };
 
 static int locate(struct ntpb_module *module, const struct ntpb_kernel *kernel, unsigned int index,
@@ -72,6 +72,8 @@ static int make_room(struct ntpb_module *module, uint32_t flags)
 	uint64_t timeout_ns = flags & NTPB_NONBLOCK ? 0 : NEURON_TPB_FOREVER;
 	int err = 0;
 
+	if (!module->failure && module->queued - module->done < NTPB_FW_SLOTS)
+		return 0;
 	while (!err && !module->failure && module->queued - module->done == NTPB_FW_SLOTS)
 		err = ntpb_module_await(module, module->done + 1, &timeout_ns);
 	if (err == -ETIMEDOUT)
@@ -86,12 +88,17 @@ static void submit(struct ntpb_module *module, const struct ntpb_launch *launch,
 	uint32_t position = ntpb_position(module, module->queued);
 	volatile struct ntpb_fw_slot *slot =
 		&module->slots[position / NTPB_FW_SHARES % NTPB_FW_SLOTS];
+	uint32_t order = launch->kernel->index << NEURON_TPB_Q7S | launch->q7_mask;
+	uint32_t check = ntpb_fw_check_start(position, order, launch->copies);
 
 	*ntpb_launch_of(module, ++module->queued) = *launch;
-	slot->order = launch->kernel->index << NEURON_TPB_Q7S | launch->q7_mask;
+	slot->order = order;
 	slot->copies = launch->copies;
-	for (unsigned int i = 0; i < packet->length; i++)
+	for (size_t i = 0; i < packet->length; i++) {
 		slot->words[i] = packet->words[i];
+		check = ntpb_fw_check_fold(check, packet->words[i]);
+	}
+	slot->check = check;
 	ntpb_chip_barrier();
 	ntpb_page_sem_set(module->page, NTPB_FW_SEM_QUEUED, position + NTPB_FW_SHARES);
 }
@@ -105,6 +112,10 @@ static int queue(struct ntpb_module *module, const char *name, uint32_t q7_mask,
 
 	if (err)
 		return err;
+	/* A launch would take the place of the one that attaches the queue. */
+	if (!module->live)
+		return ntpb_fail(ECANCELED, "%s: another thread is resetting or loading the module",
+				 module->core->name);
 	launch.kernel = ntpb_kernel_find(module, name);
 	if (!launch.kernel)
 		return -ENOENT;

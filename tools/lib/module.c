@@ -11,7 +11,7 @@
 #define START_NS (60 * NTPB_SECOND)
 
 /* Makes it at the first use, and gives NULL if that fails. */
-static struct ntpb_module *lock_module(struct ntpb_core *core)
+static struct ntpb_module *module_of(struct ntpb_core *core)
 {
 	struct ntpb_module *module = __atomic_load_n(&core->module, __ATOMIC_ACQUIRE),
 			   *other = NULL;
@@ -22,14 +22,26 @@ static struct ntpb_module *lock_module(struct ntpb_core *core)
 			return NULL;
 		module->core = core;
 		pthread_mutex_init(&module->lock, NULL);
+		pthread_mutex_init(&module->change, NULL);
 		if (!__atomic_compare_exchange_n(&core->module, &other, module, false,
 						 __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) {
 			free(module);
 			module = other;
 		}
 	}
-	pthread_mutex_lock(&module->lock);
 	return module;
+}
+
+static void begin_change(struct ntpb_module *module)
+{
+	pthread_mutex_lock(&module->change);
+	pthread_mutex_lock(&module->lock);
+}
+
+static void end_change(struct ntpb_module *module)
+{
+	pthread_mutex_unlock(&module->lock);
+	pthread_mutex_unlock(&module->change);
 }
 
 static void free_source(struct ntpb_source *source)
@@ -126,10 +138,27 @@ static int hand_queue_over(struct ntpb_module *module)
 	return err;
 }
 
+/* A Q7 could take a slot from before the reset for the launch that now has its position. */
+static int clear_queue(struct ntpb_module *module)
+{
+	struct neuron_tpb_copy_op op;
+	int err;
+
+	if (module->queued == module->forgotten)
+		return 0;
+	ntpb_op_fill(&op, module->queue.index, 0, 0, QUEUE_SIZE);
+	do
+		err = ntpb_copy_submit(module->core, &op, 1, NEURON_TPB_COPY_UNORDERED, NULL);
+	while (err == -EINTR);
+	return err;
+}
+
 static int connect_queue(struct ntpb_module *module, uint32_t position)
 {
-	int err = begin(module, position) ?: hand_queue_over(module);
+	int err;
 
+	module->live = false;
+	err = clear_queue(module) ?: begin(module, position) ?: hand_queue_over(module);
 	module->live = !err;
 	if (err)
 		return ntpb_module_stop(module, err);
@@ -180,7 +209,7 @@ static int check_idle(struct ntpb_core *core, uint32_t *position)
 static int load(struct ntpb_core *core, struct ntpb_source *source, struct ntpb_module **result)
 {
 	bool attach = !source->set && !source->images[IRAM].data;
-	struct ntpb_module *module = lock_module(core);
+	struct ntpb_module *module = module_of(core);
 	uint32_t position = 0;
 	int err;
 
@@ -188,6 +217,7 @@ static int load(struct ntpb_core *core, struct ntpb_source *source, struct ntpb_
 		free_source(source);
 		return ntpb_no_memory(core);
 	}
+	begin_change(module);
 	if (attach)
 		err = check_idle(core, &position) ?: allocate_queue(module);
 	else
@@ -200,7 +230,7 @@ static int load(struct ntpb_core *core, struct ntpb_source *source, struct ntpb_
 	}
 	if (err && !module->live)
 		free_queue(module);
-	pthread_mutex_unlock(&module->lock);
+	end_change(module);
 	free_source(source);
 	*result = err ? NULL : module;
 	return err;
@@ -266,7 +296,7 @@ int ntpb_module_attach(struct ntpb_core *core, struct ntpb_module **module)
 	return load(core, &(struct ntpb_source){ 0 }, module);
 }
 
-int ntpb_module_reset(struct ntpb_module *module)
+static int reload(struct ntpb_module *module)
 {
 	const struct ntpb_source *source = &module->source;
 	struct ntpb_core *core = module->core;
@@ -284,12 +314,22 @@ int ntpb_module_reset(struct ntpb_module *module)
 	return err;
 }
 
+int ntpb_module_reset(struct ntpb_module *module)
+{
+	int err;
+
+	pthread_mutex_lock(&module->change);
+	err = reload(module);
+	pthread_mutex_unlock(&module->change);
+	return err;
+}
+
 int ntpb_module_unload(struct ntpb_module *module)
 {
 	uint64_t no_time = 0;
 	int err = 0;
 
-	pthread_mutex_lock(&module->lock);
+	begin_change(module);
 	/* No Q7 may begin a launch from memory that is about to be freed. */
 	if (module->live && ntpb_module_await(module, module->queued, &no_time) && module->live)
 		err = ntpb_sem_set(module->core, NTPB_FW_SEM_QUEUED,
@@ -302,7 +342,7 @@ int ntpb_module_unload(struct ntpb_module *module)
 		free_source(&module->source);
 		err = free_queue(module);
 	}
-	pthread_mutex_unlock(&module->lock);
+	end_change(module);
 	return err;
 }
 
@@ -324,5 +364,6 @@ void ntpb_module_free(struct ntpb_module *module)
 	ntpb_kernels_free(&module->kernels);
 	free_source(&module->source);
 	pthread_mutex_destroy(&module->lock);
+	pthread_mutex_destroy(&module->change);
 	free(module);
 }

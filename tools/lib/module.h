@@ -53,6 +53,7 @@ struct ntpb_source {
 struct ntpb_module {
 	struct ntpb_core *core;
 	pthread_mutex_t lock;
+	pthread_mutex_t change; /* taken before it, for a whole load, reset or unload */
 
 	struct ntpb_source source;
 	struct ntpb_kernels kernels;

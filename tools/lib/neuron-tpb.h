@@ -176,7 +176,7 @@ int ntpb_elf_unpack(const struct ntpb_blob *elf, const char *path, enum neuron_t
 int ntpb_elf_install(const struct ntpb_blob *elf, const char *path, enum neuron_tpb_engine engine,
 		     const char *directory, const char *set, uint32_t flags);
 
-/* Programs from neuron-tpb-cc that have main(), on the Q7s. These calls use semaphores 224 to 255. */
+/* Programs from neuron-tpb-cc that have main(), on the Q7s. They use semaphores 224 to 255. */
 
 enum ntpb_q7_state {
 	NTPB_Q7_NOT_STARTED,
@@ -259,7 +259,7 @@ int ntpb_hbm_alloc_aligned(struct ntpb_core *core, uint64_t size, uint64_t align
 /* Also for an import. Unmaps the buffer; copies that are queued still finish. */
 int ntpb_hbm_free(struct ntpb_core *core, unsigned int index);
 int ntpb_hbm_query(struct ntpb_core *core, unsigned int index, struct ntpb_buffer *buffer);
-/* Find the first buffer from an index on, or the one at a SoC address. They give 1, or 0 for none. */
+/* Find the first buffer from an index on, or the one at a SoC address. Give 1, or 0 for none. */
 int ntpb_hbm_next(struct ntpb_core *core, unsigned int index, struct ntpb_buffer *buffer);
 int ntpb_hbm_at(struct ntpb_core *core, uint64_t addr, struct ntpb_buffer *buffer);
 
@@ -312,7 +312,7 @@ int ntpb_download_async(struct ntpb_core *core, void *host, unsigned int buffer,
 /* Waits for that ticket and those before it, or with 0 for all, and says if they all succeeded. */
 int ntpb_copy_wait(struct ntpb_core *core, uint64_t ticket, uint64_t timeout_ns);
 
-/* Many operations in one call. flags: NEURON_TPB_COPY_*, NTPB_OVERLAP; if queued it has a ticket. */
+/* Many operations in one call. flags: NEURON_TPB_COPY_*, NTPB_OVERLAP. Queued, it has a ticket. */
 int ntpb_copy_batch(struct ntpb_core *core, const struct neuron_tpb_copy_op *ops,
 		    unsigned int count, uint32_t flags, uint64_t *ticket);
 /* Each fills in one operation of a batch, which is checked when the batch is given. */
@@ -356,7 +356,10 @@ int ntpb_module_reset(struct ntpb_module *module);
  * have not begun never will, and they and the copies behind them then need a reset.
  */
 int ntpb_module_unload(struct ntpb_module *module);
-/* A kernel's name and parameters as in its source, in the order of names; NULL after the last */
+/*
+ * A kernel's name and parameters as in its source, in the order of names; NULL after the last. The
+ * text lasts until the next load or reset of the module.
+ */
 const char *ntpb_module_kernel(const struct ntpb_module *module, unsigned int index);
 
 /* Gets a line without its newline, or 4096 bytes of a longer one. It must not use the core. */

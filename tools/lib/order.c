@@ -89,24 +89,28 @@ static int await_users(struct ntpb_module *module, unsigned int index)
 {
 	uint64_t timeout_ns = NEURON_TPB_FOREVER;
 	struct ntpb_known_buffer *known;
+	int err = 0;
 
 	if (module->slots && index == module->queue.index)
 		return ntpb_fail(EBUSY, "%s: hbm:%u holds the queue of launches; unload the module",
 				 module->core->name, index);
-	if (!module->live || ntpb_buffer_find(module->core, index, &known) || !known->last_launch)
-		return 0;
-	return ntpb_module_await(module, MIN(known->last_launch, module->queued), &timeout_ns);
+	/* The wait drops the lock, so another thread may launch with the buffer meanwhile. */
+	while (!err && module->live && !ntpb_buffer_find(module->core, index, &known) &&
+	       MIN(known->last_launch, module->queued) > module->done)
+		err = ntpb_module_await(module, MIN(known->last_launch, module->queued),
+					&timeout_ns);
+	return err;
 }
 
 int ntpb_hbm_free(struct ntpb_core *core, unsigned int index)
 {
 	struct ntpb_module *module = __atomic_load_n(&core->module, __ATOMIC_ACQUIRE);
-	int err = 0;
+	int err;
 
-	if (module) {
-		pthread_mutex_lock(&module->lock);
-		err = await_users(module, index);
-		pthread_mutex_unlock(&module->lock);
-	}
-	return err ?: ntpb_buffer_free(core, index);
+	if (!module)
+		return ntpb_buffer_free(core, index);
+	pthread_mutex_lock(&module->lock);
+	err = await_users(module, index) ?: ntpb_buffer_free(core, index);
+	pthread_mutex_unlock(&module->lock);
+	return err;
 }

@@ -6,6 +6,12 @@
 
 typedef void (*entry_t)(const union ntpb_value *values);
 
+struct launch {
+	const struct ntpb_fw_kernel *kernel;
+	uint32_t q7_mask, copies;
+	union ntpb_value values[NTPB_FW_PARAMETERS];
+};
+
 volatile struct ntpb_fw_module __ntpb_module = {
 	(uintptr_t)__ntpb_kernels,
 	(uintptr_t)__ntpb_kernel_texts,
@@ -99,31 +105,49 @@ static bool is_current(uint32_t position)
 	       is_at_least(get(NTPB_FW_SEM_QUEUED), position + SHARES);
 }
 
+/* Gives false if the slot has not arrived in full, or is no longer that launch's. */
+static bool read_slot(uint32_t position, struct launch *launch)
+{
+	uint64_t at = queue + position / SHARES % NTPB_FW_SLOTS * sizeof(struct ntpb_fw_slot);
+	size_t size = sizeof(struct ntpb_fw_slot);
+	const volatile struct ntpb_fw_slot *slot = ntpb_map(at, &size);
+	const volatile uint32_t *word = slot->words;
+	uint32_t order = slot->order, check;
+	const uint8_t *types;
+
+	if (!is_current(position))
+		return false;
+	launch->kernel = find_kernel(order >> NTPB_Q7S);
+	launch->q7_mask = (uint8_t)order;
+	launch->copies = slot->copies;
+	check = ntpb_fw_check_start(position, order, launch->copies);
+	types = launch->kernel->types;
+	for (unsigned int i = 0; i < NTPB_FW_PARAMETERS && types[i]; i++) {
+		for (unsigned int n = 0; n < NTPB_FW_WORDS(types[i]); n++) {
+			launch->values[i].words[n] = *word++;
+			check = ntpb_fw_check_fold(check, launch->values[i].words[n]);
+		}
+	}
+	return check == slot->check;
+}
+
 static void launch(uint32_t position)
 {
-	uint64_t slot = queue + position / SHARES % NTPB_FW_SLOTS * sizeof(struct ntpb_fw_slot);
-	union ntpb_value values[NTPB_FW_PARAMETERS];
-	size_t size = sizeof(struct ntpb_fw_slot);
-	const volatile struct ntpb_fw_slot *shared = ntpb_map(slot, &size);
-	const volatile uint32_t *word = shared->words;
-	const struct ntpb_fw_kernel *kernel;
-	uint32_t order = shared->order, copies;
+	struct launch launch;
 
-	if (!(order >> ntpb_q7() & 1) || !is_current(position))
+	while (!read_slot(position, &launch))
+		if (!is_current(position))
+			return;
+	if (!(launch.q7_mask >> ntpb_q7() & 1))
 		return;
-	kernel = find_kernel(order >> NTPB_Q7S);
-	copies = shared->copies;
-	for (unsigned int i = 0; i < NTPB_FW_PARAMETERS && kernel->types[i]; i++)
-		for (unsigned int n = 0; n < NTPB_FW_WORDS(kernel->types[i]); n++)
-			values[i].words[n] = *word++;
-	while (!is_at_least(get(NTPB_FW_SEM_COPIED), copies))
+	while (!is_at_least(get(NTPB_FW_SEM_COPIED), launch.copies))
 		;
 	if (!is_current(position))
 		return;
 
-	join((uint8_t)order);
+	join(launch.q7_mask);
 	__ntpb_module.activity = NTPB_FW_IN_KERNEL;
-	((entry_t)kernel->call)(values);
+	((entry_t)launch.kernel->call)(launch.values);
 	if (__ntpb_announce_output)
 		__ntpb_announce_output(NULL);
 	finish(position);

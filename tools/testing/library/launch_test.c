@@ -10,9 +10,10 @@
 #include "counters.h"
 #include "launches.h"
 
-#define SLOTS	1024
-#define NOBODY	65534
-#define THREADS 3
+#define SLOTS	   1024
+#define SLOT_WORDS 128
+#define NOBODY	   65534
+#define THREADS	   3
 
 #define TYPES_LINE \
 	"1 -128 255 -3 4 -2147483648 4294967295 -9223372036854775808 18446744073709551615 -2 1e+100 77 7 x 8 9"
@@ -231,6 +232,108 @@ LAUNCH_TEST(poll_tells_of_the_end_the_output_and_a_fault_and_else_is_silent)
 
 	ASSERT_OK(LAUNCH(module, "divide", 0, 0, NTPB_INT(6)));
 	EXPECT_REFUSAL(await_by_poll(self->core, ring, 20000), ENOTRECOVERABLE, "faulted on q7:6");
+}
+
+/* Posted writes to HBM may arrive after one to a semaphore. This takes them back for a while. */
+LAUNCH_TEST(a_launch_starts_only_when_all_of_its_slot_has_arrived)
+{
+	uint32_t old[SLOT_WORDS], written[SLOT_WORDS], *slot;
+	int buffer = load(self->core);
+
+	/* The attachment has the first slot, and the gate the second. */
+	ASSERT_OK(ntpb_hbm_map(self->core, 0, (void **)&slot));
+	slot += 2 * SLOT_WORDS;
+	ASSERT_OK(LAUNCH(module, "gate", 0, 0, NTPB_INT(GATE)));
+	ASSERT_OK(mix(buffer, 1, 1, 0));
+	ASSERT_OK(ntpb_module_reset(module));
+
+	ASSERT_OK(ntpb_copy_from(old, slot, sizeof(old)));
+	ASSERT_OK(LAUNCH(module, "gate", 0, 0, NTPB_INT(GATE)));
+	ASSERT_OK(mix(buffer, 7777, 2, 0));
+	ASSERT_OK(ntpb_copy_from(written, slot, sizeof(written)));
+	ASSERT_OK(ntpb_copy_to(slot, old, sizeof(old)));
+	ASSERT_OK(ntpb_sem_set(self->core, GATE, 1));
+	EXPECT_EQ(-ETIMEDOUT, ntpb_launch_wait(module, 0, 3 * A_MOMENT));
+
+	/* Then all but the last argument */
+	for (int i = 0; i < SLOT_WORDS; i++)
+		old[i] = written[i] == 7777 ? old[i] : written[i];
+	ASSERT_OK(ntpb_copy_to(slot, old, sizeof(old)));
+	EXPECT_EQ(-ETIMEDOUT, ntpb_launch_wait(module, 0, 3 * A_MOMENT));
+
+	ASSERT_OK(ntpb_copy_to(slot, written, sizeof(written)));
+	ASSERT_OK(finish());
+	EXPECT_EQ(7777, word_of(self->core, buffer, 0));
+}
+
+static void *reset_module(void *unused)
+{
+	return (void *)(intptr_t)ntpb_module_reset(module);
+}
+
+static int result_of(pthread_t thread)
+{
+	void *result;
+
+	pthread_join(thread, &result);
+	return (intptr_t)result;
+}
+
+LAUNCH_TEST(a_launch_is_refused_until_another_threads_reset_has_ended)
+{
+	pthread_t thread;
+
+	ASSERT_OK(ntpb_sem_set(self->core, GATE, 1));
+	ASSERT_OK(ntpb_module_load(self->core, "/usr/share/kernels/late.elf", &module));
+	ASSERT_OK(ntpb_reset(self->core));
+	ASSERT_EQ(0, pthread_create(&thread, NULL, reset_module, NULL));
+	while (LAUNCH(module, "empty", 0, 0) < 0 && strstr(ntpb_error(), "the core was reset"))
+		usleep(1000);
+	EXPECT_REFUSAL(LAUNCH(module, "empty", 0, 0), ECANCELED, "another thread is resetting");
+	ASSERT_OK(ntpb_sem_set(self->core, GATE, 1));
+	ASSERT_EQ(0, result_of(thread));
+	ASSERT_OK(LAUNCH(module, "empty", 0, 0));
+	EXPECT_EQ(0, finish());
+}
+
+LAUNCH_TEST(two_threads_may_reset_at_once)
+{
+	int buffer = load(self->core);
+	pthread_t threads[2];
+
+	for (int i = 0; i < 2; i++)
+		ASSERT_EQ(0, pthread_create(&threads[i], NULL, reset_module, NULL));
+	for (int i = 0; i < 2; i++)
+		EXPECT_EQ(0, result_of(threads[i]));
+	ASSERT_OK(mix(buffer, 6, 0, 0));
+	EXPECT_EQ(6, word_of(self->core, buffer, 0));
+}
+
+static void *free_buffer_1(void *core)
+{
+	return (void *)(intptr_t)ntpb_hbm_free(core, 1);
+}
+
+LAUNCH_TEST(a_free_waits_for_launches_that_are_queued_while_it_waits)
+{
+	struct ntpb_buffer buffer;
+	pthread_t thread;
+	int first;
+
+	ASSERT_EQ(1, load(self->core));
+	ASSERT_OK(LAUNCH(module, "gate", 0, 0, NTPB_INT(GATE)));
+	first = mix(1, 1, 0, 0);
+	ASSERT_EQ(0, pthread_create(&thread, NULL, free_buffer_1, self->core));
+	EXPECT_EQ(-ETIMEDOUT, ntpb_launch_wait(module, 0, A_MOMENT));
+	ASSERT_OK(LAUNCH(module, "gate", 0, 0, NTPB_INT(GATE + 1)));
+	ASSERT_OK(mix(1, 2, 0, 0));
+
+	ASSERT_OK(ntpb_sem_set(self->core, GATE, 1));
+	ASSERT_OK(ntpb_launch_wait(module, first, PATIENCE));
+	EXPECT_EQ(-ETIMEDOUT, ntpb_launch_wait(module, 0, A_MOMENT));
+	EXPECT_EQ(0, ntpb_hbm_query(self->core, 1, &buffer));
+	ASSERT_OK(ntpb_sem_set(self->core, GATE + 1, 1));
+	EXPECT_EQ(0, result_of(thread));
 }
 
 static int claim_as_nobody(const char *name, struct ntpb_core **core)

@@ -98,6 +98,9 @@
  * NTPB_FW_RING_DONE to SEM_DOORBELL. After a fault SEM_DONE stays short, so nothing more starts.
  * The host withdraws launches that have not begun by lowering SEM_QUEUED.
  *
+ * The write to SEM_QUEUED may overtake those to the slot, so a Q7 reads the slot until its check is
+ * right. A queue starts as zeros, also after a reset, since the count then starts anew.
+ *
  * While no launch is queued, the host attaches a queue by a launch that has no slot. It sets
  * SEM_COPIED to the queue's address divided by its alignment, and NTPB_FW_ATTACH in SEM_QUEUED.
  */
@@ -215,8 +218,20 @@ struct ntpb_fw_kernel {
 struct ntpb_fw_slot {
 	uint32_t order; /* the mask of Q7s in bits 7:0, and above them the kernel's index */
 	uint32_t copies;
-	uint32_t words[126]; /* the arguments in a row, each extended to whole words */
+	uint32_t check; /* ntpb_fw_check_start(), folded with each word of the arguments */
+	uint32_t words[125]; /* the arguments in a row, each extended to whole words */
 };
+
+static __inline__ uint32_t ntpb_fw_check_fold(uint32_t check, uint32_t value)
+{
+	return (check << 13 | check >> 19) * 0x9e3779b1 + value;
+}
+
+/* @position is SEM_DONE as the launch starts. The 1 keeps a slot of zeros from being right. */
+static __inline__ uint32_t ntpb_fw_check_start(uint32_t position, uint32_t order, uint32_t copies)
+{
+	return ntpb_fw_check_fold(ntpb_fw_check_fold(position | 1, order), copies);
+}
 
 static __inline__ uint32_t ntpb_fw_dram_size(uint32_t role, uint32_t generation)
 {
