@@ -115,6 +115,8 @@ static const char *const causes[NEURON_TPB_REASONS] = {
 	[WHY(NOT_EXPORTED)] = "the descriptor is not a dma-buf that this driver has exported",
 	[WHY(OTHER_CHIP)] = "the buffer is on another chip; copy it through the host",
 	[WHY(IN_REACH)] = "the buffer is the claim's own, or the claim has imported it already",
+	[WHY(UNFENCED)] =
+		"the core has no fence to confine a module; open it with CAP_SYS_RAWIO, or have root set its \"trusted\" attribute",
 };
 
 #define SEM_INDEX     "the index must be below 256"

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Loading a module, giving it a queue, and letting it go. */
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -9,6 +10,12 @@
 #define QUEUE_SIZE (NTPB_FW_SLOTS * sizeof(struct ntpb_fw_slot))
 /* For the Q7s to leave their stall and run the module's constructors */
 #define START_NS (60 * NTPB_SECOND)
+
+/* The driver knows a module by these. */
+#define IN_DRAM(member) (NTPB_FW_CONTROL_OFFSET + offsetof(struct ntpb_fw_control, member))
+_Static_assert(NEURON_TPB_MODULE_MARK == NTPB_FW_MARK, "the mark");
+_Static_assert(NEURON_TPB_MODULE_MARK_AT == IN_DRAM(mark), "its place");
+_Static_assert(NEURON_TPB_MODULE_AT == IN_DRAM(module), "the module's place");
 
 /* Makes it at the first use, and gives NULL if that fails. */
 static struct ntpb_module *module_of(struct ntpb_core *core)

@@ -78,6 +78,7 @@ static const char *const reasons[] = {
 	[NEURON_TPB_WHY_NOT_EXPORTED] = "not_exported",
 	[NEURON_TPB_WHY_OTHER_CHIP] = "other_chip",
 	[NEURON_TPB_WHY_IN_REACH] = "in_reach",
+	[NEURON_TPB_WHY_UNFENCED] = "unfenced",
 };
 
 static const char *const features[] = {

@@ -112,7 +112,7 @@ static int tpb_source_fetch_part(struct tpb_source *source, const struct tpb_eng
 	else
 		err = tpb_blob_check_size(part, user->size, capacity, why) ?:
 			      tpb_blob_from_user(blob, user);
-	if (!err && tpb_parcel_first_word(blob->parcel) == get_unaligned_le32(ELFMAG)) {
+	if (!err && tpb_parcel_word(blob->parcel, 0) == get_unaligned_le32(ELFMAG)) {
 		tpb_parcel_put(blob->parcel);
 		err = tpb_refuse(why, NEURON_TPB_WHY_BLOB_ELF);
 	}
@@ -155,6 +155,15 @@ int tpb_source_fetch_optional(struct tpb_source *source, const struct tpb_engine
 		return 0;
 	*why = first_why;
 	return err;
+}
+
+bool tpb_source_is_module(const struct tpb_source *source)
+{
+	const struct tpb_parcel *dram = source->blobs[NEURON_TPB_PART_Q7_DRAM].parcel;
+
+	return source->parts & BIT(NEURON_TPB_PART_Q7_DRAM) &&
+	       tpb_parcel_word(dram, NEURON_TPB_MODULE_MARK_AT) == NEURON_TPB_MODULE_MARK &&
+	       tpb_parcel_word(dram, NEURON_TPB_MODULE_AT);
 }
 
 void tpb_source_put(struct tpb_source *source)

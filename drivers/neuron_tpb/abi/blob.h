@@ -22,6 +22,7 @@ int tpb_source_fetch(struct tpb_source *source, const struct tpb_engine *engine,
 		     struct neuron_tpb_why *why);
 int tpb_source_fetch_optional(struct tpb_source *source, const struct tpb_engine *engine, u32 pair,
 			      struct neuron_tpb_why *why);
+bool tpb_source_is_module(const struct tpb_source *source);
 void tpb_source_put(struct tpb_source *source);
 
 #endif

@@ -49,6 +49,22 @@ static int tpb_check_stalled(const struct tpb_engine *engine, u32 parts, struct 
 	return tpb_refuse(why, NEURON_TPB_WHY_RELEASED);
 }
 
+/* The owner tells a module which addresses to use, so only the fence holds it to the reach. */
+static int tpb_check_confined(struct tpb_call *call, const struct tpb_source *source)
+{
+	if (tpb_claim_fence_state(call->core) == NEURON_TPB_FENCE_ON ||
+	    tpb_file_privileged(call->file) || !tpb_source_is_module(source))
+		return 0;
+	return tpb_refuse(&call->why, NEURON_TPB_WHY_UNFENCED);
+}
+
+static int tpb_check_load(struct tpb_call *call, const struct tpb_engine *engine,
+			  const struct tpb_source *source)
+{
+	return tpb_check_stalled(engine, source->parts, &call->why) ?:
+		       tpb_check_confined(call, source);
+}
+
 /* Whether firmware may have written to the engine's memories: its own, or another engine's */
 static bool tpb_open_to_firmware(const struct tpb_core *core, const struct tpb_engine *engine)
 {
@@ -94,7 +110,7 @@ static int tpb_load_decoder(struct tpb_core *core, struct tpb_engine *engine,
 	return err;
 }
 
-/* Writes all that @source holds, in AWS's order, once tpb_check_stalled() has passed. */
+/* Writes all that @source holds, in AWS's order, once tpb_check_load() has passed. */
 static int tpb_load_engine(struct tpb_call *call, struct tpb_engine *engine,
 			   const struct tpb_source *source, u32 cache_block_size, bool hw_decode)
 {
@@ -121,7 +137,7 @@ static int tpb_load_one(struct tpb_call *call, const struct tpb_source *source,
 
 	if (err)
 		return err;
-	err = tpb_check_stalled(call->engine, source->parts, &call->why);
+	err = tpb_check_load(call, call->engine, source);
 	if (!err)
 		err = tpb_load_engine(call, call->engine, source, cache_block_size, hw_decode);
 	return tpb_call_leave(call, err);
@@ -278,7 +294,7 @@ static int tpb_check_sentinel(struct tpb_call *call, const struct tpb_source *so
 			      enum neuron_tpb_engine id, enum neuron_tpb_part dram)
 {
 	if (!(source->parts & BIT(dram)) ||
-	    tpb_parcel_first_word(source->blobs[dram].parcel) == NEURON_TPB_SENTINEL_BOOT)
+	    tpb_parcel_word(source->blobs[dram].parcel, 0) == NEURON_TPB_SENTINEL_BOOT)
 		return 0;
 
 	call->why.engine = id;
@@ -325,8 +341,7 @@ static int tpb_bring_up_write(struct tpb_call *call, const struct neuron_tpb_bri
 
 	for (unsigned int i = 0; i < NEURON_TPB_ENGINES && !err; i++)
 		if (sources[i].parts)
-			err = tpb_check_stalled(&engines[bring_up_order[i]], sources[i].parts,
-						&call->why);
+			err = tpb_check_load(call, &engines[bring_up_order[i]], &sources[i]);
 
 	for (unsigned int i = 0; i < NEURON_TPB_ENGINES && !err; i++) {
 		struct tpb_engine *engine = &engines[bring_up_order[i]];

@@ -18,6 +18,7 @@ static inline int tpb_reason_errno(enum neuron_tpb_reason reason)
 		return -EBADF;
 	case NEURON_TPB_WHY_PRIVILEGE:
 	case NEURON_TPB_WHY_LOCKDOWN:
+	case NEURON_TPB_WHY_UNFENCED:
 		return -EPERM;
 	case NEURON_TPB_WHY_REACH:
 	case NEURON_TPB_WHY_TARGET_SIZE:

@@ -31,6 +31,8 @@ bool tpb_host_range_ok(u64 addr, u64 size, bool write)
 		if (!vma || (vma->vm_flags & (needed | VM_IO | VM_PFNMAP)) != needed)
 			break;
 		addr = vma->vm_end;
+		if (addr < end)
+			cond_resched();
 	}
 	mmap_read_unlock(mm);
 	return addr >= end;

@@ -150,13 +150,16 @@ int tpb_parcel_deliver(const struct tpb_parcel *parcel, void __user *user)
 	return parcel->buffer && copy_to_user(user, parcel->buffer, parcel->size) ? -EFAULT : 0;
 }
 
-u32 tpb_parcel_first_word(const struct tpb_parcel *parcel)
+/* For a multiple of 4. Past the parcel's end it gives 0, as the padding in the chip would. */
+u32 tpb_parcel_word(const struct tpb_parcel *parcel, u32 offset)
 {
-	__le32 word;
+	__le32 word = 0;
 
-	if (parcel->buffer)
-		return le32_to_cpup(parcel->buffer);
-	memcpy_from_page((char *)&word, parcel->pages[0], parcel->table.sgl->offset, sizeof(word));
+	if (!parcel->buffer)
+		sg_pcopy_to_buffer(parcel->table.sgl, parcel->table.orig_nents, &word, sizeof(word),
+				   offset);
+	else if (offset < parcel->size)
+		memcpy(&word, parcel->buffer + offset, sizeof(word));
 	return le32_to_cpu(word);
 }
 

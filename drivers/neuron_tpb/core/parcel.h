@@ -29,7 +29,7 @@ struct tpb_parcel {
 struct tpb_parcel *tpb_parcel_wrap(void *buffer, u32 size);
 struct tpb_parcel *tpb_parcel_from_user(void __user *user, u32 size, bool inbound);
 int tpb_parcel_deliver(const struct tpb_parcel *parcel, void __user *user);
-u32 tpb_parcel_first_word(const struct tpb_parcel *parcel);
+u32 tpb_parcel_word(const struct tpb_parcel *parcel, u32 offset);
 void tpb_parcel_put(struct tpb_parcel *parcel);
 
 /* Inside the gate, which is not left before tpb_parcels_finish() */

@@ -97,6 +97,14 @@
 #define NEURON_TPB_SENTINEL_BOOT    0x6099cb34U
 #define NEURON_TPB_SENTINEL_CLAIMED 0x502b2da1U
 
+/*
+ * A Q7's DRAM image is a module's if it has the mark at the first of these offsets, and a word
+ * that is not zero at the second. A module goes to whatever address its owner gives it.
+ */
+#define NEURON_TPB_MODULE_MARK	  0x43425054U
+#define NEURON_TPB_MODULE_MARK_AT 0x48
+#define NEURON_TPB_MODULE_AT	  0xac
+
 #define NEURON_TPB_FOREVER     (~0ULL) /* as a time-out */
 #define NEURON_TPB_MAX_SPIN_NS 10000000 /* no wait spins for longer, whatever it asks */
 #define NEURON_TPB_NONE	       0xff /* as an engine or a part */
@@ -241,6 +249,7 @@ enum neuron_tpb_part {
  * @NEURON_TPB_WHY_NOT_EXPORTED: ``EINVAL``; the descriptor is not a dma-buf of this driver
  * @NEURON_TPB_WHY_OTHER_CHIP: ``EXDEV``; the buffer was exported on another chip
  * @NEURON_TPB_WHY_IN_REACH: ``EEXIST``; the buffer is the claim's own, or is imported already
+ * @NEURON_TPB_WHY_UNFENCED: ``EPERM``; on a core without a fence, a module needs privilege
  * @NEURON_TPB_REASONS: the number of reasons; later drivers may know more
  */
 enum neuron_tpb_reason {
@@ -301,6 +310,7 @@ enum neuron_tpb_reason {
 	NEURON_TPB_WHY_NOT_EXPORTED,
 	NEURON_TPB_WHY_OTHER_CHIP,
 	NEURON_TPB_WHY_IN_REACH,
+	NEURON_TPB_WHY_UNFENCED,
 	NEURON_TPB_REASONS,
 };
 

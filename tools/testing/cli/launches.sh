@@ -60,6 +60,19 @@ a_set_needs_no_privilege()
 	su owner -c "neuron-tpb claim tpb2c4 -- sh $0 as_a_user" && chmod 660 /dev/tpb2c4
 }
 
+as_a_user_without_a_fence()
+{
+	refuses 4 'no fence to confine a module' launch --set module count
+}
+
+without_a_fence_a_set_needs_privilege()
+{
+	chmod 666 /dev/tpb3c4 || exit
+	su owner -c "neuron-tpb claim tpb3c4 -- sh $0 as_a_user_without_a_fence" || exit
+	chmod 660 /dev/tpb3c4
+	prints 'q7:0: call 1, rank 0 of 1' claim tpb3c4 -- neuron-tpb launch --set module --q7 1 count
+}
+
 a_free_core_lists_the_kernels_and_loses_no_output()
 {
 	shows 'count()?divide(int by)' launch $module
@@ -86,6 +99,6 @@ failed=0
 for core in tpb0c0 tpb1c3 tpb2c5; do
 	neuron-tpb claim $core -- sh "$0" in_a_claim || failed=1
 done
-run_tests '' a_set_needs_no_privilege a_free_core_lists_the_kernels_and_loses_no_output \
-	a_launch_ends_without_msi_x
+run_tests '' a_set_needs_no_privilege without_a_fence_a_set_needs_privilege \
+	a_free_core_lists_the_kernels_and_loses_no_output a_launch_ends_without_msi_x
 tap_done && exit $failed
