@@ -73,3 +73,14 @@ strict_build()
 	kernel=$(target_kernel "$1")
 	refreshed "kernels/$1" "${DRIVER_FILES[*]}" make_quiet_module "$kernel/build" "${toolchain[@]}"
 }
+
+# unless_passed COMMAND...: runs a check of the driver, unless it has passed on these very sources.
+unless_passed()
+{
+	local key
+
+	key=$(cd "$TOP" && echo "$*" && find "${DRIVER_FILES[@]}" .clang-tidy tools/testing/rig -type f \
+		-exec sha256sum {} + | sort) || return
+	key=$CACHE/lint/driver/$(digest <<<"$key")
+	[[ -e $key ]] || { "$@" && install -D /dev/null "$key"; }
+}
