@@ -4,7 +4,7 @@
 #include "core/monitor.h"
 #include "recorder.h"
 
-#define SECONDS(count) ((u64)(count)*NSEC_PER_SEC)
+#define SECONDS(count) ((u64)NSEC_PER_SEC * (count))
 
 static struct tpb_link link;
 static struct tpb_block mailbox;

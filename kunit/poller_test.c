@@ -125,8 +125,8 @@ static bool wait_for_semaphore(struct fixture *f, u64 timeout_ns)
 
 static void follow_semaphores(struct fixture *f)
 {
-	KUNIT_ASSERT_TRUE(f->test, wait_for_semaphore(f, 100 * NSEC_PER_MSEC) ||
-					   wait_for_semaphore(f, NSEC_PER_SEC));
+	if (!wait_for_semaphore(f, 100 * NSEC_PER_MSEC))
+		KUNIT_ASSERT_TRUE(f->test, wait_for_semaphore(f, NSEC_PER_SEC));
 }
 
 static void a_long_wait_for_a_semaphore_runs_the_queue_for_a_while(struct kunit *test)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* From allocation to result: has the kernel in scale.elf multiply some numbers, on any free core. */
+/* From allocation to result: has the kernel in scale.elf multiply ten numbers, on any free core. */
 #include <err.h>
 #include <neuron-tpb.h>
 #include <stdio.h>

@@ -245,11 +245,13 @@ static int explain_search(const struct search *search)
 				  one ? "every one is claimed" : "no chip has that many free");
 		return -EBUSY;
 	}
-	if (search->passed == IS_PRIVILEGED)
-		return ntpb_refuse(
-			EPERM, NEURON_TPB_WHY_PRIVILEGE, "cannot claim %s: %s",
-			one ? "a core" : "the cores",
-			"code that is not in a set needs CAP_SYS_RAWIO or a trusted core");
+	if (search->passed == IS_PRIVILEGED) {
+		ntpb_refuse(EPERM, NEURON_TPB_WHY_PRIVILEGE, "cannot claim %s",
+			    one ? "a core" : "the cores");
+		ntpb_error_append(": code that is not in a set needs %s",
+				  "CAP_SYS_RAWIO or a trusted core");
+		return -EPERM;
+	}
 	if (search->passed == MAY_OPEN && one &&
 	    (search->closed_errno || search->nodes == search->end)) {
 		ntpb_node_path(&search->closed, path);

@@ -79,7 +79,7 @@ int ntpb_map_buffer(struct ntpb_core *core, const struct ntpb_buffer *buffer, ui
 		    void **addr);
 void ntpb_forget_buffer(struct ntpb_core *core, unsigned int index);
 void ntpb_unmap_all(struct ntpb_core *core);
-/* Asks the driver only about a buffer that the handle has not met. The entry lasts until its free. */
+/* Asks the driver only about a buffer that the handle has not met. The entry ends at its free. */
 int ntpb_buffer_find(struct ntpb_core *core, unsigned int index, struct ntpb_known_buffer **known);
 /* ntpb_hbm_free(), without regard to launches */
 int ntpb_buffer_free(struct ntpb_core *core, unsigned int index);

@@ -14,8 +14,8 @@
 /* The driver knows a module by these. */
 #define IN_DRAM(member) (NTPB_FW_CONTROL_OFFSET + offsetof(struct ntpb_fw_control, member))
 _Static_assert(NEURON_TPB_MODULE_MARK == NTPB_FW_MARK, "the mark");
-_Static_assert(NEURON_TPB_MODULE_MARK_AT == IN_DRAM(mark), "its place");
-_Static_assert(NEURON_TPB_MODULE_AT == IN_DRAM(module), "the module's place");
+_Static_assert(IN_DRAM(mark) == NEURON_TPB_MODULE_MARK_AT, "its place");
+_Static_assert(IN_DRAM(module) == NEURON_TPB_MODULE_AT, "the module's place");
 
 /* Makes it at the first use, and gives NULL if that fails. */
 static struct ntpb_module *module_of(struct ntpb_core *core)

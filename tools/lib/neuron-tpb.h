@@ -312,7 +312,7 @@ int ntpb_download_async(struct ntpb_core *core, void *host, unsigned int buffer,
 /* Waits for that ticket and those before it, or with 0 for all, and says if they all succeeded. */
 int ntpb_copy_wait(struct ntpb_core *core, uint64_t ticket, uint64_t timeout_ns);
 
-/* Many operations in one call. flags: NEURON_TPB_COPY_*, NTPB_OVERLAP. Queued, it has a ticket. */
+/* Many operations at once. flags: NEURON_TPB_COPY_*, NTPB_OVERLAP. Queued, it has a ticket. */
 int ntpb_copy_batch(struct ntpb_core *core, const struct neuron_tpb_copy_op *ops,
 		    unsigned int count, uint32_t flags, uint64_t *ticket);
 /* Each fills in one operation of a batch, which is checked when the batch is given. */

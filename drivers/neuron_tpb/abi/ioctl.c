@@ -129,6 +129,8 @@ static int tpb_copy_arg(struct tpb_call *call, const struct tpb_op *op, union tp
 {
 	u32 size;
 
+	if (!op->size) /* a gap in the table */
+		return -ENOTTY;
 	if (get_user(size, (u32 __user *)call->user))
 		return -EFAULT;
 	if (size < op->first_size)

@@ -159,12 +159,11 @@ static ssize_t usage_show(struct device *dev, struct device_attribute *attr, cha
 {
 	bool exact;
 	struct tpb_usage usage = tpb_usage_for_reader(to_core(dev), &exact);
+	int length = sysfs_emit(buf, "exact=%d time_ns=%llu hbm_used=%llu", exact, usage.time_ns,
+				usage.hbm_used);
 
-	return sysfs_emit(
-		buf,
-		"exact=%d time_ns=%llu hbm_used=%llu bytes_copied=%llu records=%llu denies=%llu\n",
-		exact, usage.time_ns, usage.hbm_used, usage.bytes_copied, usage.records,
-		usage.denies);
+	return length + sysfs_emit_at(buf, length, " bytes_copied=%llu records=%llu denies=%llu\n",
+				      usage.bytes_copied, usage.records, usage.denies);
 }
 static DEVICE_ATTR_RO(usage);
 

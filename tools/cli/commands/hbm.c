@@ -165,7 +165,8 @@ const struct command hbm_commands[] = {
 		.details = "COMMAND inherits a dma-buf, whose descriptor is in " BUFFER_FD_VARIABLE
 			   ".",
 		.examples =
-			"  neuron-tpb hbm export hbm:0 -- neuron-tpb claim tpb0c1 -- neuron-tpb hbm import",
+			"  neuron-tpb hbm export hbm:0 -- \\\n"
+			"      neuron-tpb claim tpb0c1 -- neuron-tpb hbm import",
 		.min_words = 2,
 		.max_words = ANY_NUMBER,
 		.wraps = true,

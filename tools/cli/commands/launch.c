@@ -139,7 +139,7 @@ const struct command launch_commands[] = {
 		.name = "launch",
 		.usage = "FILE [KERNEL [ARGUMENT...]]",
 		.summary = "Launch one kernel of a module, and wait for it; or list the kernels",
-		.details = "A module is an ELF file from neuron-tpb-cc that has kernels in place of\n"
+		.details = "A module is an ELF file from neuron-tpb-cc with kernels in place of\n"
 			   "main(). An ARGUMENT is a number, or a buffer of the present claim as\n"
 			   "hbm:N[+OFFSET]. A FILE needs privilege; with --set there is none.\n"
 			   "In a claim the module stays loaded, and keeps its variables. Another\n"

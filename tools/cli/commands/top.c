@@ -141,7 +141,7 @@ const struct command top_commands[] = {
 		.options = {
 			{ "once", NULL, "write one report, after an interval" },
 			{ "count", "N", "write N reports, or with 0 go on for ever" },
-			{ "interval", "SECONDS", "the time over which rates are taken (default 1)" },
+			{ "interval", "SECONDS", "take rates over this time (default 1)" },
 			{ "prometheus", NULL, "write Prometheus's text format, at once" },
 			{ "output", "FILE", "replace this file instead of printing" },
 		},

@@ -56,7 +56,7 @@ uint32_t ntpb_await(struct ntpb_buffer buffer, uint64_t offset, uint32_t value)
 	return await(word_at(buffer, offset, CALLER), value);
 }
 
-/* Each word counts the calls of one core, and has no other writer, so nothing needs to be atomic. */
+/* Each word counts the calls of one core and has no other writer, so nothing need be atomic. */
 void ntpb_sync_cores(struct ntpb_buffer words, unsigned int core, unsigned int cores)
 {
 	if (core >= cores)

@@ -36,6 +36,10 @@ struct group {
 		__attribute__((used, section("groups"))) = { #name, bench_##name }; \
 	static void bench_##name(void)
 
+/* The linker's bounds of the section that GROUP() fills */
+extern const struct group first_group[] asm("__start_groups");
+extern const struct group groups_end[] asm("__stop_groups");
+
 extern unsigned int seed;
 extern bool profiling;
 extern int floor_fd;

@@ -7,10 +7,6 @@
 
 #define USAGE "usage: neuron-tpb-bench [-s SEED] [-p] GROUP[:KEY|KEY...]..."
 
-/* The linker's bounds of the section that GROUP() fills */
-extern const struct group first_group[] asm("__start_groups");
-extern const struct group groups_end[] asm("__stop_groups");
-
 unsigned int seed = 1;
 bool profiling;
 int floor_fd;

@@ -22,11 +22,13 @@ static struct peer_registers registers;
 static uint8_t blob[128 * KIB];
 static unsigned int head;
 
-static volatile struct {
+struct slot {
 	uint32_t kind;
 	uint32_t value;
 	uint64_t time;
-} * slots;
+};
+
+static volatile struct slot *slots;
 
 static void write_register(uint32_t offset, uint32_t value)
 {

@@ -146,8 +146,10 @@ void peer_add_register(struct peer_registers *registers, uint32_t offset, uint32
 
 static void access_registers(unsigned long request, struct peer_registers *registers)
 {
-	call(request, (uint64_t[]){ 0, (uintptr_t)registers->addresses,
-				    (uintptr_t)registers->values, registers->count });
+	uint64_t arg[] = { 0, (uintptr_t)registers->addresses, (uintptr_t)registers->values,
+			   registers->count };
+
+	call(request, arg);
 }
 
 void peer_write_registers(struct peer_registers *registers)

@@ -146,6 +146,8 @@ static void floor_wake(unsigned int n)
 
 GROUP(waking)
 {
+	struct epoll_event readable = { .events = EPOLLIN };
+
 	claim();
 	ring = NULL;
 	measure_wait("wake_sem", wait_for_semaphore, false);
@@ -156,7 +158,7 @@ GROUP(waking)
 	measure_wait("wake_spin", wait_in_ring, true);
 
 	epoll = epoll_create1(EPOLL_CLOEXEC);
-	if (epoll_ctl(epoll, EPOLL_CTL_ADD, core_fd, &(struct epoll_event){ .events = EPOLLIN }))
+	if (epoll_ctl(epoll, EPOLL_CTL_ADD, core_fd, &readable))
 		err(1, "epoll");
 	measure_wait("wake_epoll", wait_in_epoll, false);
 	close(epoll);

@@ -17,15 +17,16 @@ CORE_FIXTURE(trouble, claim_quietly);
 ON_SUNDA(trouble);
 
 /* The file's text, or the name of the error */
-static const char *health(const struct device *device, const char *name)
+static const char *reading(const struct device *device, const char *name)
 {
-	return try_read_text(device_path(device, format("health/%s", name))) ?:
-									       strerrorname_np(errno);
+	const char *text = try_read_text(device_path(device, format("health/%s", name)));
+
+	return text ?: strerrorname_np(errno);
 }
 
 static bool health_is(const struct device *device, const char *name, const char *text)
 {
-	return !strcmp(health(device, name), text);
+	return !strcmp(reading(device, name), text);
 }
 
 static int is_attribute(const struct dirent *entry)
@@ -47,13 +48,16 @@ static char *all_health(const struct device *device)
 		MUST(strstr(abi, name[digit] ?
 					 format("/%.*s<N>%s\n", digit, name, name + digit + 1) :
 					 format("/%s\n", name)));
-		all = format("%s %s=%s", all, name, health(device, name));
+		all = format("%s %s=%s", all, name, reading(device, name));
 	}
 	return all;
 }
 
 TEST_F(monitor, each_word_of_firmware_has_its_files)
 {
+	const char *stack2 = " hbm2_ecc_corrected=12 hbm2_ecc_uncorrected=22";
+	const char *stack3 = " hbm3_ecc_corrected=13 hbm3_ecc_uncorrected=23";
+	const char *expected;
 	u64 writes = model_writes(self->device);
 
 	model_fault(self->device, "ecc-sram", 0x00010002);
@@ -63,19 +67,17 @@ TEST_F(monitor, each_word_of_firmware_has_its_files)
 	model_fault(self->device, "power-die1", 10000);
 	model_fault(self->device, "power-die0", 4321);
 	ASSERT_TRUE(EVENTUALLY(health_is(self->device, "die0_power", "4321")));
-	EXPECT_STREQ(
-		format(" die0_power=4321%s hbm0_ecc_corrected=10 hbm0_ecc_uncorrected=20%s%s%s",
-		       is_sunda(self->chip) ? "" : " die1_power=10000",
-		       " hbm1_ecc_corrected=11 hbm1_ecc_uncorrected=21",
-		       is_sunda(self->chip) ?
-			       "" :
-			       " hbm2_ecc_corrected=12 hbm2_ecc_uncorrected=22 hbm3_ecc_corrected=13 hbm3_ecc_uncorrected=23 hbm_repair=pending",
-		       " sram_ecc_corrected=1 sram_ecc_uncorrected=2"),
-		all_health(self->device));
+	expected = format(" die0_power=4321%s hbm0_ecc_corrected=10 hbm0_ecc_uncorrected=20%s%s%s",
+			  is_sunda(self->chip) ? "" : " die1_power=10000",
+			  " hbm1_ecc_corrected=11 hbm1_ecc_uncorrected=21",
+			  is_sunda(self->chip) ? "" :
+						 format("%s%s hbm_repair=pending", stack2, stack3),
+			  " sram_ecc_corrected=1 sram_ecc_uncorrected=2");
+	EXPECT_STREQ(expected, all_health(self->device));
 	EXPECT_EQ(writes, model_writes(self->device));
 
 	ASSERT_EQ(0, seteuid(OUTSIDER));
-	EXPECT_STREQ("2", health(self->device, "sram_ecc_uncorrected"));
+	EXPECT_STREQ("2", reading(self->device, "sram_ecc_uncorrected"));
 	EXPECT_TRUE(EVENTUALLY(health_is(self->device, "die0_power", "4300")));
 	ASSERT_EQ(0, seteuid(0));
 }
@@ -85,7 +87,7 @@ TEST_F(trouble, many_readings_cost_the_chip_no_more_than_one_a_second)
 	u64 accesses = model_accesses(self->device), start = now_ns();
 
 	for (int i = 0; i < 200; i++)
-		health(self->device, "die0_power");
+		reading(self->device, "die0_power");
 	EXPECT_GE(READS_OF_A_READING * (1 + (now_ns() - start) / SEC),
 		  model_accesses(self->device) - accesses);
 }
@@ -94,7 +96,7 @@ TEST_F(trouble, old_firmware_gives_no_power)
 {
 	model_fault(self->device, "firmware-api", 2);
 	ASSERT_TRUE(EVENTUALLY(health_is(self->device, "die0_power", "ENODATA")));
-	EXPECT_STREQ("0", health(self->device, "sram_ecc_corrected"));
+	EXPECT_STREQ("0", reading(self->device, "sram_ecc_corrected"));
 }
 
 TEST_F(trouble, a_reader_who_finds_the_chip_silent_ends_no_claim)
@@ -116,7 +118,7 @@ TEST_F(trouble, the_chip_is_left_alone_during_a_reset)
 
 	model_fault(self->device, "ecc-sram", 7);
 	sleep_ns(SEC);
-	EXPECT_STRNE("7", health(self->device, "sram_ecc_uncorrected"));
+	EXPECT_STRNE("7", reading(self->device, "sram_ecc_uncorrected"));
 	model_switch(self->device, "reset-hangs", false);
 	EXPECT_TRUE(EVENTUALLY(health_is(self->device, "sram_ecc_uncorrected", "7")));
 }
