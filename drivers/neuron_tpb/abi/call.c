@@ -248,13 +248,6 @@ int tpb_call_await(struct tpb_call *call)
 	return err;
 }
 
-int tpb_call_needs(struct tpb_call *call, u32 features)
-{
-	if (!tpb_core_has(call->core, features))
-		return tpb_refuse(&call->why, NEURON_TPB_WHY_GENERATION);
-	return 0;
-}
-
 /* Code on a core can touch whatever the device can, so choosing it is as good as raw I/O. */
 int tpb_call_needs_privilege(struct tpb_call *call)
 {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The table of calls, and the checks and copies that they all share. */
 
+#include <linux/mm.h>
 #include <linux/nospec.h>
 #include <linux/security.h>
 #include <linux/uaccess.h>
@@ -171,7 +172,9 @@ static bool tpb_arg_writable(const struct tpb_call *call, const union tpb_arg *a
 	const u8 *bytes = (const u8 *)arg;
 	u8 __user *user = call->user;
 
-	return !put_user(bytes[0], user) && !put_user(bytes[size - 1], user + size - 1);
+	if (offset_in_page(user) + size > PAGE_SIZE && put_user(bytes[size - 1], user + size - 1))
+		return false;
+	return !put_user(bytes[0], user);
 }
 
 static int tpb_run_op(struct tpb_call *call, const struct tpb_op *op, union tpb_arg *arg)
@@ -205,11 +208,15 @@ static void tpb_tell_why(const struct tpb_call *call)
 long tpb_ioctl(struct file *filp, unsigned int cmd, unsigned long user)
 {
 	struct tpb_file *file = filp->private_data;
+	/* With every member named, the compiler need not clear the struct first. */
 	struct tpb_call call = {
 		.file = file,
 		.core = file->core,
+		.engine = NULL,
 		.user = (void __user *)user,
-		.why = { .engine = NEURON_TPB_NONE, .part = NEURON_TPB_NONE },
+		.deadline = 0,
+		.spin_end = 0,
+		.why = { NEURON_TPB_WHY_NONE, NEURON_TPB_NONE, NEURON_TPB_NONE, 0, 0 },
 	};
 	unsigned int nr = cmd - NEURON_TPB_IOCTL(0);
 	union tpb_arg arg __uninitialized; /* filled from the caller as far as it is used */

@@ -54,7 +54,13 @@ static inline int tpb_call_gated(struct tpb_call *call, tpb_handler *handler, vo
 	return tpb_call_leave(call, handler(call, arg));
 }
 
-int tpb_call_needs(struct tpb_call *call, u32 features);
+static inline int tpb_call_needs(struct tpb_call *call, u32 features)
+{
+	if (!tpb_core_has(call->core, features))
+		return tpb_refuse(&call->why, NEURON_TPB_WHY_GENERATION);
+	return 0;
+}
+
 int tpb_call_needs_privilege(struct tpb_call *call);
 int tpb_call_needs_stopped(struct tpb_call *call);
 

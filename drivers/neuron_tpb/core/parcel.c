@@ -153,13 +153,15 @@ int tpb_parcel_deliver(const struct tpb_parcel *parcel, void __user *user)
 /* For a multiple of 4. Past the parcel's end it gives 0, as the padding in the chip would. */
 u32 tpb_parcel_word(const struct tpb_parcel *parcel, u32 offset)
 {
-	__le32 word = 0;
+	__le32 word;
 
-	if (!parcel->buffer)
-		sg_pcopy_to_buffer(parcel->table.sgl, parcel->table.orig_nents, &word, sizeof(word),
-				   offset);
-	else if (offset < parcel->size)
-		memcpy(&word, parcel->buffer + offset, sizeof(word));
+	if (offset >= parcel->size)
+		return 0;
+	if (parcel->buffer)
+		return le32_to_cpup(parcel->buffer + offset);
+	offset += parcel->table.sgl->offset;
+	memcpy_from_page((char *)&word, parcel->pages[offset / PAGE_SIZE], offset_in_page(offset),
+			 sizeof(word));
 	return le32_to_cpu(word);
 }
 

@@ -5,6 +5,7 @@
 #define MODULE	"/usr/share/kernels/module.elf"
 #define PROGRAM "/usr/share/kernels/lines.elf"
 #define SAMPLES 64
+#define GATE	7
 #define LINES	1000
 
 static struct ntpb_module *module;
@@ -66,7 +67,10 @@ GROUP(launches)
 	for (size_t i = 0; i < ARRAY_SIZE(buffers); i++)
 		must(ntpb_hbm_alloc(core, MIB, &buffers[i]));
 	measure_step("module_load", load);
+	/* Held back, so that the interrupts of their ends fall into no sample */
+	must(NTPB_LAUNCH(module, "gate", NTPB_INT(GATE)));
 	measure("launch", launch, SAMPLES, 1);
+	must(ntpb_sem_set(core, GATE, 1));
 	finish();
 	measure("launch_wait", launch_and_wait, SAMPLES, 1);
 	must(ntpb_module_on_output(module, count_line, NULL));
