@@ -63,7 +63,7 @@ struct tpb_copies {
 
 	atomic_t changes; /* of the lists, or perhaps of a semaphore; each wakes @wait */
 	wait_queue_head_t wait;
-	wait_queue_head_t emptied; /* woken when @ended reaches @issued */
+	wait_queue_head_t emptied; /* woken when @ended comes to @issued */
 	struct hrtimer timer; /* queues @work */
 	struct work_struct work; /* moves the queue on while nobody waits for it */
 };

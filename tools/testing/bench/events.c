@@ -10,7 +10,7 @@
 #define BURST	     1000
 #define ROUNDS	     100
 #define PATIENCE_NS  (10 * NTPB_SECOND)
-#define IDLE_SECONDS 20
+#define IDLE_SECONDS 60
 /* A wait is left alone for these, since polling backs off only after one */
 #define YOUNG_SECONDS 2
 /* Rounds that are left out: QEMU's answer may still arrive, and polling may have slowed to 10 ms */

@@ -5,7 +5,7 @@
 #define MODULE	"/usr/share/kernels/module.elf"
 #define PROGRAM "/usr/share/kernels/lines.elf"
 #define SAMPLES 64
-#define GATE	7
+#define LAP	1024
 #define LINES	1000
 
 static struct ntpb_module *module;
@@ -67,10 +67,13 @@ GROUP(launches)
 	for (size_t i = 0; i < ARRAY_SIZE(buffers); i++)
 		must(ntpb_hbm_alloc(core, MIB, &buffers[i]));
 	measure_step("module_load", load);
-	/* Held back, so that the interrupts of their ends fall into no sample */
-	must(NTPB_LAUNCH(module, "gate", NTPB_INT(GATE)));
+	/* The first lap of the queue has page faults. */
+	for (unsigned int i = 0; i < LAP; i++)
+		must(ntpb_launch(module, "empty", 0, NULL, 0, 0, NULL));
+	finish();
+	/* That long wait has started the notifications, which stay on for a while. */
+	sleep(3);
 	measure("launch", launch, SAMPLES, 1);
-	must(ntpb_sem_set(core, GATE, 1));
 	finish();
 	measure("launch_wait", launch_and_wait, SAMPLES, 1);
 	must(ntpb_module_on_output(module, count_line, NULL));
