@@ -8,7 +8,7 @@ MAX_DEVICES=29
 # Large BARs go above 4 GiB, where each device's window takes up to 512 GiB. Later machine
 # types then move high RAM to 1 TiB, and kmemleak walks every page number of the gap.
 machine=(
-	-nodefaults -no-user-config -display none -no-reboot -accel tcg -M pc-q35-7.0
+	-nodefaults -no-user-config -display none -no-reboot -M pc-q35-7.0
 	-cpu "max,phys-bits=46" -global q35-pcihost.pci-hole64-size=32T
 	-serial file:console
 )
