@@ -63,6 +63,15 @@ static void tame_op(const struct session *session, struct neuron_tpb_copy_op *op
 	}
 }
 
+/* As after a signal. Chance would seldom find a place that is valid. */
+static void resume_midway(struct neuron_tpb_copy *copy, const union payload *payload)
+{
+	if (copy->hdr.flags & NEURON_TPB_COPY_QUEUE || copy->count - 1 >= ARRAY_SIZE(payload->ops))
+		return;
+	copy->done = draw(copy->count);
+	copy->done_bytes = draw_bits() % (payload->ops[copy->done].size ?: 1);
+}
+
 static void give_up(struct handles *handles, u32 *index)
 {
 	if (*index < ARRAY_SIZE(handles->latest))
@@ -77,6 +86,8 @@ void tame_copy_call(struct session *session, const struct step *step, union any_
 	case NEURON_TPB_COPY:
 		for (size_t i = 0; i < ARRAY_SIZE(payload->ops); i++)
 			tame_op(session, &payload->ops[i]);
+		if (one_in(4))
+			resume_midway(AS(copy, arg), payload);
 		break;
 	case NEURON_TPB_HOST_REGISTER:
 		AS(host_register, arg)->addr = tame_address(session, AS(host_register, arg)->addr);
