@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The calls that copy and fill: making jobs of them, and reporting their end. */
 
-#include <linux/pci.h>
 #include <linux/uaccess.h>
 
 #include "abi/copy.h"
@@ -19,33 +18,74 @@ int tpb_copy_explain(struct tpb_call *call, int err)
 	return err;
 }
 
-/* Pins all of the caller's memory that a job names, and charges it. */
-static int tpb_copy_pin_all(struct tpb_call *call, struct tpb_job *job)
+/* Enters the gate with all of @pinning mapped. Abandons that if it cannot, or if @err is set. */
+int tpb_copy_enter_mapped(struct tpb_call *call, struct tpb_pinning *pinning, int err)
 {
-	for (const struct tpb_job_op *op = job->ops; op < job->ops + job->count; op++) {
-		const struct tpb_end *end = tpb_op_user_end(op);
-		struct tpb_host *host;
+	while (!err) {
+		int more;
 
-		if (!end)
-			continue;
-		host = tpb_host_pin(end->addr, op->size,
-				    TPB_HOST_LASTING | (end == &op->to ? TPB_HOST_WRITABLE : 0),
-				    call->file->claim->copies.longest_run);
-		if (IS_ERR(host)) {
-			call->why.item = op - job->ops;
-			return tpb_copy_explain(call, PTR_ERR(host));
-		}
-		list_add_tail(&host->node, &job->pins);
+		err = tpb_call_enter(call);
+		if (err)
+			break;
+		more = tpb_pinning_map_step(pinning);
+		if (!more)
+			return 0;
+		tpb_gate_leave(call->core);
+
+		if (more < 0)
+			err = more;
+		else if (tpb_pinner_must_yield(pinning->pinner))
+			err = -ERESTARTSYS;
+		cond_resched();
 	}
-	return 0;
+	tpb_pinning_abandon(pinning, err);
+	return err;
 }
 
-/* Fetches and checks the operations that are still to do, and pins memory. Outside the gate. */
+/* A queued call pins and maps all of the caller's memory that it names, and is charged for it. */
+static int tpb_copy_enter_to_queue(struct tpb_call *call, struct tpb_job *job)
+{
+	struct tpb_pinning pinning;
+	int err = 0;
+
+	tpb_pinning_begin(&pinning, &call->file->claim->copies.pinner, call->core);
+	for (const struct tpb_job_op *op = job->ops; op < job->ops + job->count && !err; op++) {
+		const struct tpb_end *end = tpb_op_user_end(op);
+
+		if (end)
+			err = tpb_pinning_add(&pinning, end->addr, op->size, end == &op->to);
+		if (err)
+			call->why.item = op - job->ops;
+	}
+
+	err = tpb_copy_enter_mapped(call, &pinning, tpb_copy_explain(call, err));
+	if (!err)
+		list_splice(&pinning.mapped, &job->pins);
+	return err;
+}
+
+/*
+ * With its first step pinned, a small copy passes the gate only once. A failure comes again in its
+ * turn. But while an earlier call waits, the source may still be written, and so change its page.
+ */
+static int tpb_copy_enter_to_block(struct tpb_call *call, struct tpb_job *job)
+{
+	struct tpb_copies *copies = &call->file->claim->copies;
+	int err;
+
+	if (list_empty_careful(&copies->waiting))
+		tpb_job_pin_step(job, &job->pins, &copies->pinner);
+	err = tpb_call_enter(call);
+	if (err)
+		tpb_hosts_unpin(&job->pins);
+	return err;
+}
+
+/* Fetches and checks the operations that are still to do, and enters the gate. */
 static int tpb_copy_prepare(struct tpb_call *call, const struct neuron_tpb_copy *copy,
 			    struct tpb_job *job)
 {
 	const struct neuron_tpb_copy_op __user *ops = u64_to_user_ptr(copy->ops);
-	struct tpb_copies *copies = &call->file->claim->copies;
 
 	job->offset = copy->done_bytes;
 	job->record = copy->hdr.flags & NEURON_TPB_COPY_RECORD;
@@ -59,16 +99,9 @@ static int tpb_copy_prepare(struct tpb_call *call, const struct neuron_tpb_copy 
 	}
 
 	if (!job->has_user_end)
-		return 0;
-	if (copy->hdr.flags & NEURON_TPB_COPY_QUEUE)
-		return tpb_copy_pin_all(call, job);
-	/*
-	 * A small copy then passes the gate only once. A failure comes again in its turn. But while
-	 * an earlier call waits, the source may still be written, and so move to another page.
-	 */
-	if (list_empty_careful(&copies->waiting))
-		tpb_job_pin_step(job, &job->pins, copies->longest_run);
-	return 0;
+		return tpb_call_enter(call);
+	return copy->hdr.flags & NEURON_TPB_COPY_QUEUE ? tpb_copy_enter_to_queue(call, job) :
+							 tpb_copy_enter_to_block(call, job);
 }
 
 /* The checks that need the gate. They take references to buffers and registered memory. */
@@ -76,7 +109,6 @@ static int tpb_copy_admit(struct tpb_call *call, const struct neuron_tpb_copy *c
 			  struct tpb_job *job)
 {
 	struct tpb_claim *claim = call->file->claim;
-	struct tpb_host *host;
 
 	if (claim->copies.error)
 		return tpb_copy_explain(call, claim->copies.error);
@@ -89,14 +121,9 @@ static int tpb_copy_admit(struct tpb_call *call, const struct neuron_tpb_copy *c
 			return tpb_refuse(&call->why, reason);
 		}
 	}
-	if (!(copy->hdr.flags & NEURON_TPB_COPY_QUEUE))
-		return 0;
-
-	if (claim->copies.queued_ops + job->count > NEURON_TPB_MAX_QUEUED_OPS)
+	if (copy->hdr.flags & NEURON_TPB_COPY_QUEUE &&
+	    claim->copies.queued_ops + job->count > NEURON_TPB_MAX_QUEUED_OPS)
 		return tpb_refuse(&call->why, NEURON_TPB_WHY_QUEUE_FULL);
-	list_for_each_entry(host, &job->pins, node)
-		if (tpb_host_map(host, &call->core->tdev->pdev->dev))
-			return -ENOMEM;
 	return 0;
 }
 
@@ -105,12 +132,10 @@ static int tpb_copy_enter(struct tpb_call *call, const struct neuron_tpb_copy *c
 			  struct tpb_job *job)
 {
 	struct tpb_copies *copies = &call->file->claim->copies;
-	int err = tpb_copy_prepare(call, copy, job) ?: tpb_call_enter(call);
+	int err = tpb_copy_prepare(call, copy, job);
 
-	if (err) {
-		tpb_hosts_unpin(&job->pins);
+	if (err)
 		return err;
-	}
 	err = tpb_copy_admit(call, copy, job);
 	if (err) {
 		tpb_job_let_go(job, call->core, &copies->spent, &copies->kept);
@@ -149,6 +174,7 @@ static int tpb_copy_block(struct tpb_call *call, const struct neuron_tpb_copy *c
 {
 	struct tpb_copies *copies = &call->file->claim->copies;
 	int err = tpb_copies_perform(copies, job, !(copy->hdr.flags & NEURON_TPB_COPY_UNORDERED));
+	bool stopped = copies->error; /* by an earlier call, so no operation here is at fault */
 	u64 done_bytes = 0;
 	u32 done = 0;
 
@@ -161,7 +187,7 @@ static int tpb_copy_block(struct tpb_call *call, const struct neuron_tpb_copy *c
 	if (err == -ERESTARTSYS) {
 		done = copy->done + job->next;
 		done_bytes = job->offset;
-	} else if (err == -EFAULT || err == -ESTALE) {
+	} else if (err == -EFAULT || (err == -ESTALE && !stopped)) {
 		call->why.item = copy->done + job->next;
 	}
 	tpb_job_free(job, &copies->spare);

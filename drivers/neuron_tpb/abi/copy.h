@@ -4,8 +4,10 @@
 #define NEURON_TPB_ABI_COPY_H
 
 #include "abi/ioctl.h"
+#include "claim/pinning.h"
 
 int tpb_copy_explain(struct tpb_call *call, int err);
+int tpb_copy_enter_mapped(struct tpb_call *call, struct tpb_pinning *pinning, int err);
 
 /* copy_op.c */
 int tpb_copy_fetch(struct tpb_call *call, struct tpb_job *job,

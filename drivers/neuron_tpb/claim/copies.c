@@ -6,6 +6,7 @@
 #include <linux/slab.h>
 
 #include "claim/copies.h"
+#include "claim/pinning.h"
 #include "compat.h"
 #include "core/gate.h"
 
@@ -337,6 +338,7 @@ void tpb_copies_end(struct tpb_copies *copies)
 	xa_for_each(&copies->hosts, index, host)
 		tpb_host_put(host, copies->core, &copies->spent);
 	xa_destroy(&copies->hosts);
+	tpb_pinnings_unmap(&copies->pinner);
 	tpb_copies_stop(copies, -ENODEV);
 }
 
@@ -356,12 +358,13 @@ void tpb_copies_drop_kept(struct tpb_copies *copies)
 void tpb_copies_begin(struct tpb_copies *copies)
 {
 	tpb_copies_drop_kept(copies);
-	copies->longest_run = dma_max_mapping_size(&copies->core->tdev->pdev->dev);
+	copies->pinner.longest_run = dma_max_mapping_size(&copies->core->tdev->pdev->dev);
 }
 
 void tpb_copies_init(struct tpb_copies *copies, struct tpb_core *core)
 {
 	copies->core = core;
+	INIT_LIST_HEAD(&copies->pinner.pinnings);
 	INIT_LIST_HEAD(&copies->unordered);
 	INIT_LIST_HEAD(&copies->waiting);
 	INIT_LIST_HEAD(&copies->sent);

@@ -41,7 +41,7 @@ struct tpb_pause {
 /* Under the core's gate */
 struct tpb_copies {
 	struct tpb_core *core;
-	size_t longest_run; /* the most that the device can have mapped in one piece; constant */
+	struct tpb_pinner pinner;
 
 	struct list_head unordered; /* jobs that take no turn */
 	struct list_head waiting; /* jobs in their turn; the first is being fed */

@@ -37,7 +37,7 @@ static void tpb_copies_pin(struct tpb_copies *copies, struct tpb_job *job)
 	int err;
 
 	tpb_copies_leave(copies);
-	err = tpb_job_pin_step(job, &pins, copies->longest_run);
+	err = tpb_job_pin_step(job, &pins, &copies->pinner);
 	cond_resched();
 	mutex_lock(&copies->core->gate);
 

@@ -3,7 +3,6 @@
 
 #include <linux/dma-map-ops.h>
 #include <linux/mm.h>
-#include <linux/sched/signal.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
@@ -139,7 +138,7 @@ static int tpb_chunk_pin(struct tpb_host_chunk *chunk, unsigned long addr, u32 s
 	return err;
 }
 
-static int tpb_host_pin_chunks(struct tpb_host *host, size_t longest)
+static int tpb_host_pin_chunks(struct tpb_host *host, const struct tpb_pinner *pinner)
 {
 	unsigned long addr = host->addr, end = addr + host->size;
 
@@ -147,7 +146,7 @@ static int tpb_host_pin_chunks(struct tpb_host *host, size_t longest)
 		unsigned long faults = current->min_flt + current->maj_flt;
 		u32 size = tpb_host_in_chunk(addr, end - addr);
 		int err = tpb_chunk_pin(&host->chunks[host->chunk_count], addr, size, host->flags,
-					longest);
+					PFN_DOWN(pinner->longest_run));
 
 		if (err)
 			return err;
@@ -156,12 +155,9 @@ static int tpb_host_pin_chunks(struct tpb_host *host, size_t longest)
 		if (addr == end)
 			return 0;
 
-		/*
-		 * Faults are what takes long, and a restart need not take them again. Yielding
-		 * without one would let a periodic signal keep the call from ever ending.
-		 */
+		/* A restart need not take the faults again, so yielding loses little then. */
 		if (current->min_flt + current->maj_flt != faults ? signal_pending(current) :
-								    fatal_signal_pending(current))
+								    tpb_pinner_must_yield(pinner))
 			return -ERESTARTSYS;
 		cond_resched();
 	}
@@ -169,16 +165,16 @@ static int tpb_host_pin_chunks(struct tpb_host *host, size_t longest)
 
 /**
  * tpb_host_pin() - pin a range of the caller's memory
+ * @pinner: the claim's
  * @addr: its start
  * @size: its length; tpb_host_range_ok() has passed the two
  * @flags: ``TPB_HOST_*``
- * @longest_run: the most bytes that the device can have mapped in one piece
  *
  * Return: the memory, with one user. Or -EDQUOT for the caller's ``RLIMIT_MEMLOCK``, -EFAULT,
  * -ENOMEM, -EINTR or -ERESTARTSYS.
  */
-struct tpb_host *tpb_host_pin(unsigned long addr, unsigned long size, unsigned int flags,
-			      size_t longest_run)
+struct tpb_host *tpb_host_pin(const struct tpb_pinner *pinner, unsigned long addr,
+			      unsigned long size, unsigned int flags)
 {
 	size_t chunks = DIV_ROUND_UP(addr % TPB_HOST_CHUNK + size, TPB_HOST_CHUNK);
 	struct tpb_memlock charge = {};
@@ -197,9 +193,9 @@ struct tpb_host *tpb_host_pin(unsigned long addr, unsigned long size, unsigned i
 	host->size = size;
 	host->flags = flags;
 	host->users = 1;
-	host->may_bounce = longest_run != SIZE_MAX;
+	host->may_bounce = pinner->longest_run != SIZE_MAX;
 	host->charge = charge;
-	err = tpb_host_pin_chunks(host, PFN_DOWN(longest_run));
+	err = tpb_host_pin_chunks(host, pinner);
 	if (!err)
 		return host;
 	tpb_host_unpin(host);
@@ -239,7 +235,7 @@ static enum dma_data_direction tpb_host_direction(const struct tpb_host *host)
 	return host->flags & TPB_HOST_LASTING ? DMA_BIDIRECTIONAL : DMA_FROM_DEVICE;
 }
 
-static void tpb_host_unmap(struct tpb_host *host)
+void tpb_host_unmap(struct tpb_host *host)
 {
 	enum dma_data_direction direction = tpb_host_direction(host);
 
@@ -253,6 +249,7 @@ static void tpb_host_unmap(struct tpb_host *host)
 		chunk->segments = 0;
 		cond_resched();
 	}
+	host->mapped_chunks = 0;
 	host->mapped = false;
 }
 
@@ -293,21 +290,22 @@ static int tpb_chunk_map(struct tpb_host *host, struct tpb_host_chunk *chunk)
 	return host->flags & TPB_HOST_LASTING && chunk->segments > 1 ? tpb_chunk_index(chunk) : 0;
 }
 
-/* Lasting memory that would bounce stays unmapped: the driver cannot know when its user writes. */
-int tpb_host_map(struct tpb_host *host, struct device *dev)
+/*
+ * Maps the next chunk. Returns 1 if there is another, or 0, or -ENOMEM with nothing mapped. Lasting
+ * memory that would bounce stays unmapped: the driver cannot know when its user writes.
+ */
+int tpb_host_map_chunk(struct tpb_host *host, struct device *dev)
 {
-	host->dev = dev;
-	for (unsigned int i = 0; i < host->chunk_count; i++) {
-		int err = tpb_chunk_map(host, &host->chunks[i]);
+	int err;
 
-		if (err || (host->flags & TPB_HOST_LASTING && host->bounces)) {
-			tpb_host_unmap(host);
-			return err;
-		}
-		cond_resched();
+	host->dev = dev;
+	err = tpb_chunk_map(host, &host->chunks[host->mapped_chunks++]);
+	if (err || (host->flags & TPB_HOST_LASTING && host->bounces)) {
+		tpb_host_unmap(host);
+		return err;
 	}
-	host->mapped = true;
-	return 0;
+	host->mapped = host->mapped_chunks == host->chunk_count;
+	return !host->mapped;
 }
 
 static void tpb_host_unpin_work(struct work_struct *work)
@@ -339,7 +337,7 @@ void tpb_host_put(struct tpb_host *host, struct tpb_core *core, struct list_head
 		return;
 
 	/* A scrub has the copier to itself, and begins only when the engine has let go of this. */
-	if (host->mapped && core->state != NEURON_TPB_STATE_SCRUBBING && tpb_copier_stuck(core)) {
+	if (host->handed && core->state != NEURON_TPB_STATE_SCRUBBING && tpb_copier_stuck(core)) {
 		host->hold.free = tpb_host_let_go;
 		tpb_copier_free_hold(core, &host->hold);
 		return;

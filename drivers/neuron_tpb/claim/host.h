@@ -4,6 +4,7 @@
 #define NEURON_TPB_HOST_H
 
 #include <linux/scatterlist.h>
+#include <linux/sched/signal.h>
 #include <linux/sizes.h>
 #include <linux/workqueue.h>
 
@@ -18,6 +19,13 @@
 
 /* So many pages, and so many runs, need no array of their own. */
 #define TPB_HOST_FEW 2
+
+/* What a claim's calls share when they pin */
+struct tpb_pinner {
+	size_t longest_run; /* the most that the device can have mapped in one piece */
+	u64 deaf_until; /* see tpb_pinning_abandon(); in ktime_get_ns() */
+	struct list_head pinnings; /* that are mapped in part; under the gate */
+};
 
 struct tpb_host_chunk {
 	struct page **pages;
@@ -38,6 +46,7 @@ struct tpb_host {
 	bool mapped; /* if not, only the CPU can copy it */
 	bool may_bounce; /* mappings are limited in size, which only bounce buffers cause */
 	bool bounces; /* the chip sees a bounce buffer, or does not see the CPU's caches */
+	bool handed; /* the engine has been given an address in it */
 	bool written; /* a copy has had it as its destination */
 	unsigned int users; /* its registration and operations; under the gate */
 	struct device *dev; /* for which it is mapped */
@@ -47,6 +56,7 @@ struct tpb_host {
 	struct work_struct unpin; /* after that */
 	struct tpb_memlock charge;
 	unsigned int chunk_count;
+	unsigned int mapped_chunks;
 	struct tpb_host_chunk chunks[];
 };
 
@@ -56,15 +66,22 @@ static inline u32 tpb_host_in_chunk(unsigned long addr, u64 size)
 	return min_t(u64, size, TPB_HOST_CHUNK - addr % TPB_HOST_CHUNK);
 }
 
+static inline bool tpb_pinner_must_yield(const struct tpb_pinner *pinner)
+{
+	return signal_pending(current) &&
+	       (fatal_signal_pending(current) || ktime_get_ns() >= READ_ONCE(pinner->deaf_until));
+}
+
 /* Outside the gate */
 bool tpb_host_range_ok(u64 addr, u64 size, bool write);
-struct tpb_host *tpb_host_pin(unsigned long addr, unsigned long size, unsigned int flags,
-			      size_t longest_run);
+struct tpb_host *tpb_host_pin(const struct tpb_pinner *pinner, unsigned long addr,
+			      unsigned long size, unsigned int flags);
 void tpb_host_unpin(struct tpb_host *host);
 void tpb_hosts_unpin(struct list_head *hosts);
 
 /* Inside */
-int tpb_host_map(struct tpb_host *host, struct device *dev);
+int tpb_host_map_chunk(struct tpb_host *host, struct device *dev);
+void tpb_host_unmap(struct tpb_host *host);
 void tpb_host_put(struct tpb_host *host, struct tpb_core *core, struct list_head *spent);
 const struct scatterlist *tpb_host_seek(const struct tpb_host *host, unsigned long addr, u32 *skip);
 struct page *tpb_host_page(const struct tpb_host *host, unsigned long addr);

@@ -54,11 +54,12 @@ void tpb_job_free(struct tpb_job *job, struct tpb_job **spare)
  * tpb_job_pin_step() - pin about one chunk of the caller's memory, for the next pieces of a job
  * @job: the job. Only its caller moves it on, so this needs no gate
  * @pins: an empty list, which gets the memory
- * @longest_run: as for tpb_host_pin()
+ * @pinner: its claim's
  *
  * Return: 0 if any was pinned; a later piece that fails will fail again in its own turn.
  */
-int tpb_job_pin_step(const struct tpb_job *job, struct list_head *pins, size_t longest_run)
+int tpb_job_pin_step(const struct tpb_job *job, struct list_head *pins,
+		     const struct tpb_pinner *pinner)
 {
 	const struct tpb_job_op *op = &job->ops[job->next], *last = &job->ops[job->count];
 	u64 load = 0;
@@ -73,8 +74,8 @@ int tpb_job_pin_step(const struct tpb_job *job, struct list_head *pins, size_t l
 		if (!end)
 			continue;
 		size = tpb_host_in_chunk(end->addr + offset, op->size - offset);
-		host = tpb_host_pin(end->addr + offset, size,
-				    end == &op->to ? TPB_HOST_WRITABLE : 0, longest_run);
+		host = tpb_host_pin(pinner, end->addr + offset, size,
+				    end == &op->to ? TPB_HOST_WRITABLE : 0);
 		if (IS_ERR(host))
 			return list_empty(pins) ? PTR_ERR(host) : 0;
 
@@ -168,7 +169,7 @@ static int tpb_feed_chip(struct tpb_feed *feed, const struct tpb_job_op *op)
 
 /* Both forms take what is left of one chunk, or less. */
 static int tpb_feed_host_by_dma(struct tpb_feed *feed, const struct tpb_job_op *op,
-				const struct tpb_host *host, unsigned long addr, u32 size)
+				struct tpb_host *host, unsigned long addr, u32 size)
 {
 	bool to_chip = tpb_end_on_chip(&op->to);
 	u64 chip = (to_chip ? op->to.addr : op->from.addr) + feed->job->offset;
@@ -176,6 +177,7 @@ static int tpb_feed_host_by_dma(struct tpb_feed *feed, const struct tpb_job_op *
 	const struct scatterlist *segment = tpb_host_seek(host, addr, &skip);
 	int pairs = tpb_copier_copy_segments(feed->core, chip, to_chip, segment, skip, size);
 
+	host->handed = true;
 	if (pairs < 0)
 		return pairs;
 	feed->flight->writes.bounce |= !to_chip && host->bounces;
@@ -225,7 +227,7 @@ static int tpb_feed_host(struct tpb_feed *feed, const struct tpb_job_op *op)
 		return TPB_NEEDS_PINS;
 	/* Only now, since a bounce buffer would miss what earlier operations write. */
 	if (dma && !host->mapped && !(host->flags & TPB_HOST_LASTING) &&
-	    tpb_host_map(host, &feed->core->tdev->pdev->dev))
+	    tpb_host_map_chunk(host, &feed->core->tdev->pdev->dev))
 		return tpb_feed_busy(feed) ? TPB_NEEDS_IDLE : -ENOMEM;
 
 	host->written |= end == &op->to;

@@ -77,7 +77,8 @@ static inline const struct tpb_end *tpb_op_user_end(const struct tpb_job_op *op)
 
 struct tpb_job *tpb_job_alloc(u32 count, struct tpb_job **spare);
 void tpb_job_free(struct tpb_job *job, struct tpb_job **spare);
-int tpb_job_pin_step(const struct tpb_job *job, struct list_head *pins, size_t longest_run);
+int tpb_job_pin_step(const struct tpb_job *job, struct list_head *pins,
+		     const struct tpb_pinner *pinner);
 int tpb_job_feed(struct tpb_job *job, struct tpb_core *core, struct tpb_flight *flight);
 void tpb_job_let_go(struct tpb_job *job, struct tpb_core *core, struct list_head *spent,
 		    struct hlist_head *kept);

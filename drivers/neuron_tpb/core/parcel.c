@@ -170,13 +170,27 @@ static enum dma_data_direction tpb_parcel_direction(const struct tpb_parcel *par
 	return parcel->inbound ? DMA_FROM_DEVICE : DMA_TO_DEVICE;
 }
 
+static void tpb_parcel_destroy_work(struct work_struct *work)
+{
+	tpb_parcel_destroy(&container_of(work, struct tpb_parcel, destroy)->ref);
+}
+
+/* A stuck engine has kept it past its call. Unpinning can wait for a page, so not in the gate. */
+static void tpb_parcel_destroy_later(struct kref *ref)
+{
+	struct tpb_parcel *parcel = container_of(ref, struct tpb_parcel, ref);
+
+	INIT_WORK(&parcel->destroy, tpb_parcel_destroy_work);
+	queue_work(tpb_workqueue, &parcel->destroy);
+}
+
 static void tpb_parcel_unmap(struct tpb_hold *hold)
 {
 	struct tpb_parcel *parcel = container_of(hold, struct tpb_parcel, hold);
 
 	dma_unmap_sgtable(parcel->mapped_for, &parcel->table, tpb_parcel_direction(parcel), 0);
 	parcel->mapped_for = NULL;
-	tpb_parcel_put(parcel);
+	kref_put(&parcel->ref, tpb_parcel_destroy_later);
 }
 
 static bool tpb_parcel_map(struct tpb_core *core, struct tpb_parcel *parcel)

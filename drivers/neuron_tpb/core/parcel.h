@@ -21,6 +21,7 @@ struct tpb_parcel {
 	struct sg_table table; /* its pages; empty if it is too small for the engine */
 	struct device *mapped_for; /* or NULL */
 	struct tpb_hold hold; /* its node is in the copier's list of parcels while they are used */
+	struct work_struct destroy; /* if the hold had the last reference */
 	unsigned int pinned; /* how many of @pages */
 	struct page *pages[];
 };

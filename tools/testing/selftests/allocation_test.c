@@ -342,6 +342,23 @@ TEST_F(background, proof_without_memory_fails_the_claim_and_is_tried_again)
 	must_work(self->core);
 }
 
+TEST_F(background, without_memory_for_the_rings_the_cpu_copies_until_the_next_claim)
+{
+	struct core *core;
+
+	rebind_later(self->device);
+	device_unbind(self->device);
+	device_bind(self->device);
+	fail_below("fail_page_alloc", "tpb_copier_start");
+	core = core_claim(self->core);
+	tune("fail_page_alloc", "probability", "0");
+	EXPECT_NE(NULL, strstr(core_attr(core, "dma_reason"), "no free block of memory"));
+	must_copy_somehow(core);
+
+	core_close(core);
+	must_copy(core_claim(core));
+}
+
 /* A wipe by DMA allocates nothing. */
 TEST_F(background, wipe_of_hbm_by_the_cpu_without_memory_is_tried_again)
 {

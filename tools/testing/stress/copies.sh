@@ -2,4 +2,4 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Copies that are disturbed, DMA engines that fail, and shared buffers that end under a copy.
 JAMS=${JAMS:-1000} exec tools/testing/selftests/run-robust \
-	--device sunda --device cayman --device mariana -- inflight jam loan
+	--device sunda --device cayman --device mariana -- inflight jam loan pinning

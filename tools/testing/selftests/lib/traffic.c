@@ -104,7 +104,7 @@ void must_owe_nothing(const struct core *core)
 	pay_for_pins(false);
 }
 
-void must_copy(const struct core *core)
+void must_copy_somehow(const struct core *core)
 {
 	u8 *source = patterned_pages(ROUND_TRIP, 7), *back = patterned_pages(ROUND_TRIP, 8);
 	u32 hbm = alloc_pages_of_hbm(core, ROUND_TRIP).index;
@@ -115,6 +115,11 @@ void must_copy(const struct core *core)
 		    OP_BYTES(AT_USER(back), AT_HBM(hbm, 0), ROUND_TRIP)));
 	MUST(has_pattern(back, ROUND_TRIP, 7));
 	DO(free_hbm(core, hbm));
-	must_have_dma(core);
 	MUST(!munmap(source, ROUND_TRIP) && !munmap(back, ROUND_TRIP));
+}
+
+void must_copy(const struct core *core)
+{
+	must_copy_somehow(core);
+	must_have_dma(core);
 }

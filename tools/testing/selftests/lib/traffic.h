@@ -28,5 +28,7 @@ void must_hold_no_pins(void);
 void must_owe_nothing(const struct core *core);
 /* End the test unless a new buffer holds zeros, and data goes there and back by DMA. */
 void must_copy(const struct core *core);
+/* The same, even if the CPU does it */
+void must_copy_somehow(const struct core *core);
 
 #endif

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Calls that pin and map much memory at once: registrations and queued copies */
+#include <pthread.h>
+
+#include "lib/fixture.h"
+#include "lib/health.h"
+#include "lib/traffic.h"
+
+#define PAGE	    (4 * KIB)
+#define PIECE	    (2 * MIB)
+#define PIECES	    128
+#define SIZE	    (PIECES * PIECE)
+#define SEED	    1
+#define INTERRUPTED OUTCOME(EINTR, 0)
+
+/* Each piece shows the same pages, so it is large at little cost. No call finds a page missing. */
+static u8 *memory;
+static u32 buffer;
+
+static struct core *prepare(struct core *core)
+{
+	int file = memfd_create("piece", 0);
+
+	MUST(write(file, patterned_pages(PIECE, SEED), PIECE) == PIECE);
+	memory = mmap(NULL, SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	for (u8 *piece = memory; piece < memory + SIZE; piece += PIECE)
+		MUST(mmap(piece, PIECE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file, 0) ==
+		     piece);
+	MUST(!madvise(memory, SIZE, MADV_POPULATE_WRITE));
+
+	core = core_claim(core);
+	buffer = alloc_pages_of_hbm(core, PIECE).index;
+	pay_for_pins(true);
+	let_interrupt(SIGUSR1);
+	return core;
+}
+
+CORE_FIXTURE(pinning, prepare);
+ON_EACH_GENERATION(pinning);
+
+static int register_all(const struct core *core)
+{
+	struct neuron_tpb_host_register range = { .addr = address_of(memory), .size = SIZE };
+
+	return CALL(core, HOST_REGISTER, &range) ?: unregister_host(core, range.index);
+}
+
+static int queue_all(const struct core *core)
+{
+	struct neuron_tpb_copy_op ops[PIECES];
+
+	for (u32 i = 0; i < PIECES; i++)
+		ops[i] = OP_BYTES(AT_HBM(buffer, 0), AT_USER(memory + i * PIECE), PIECE);
+	return TRY(core, COPY, copy, .hdr.flags = NEURON_TPB_COPY_QUEUE, .count = PIECES,
+		   .ops = address_of(ops));
+}
+
+struct caller {
+	const struct core *core;
+	int (*call)(const struct core *core);
+	pthread_t thread;
+	u32 ended;
+	int outcome;
+};
+
+static void *make_call(void *arg)
+{
+	struct caller *caller = arg;
+
+	caller->outcome = caller->call(caller->core);
+	store32(&caller->ended, true);
+	return NULL;
+}
+
+/* Returns when the call has pinned all and so is mapping it, unless it has got further. */
+static void start_mapping(struct caller *caller)
+{
+	must_hold_no_pins();
+	caller->ended = false;
+	MUST(!pthread_create(&caller->thread, NULL, make_call, caller));
+	while (!load32(&caller->ended) && pinned_pages() < SIZE / PAGE)
+		;
+}
+
+static int outcome_of(struct caller *caller)
+{
+	MUST(!pthread_join(caller->thread, NULL));
+	return caller->outcome;
+}
+
+static int interrupt_mapping(const struct core *core, int (*call)(const struct core *))
+{
+	struct caller caller = { core, call };
+
+	start_mapping(&caller);
+	pthread_kill(caller.thread, SIGUSR1);
+	return outcome_of(&caller);
+}
+
+TEST_F(pinning, a_signal_ends_the_mapping_and_leaves_nothing)
+{
+	EXPECT_TRUE(EVENTUALLY(interrupt_mapping(self->core, register_all) == INTERRUPTED));
+	EXPECT_TRUE(EVENTUALLY(interrupt_mapping(self->core, queue_all) == INTERRUPTED));
+	must_hold_no_pins();
+	must_owe_nothing(self->core);
+}
+
+static void must_get_through(const struct core *core, int (*call)(const struct core *))
+{
+	u64 end = now_ns() + 3 * PATIENCE;
+	int outcome;
+
+	do {
+		outcome = call(core);
+	} while (outcome == INTERRUPTED && now_ns() < end);
+	DO(outcome);
+}
+
+TEST_F(pinning, a_periodic_signal_interrupts_a_call_but_cannot_starve_it)
+{
+	u8 *back = patterned_pages(PIECE, 0);
+
+	interrupt_every(2 * MSEC);
+	EXPECT_EQ(INTERRUPTED, queue_all(self->core));
+	must_get_through(self->core, queue_all);
+	must_get_through(self->core, register_all);
+	interrupt_every(0);
+
+	DO(COPY_NOW(self->core, OP_BYTES(AT_USER(back), AT_HBM(buffer, 0), PIECE)));
+	EXPECT_TRUE(has_pattern(back, PIECE, SEED));
+	must_hold_no_pins();
+}
+
+static int unbind_during_mapping(struct core *core)
+{
+	struct caller caller = { core, queue_all };
+
+	start_mapping(&caller);
+	device_unbind(core->device);
+	outcome_of(&caller);
+	core_close(core);
+	device_bind(core->device);
+	buffer = alloc_pages_of_hbm(core_claim(core), PIECE).index;
+	return caller.outcome;
+}
+
+/* DMA debugging reports a mapping that outlasts the driver's binding. */
+TEST_F(pinning, an_unbind_ends_the_mapping_and_leaves_nothing)
+{
+	rebind_later(self->device);
+	EXPECT_TRUE(EVENTUALLY(unbind_during_mapping(self->core) == OUTCOME(ENODEV, 0)));
+	must_hold_no_pins();
+}
+
+TEST_HARNESS_MAIN
