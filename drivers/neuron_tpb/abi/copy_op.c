@@ -85,7 +85,7 @@ int tpb_copy_fetch(struct tpb_call *call, struct tpb_job *job,
 	enum neuron_tpb_reason reason;
 	const struct tpb_end *end;
 
-	if (copy_from_user(&given, user, sizeof(given)))
+	if (tpb_get_words(&given, user, sizeof(given)))
 		return -EFAULT;
 	reason = tpb_copy_check(call->core, &given);
 	if (reason)

@@ -39,9 +39,11 @@ struct tpb_op {
 	u8 features; /* what it needs of the generation */
 };
 
-#define NR(cmd)	       _IOC_NR(NEURON_TPB_##cmd)
-#define ARG_SIZE(type) (sizeof(type) + BUILD_BUG_ON_ZERO(sizeof(type) > sizeof(union tpb_arg)))
-#define RESERVED(arg)  .reserved = offsetof(struct neuron_tpb_##arg, reserved)
+#define NR(cmd)	      _IOC_NR(NEURON_TPB_##cmd)
+#define RESERVED(arg) .reserved = offsetof(struct neuron_tpb_##arg, reserved)
+
+#define ARG_SIZE(type) \
+	(sizeof(type) + BUILD_BUG_ON_ZERO(sizeof(type) % 8 || sizeof(type) > sizeof(union tpb_arg)))
 
 /* @last is the last member of the argument's first version, and never changes. */
 #define OP(cmd, name, arg, last, ...)                                           \
@@ -140,6 +142,8 @@ static int tpb_copy_arg(struct tpb_call *call, const struct tpb_op *op, union tp
 		return -E2BIG;
 
 	*known = min_t(u32, size, op->size);
+	if (likely(size == op->size))
+		return tpb_get_words(arg, call->user, size);
 	return copy_struct_from_user(arg, op->size, call->user, size);
 }
 

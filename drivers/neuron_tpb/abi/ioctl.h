@@ -3,6 +3,8 @@
 #ifndef NEURON_TPB_IOCTL_H
 #define NEURON_TPB_IOCTL_H
 
+#include <linux/uaccess.h>
+
 #include "abi/refusal.h"
 #include "claim/claim.h"
 
@@ -19,6 +21,20 @@ struct tpb_call {
 
 /* @arg is a kernel copy of the argument, already checked as the table in ioctl.c says. */
 typedef int tpb_handler(struct tpb_call *call, void *arg);
+
+/* For the uAPI's small structs, where the set-up of copy_from_user() costs more than the copy */
+static inline int tpb_get_words(void *to, const void __user *from, size_t size)
+{
+	if (!user_read_access_begin(from, size))
+		return -EFAULT;
+	for (size_t i = 0; i < size / sizeof(u64); i++)
+		unsafe_get_user(((u64 *)to)[i], (const u64 __user *)from + i, fault);
+	user_read_access_end();
+	return 0;
+fault:
+	user_read_access_end();
+	return -EFAULT;
+}
 
 int tpb_call_await(struct tpb_call *call);
 
