@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The calls for copies: what they refuse, and the rules of their queue. */
 
+#include "claim/pinning.h"
 #include "dma.h"
 
 #define PLACE(space, index, offset)                     \
@@ -327,6 +328,26 @@ static void a_reset_after_an_interrupted_one_restarts_a_stopped_queue(struct kun
 	EXPECT_DONE(f, COPY_ONE(f, 0, OP(SEM_WAIT, .value = 0)));
 }
 
+static void the_end_of_the_claim_unmaps_what_a_call_has_mapped_so_far(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	struct tpb_copies *copies = &f->file->claim->copies;
+	struct tpb_pinning pinning;
+	struct tpb_host *first;
+
+	tpb_pinning_begin(&pinning, &copies->pinner, f->core);
+	for (unsigned int i = 0; i < 20; i++)
+		KUNIT_ASSERT_EQ(test, tpb_pinning_add(&pinning, f->user + i * SZ_4K, 1, true), 0);
+	first = list_first_entry(&pinning.pinned, struct tpb_host, node);
+	scoped_guard(mutex, &f->core->gate)
+		KUNIT_EXPECT_EQ(test, tpb_pinning_map_step(&pinning), 1);
+	KUNIT_EXPECT_TRUE(test, first->mapped);
+
+	tpb_device_stop(f->tdev, NEURON_TPB_END_REMOVED);
+	KUNIT_EXPECT_FALSE(test, first->mapped);
+	tpb_pinning_abandon(&pinning, -ENODEV);
+}
+
 static struct kunit_case copy_cases[] = {
 	ON_ALL(a_bad_operation_is_named_and_stops_the_good_ones_before_it),
 	ON_CAYMAN(a_bad_call_is_refused),
@@ -341,6 +362,7 @@ static struct kunit_case copy_cases[] = {
 	ON_CAYMAN(a_source_that_is_first_written_during_an_earlier_wait_is_seen),
 	ON_CAYMAN(a_call_that_goes_on_inside_a_fill_copies_all_of_the_next_source),
 	ON_CAYMAN(a_reset_after_an_interrupted_one_restarts_a_stopped_queue),
+	ON_CAYMAN(the_end_of_the_claim_unmaps_what_a_call_has_mapped_so_far),
 	{},
 };
 

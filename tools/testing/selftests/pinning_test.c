@@ -144,7 +144,6 @@ static int unbind_during_mapping(struct core *core)
 	return caller.outcome;
 }
 
-/* DMA debugging reports a mapping that outlasts the driver's binding. */
 TEST_F(pinning, an_unbind_ends_the_mapping_and_leaves_nothing)
 {
 	rebind_later(self->device);
