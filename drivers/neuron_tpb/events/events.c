@@ -93,11 +93,17 @@ irqreturn_t tpb_events_interrupt(int irq, void *data)
 /* One look by a reader that spins. It stands in nobody's way at the lock. */
 void tpb_events_glance(struct tpb_events *events)
 {
+	bool found;
+
 	if (!spin_trylock_irq(&events->stream.lock))
 		return;
-	if (events->queue_on && tpb_queue_has_record(&events->queue))
+	found = events->queue_on && tpb_queue_has_record(&events->queue);
+	if (found)
 		tpb_drain_or_hand_over(events);
 	spin_unlock_irq(&events->stream.lock);
+	/* The poller does not see these records, and would take the queue for silent. */
+	if (found)
+		tpb_poller_hasten(events);
 }
 
 /* Returns whether it found records. */

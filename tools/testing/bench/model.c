@@ -7,6 +7,7 @@
 
 #define PORT	 "/dev/vm/qmp"
 #define PROPERTY "\"path\":\"tpb0\",\"property\":\"%s\""
+#define BRIEF_NS 10000
 
 static unsigned int last_id;
 static int port;
@@ -111,8 +112,11 @@ void model_start_bursts(struct ntpb_ring *ring, unsigned int size, unsigned int 
 	const struct neuron_tpb_record *first;
 
 	model_request_bursts(draw(NEURON_TPB_SEMAPHORES), size, count, period_ns);
-	/* Asleep, the guest would leap ahead until QEMU has taken up the request. */
-	while (!profiling && !ntpb_ring_peek(ring, &first))
+	/*
+	 * In a long sleep the guest would leap ahead until QEMU has taken up the request. And with no
+	 * wait at all, polling would back off and find the first bursts late.
+	 */
+	while (!profiling && ntpb_ring_wait(ring, 0, BRIEF_NS, &first) == -ETIMEDOUT)
 		;
 }
 

@@ -14,8 +14,6 @@
 #define EVENTS	128
 /* Spinning is slow to emulate. */
 #define SPUN_EVENTS 8
-/* One long stall of the guest would outweigh all events, so the best pass counts. */
-#define PASSES 3
 
 struct sums {
 	double latency_ns;
@@ -117,22 +115,15 @@ void measure_waiter(const char *key, const struct waiter *waiter)
 {
 	unsigned int events = profiling ? 1 : waiter->spins ? SPUN_EVENTS : EVENTS;
 	unsigned int streams = profiling ? 1 : STREAMS;
-	unsigned int passes = profiling ? 1 : PASSES;
 	struct sums sums = {};
 	char cpu_key[32];
 
 	snprintf(cpu_key, sizeof(cpu_key), "%s_cpu", key);
 	if (!row_begin(key) && !wanted(cpu_key))
 		return;
-	for (unsigned int pass = 0; pass < passes; pass++) {
-		struct sums present = {};
-
-		srandom(seed);
-		for (unsigned int i = 0; i < streams; i++)
-			run_stream(waiter, events, &present);
-		if (!pass || present.latency_ns < sums.latency_ns)
-			sums = present;
-	}
+	srandom(seed);
+	for (unsigned int i = 0; i < streams; i++)
+		run_stream(waiter, events, &sums);
 	row_end(key, sums.latency_ns, sums.mmio, events * streams);
 	report(cpu_key, 100 - 100 * sums.idle_ns / sums.total_ns);
 }
