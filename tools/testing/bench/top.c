@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What a monitor pays with 128 claimed cores: top, from spawn to exit. */
+/* With 128 claimed cores: what top costs from spawn to exit, and what they cost when idle. */
 #include "bench.h"
+
+#define IDLE_SECONDS 20
 
 static void prometheus(unsigned int n)
 {
@@ -24,6 +26,13 @@ static void measure_fresh(const char *key, sample_fn *sample)
 	measure_once(key, sample, 1);
 }
 
+static void idle(unsigned int n)
+{
+	meter_start();
+	sleep(IDLE_SECONDS);
+	meter_stop();
+}
+
 GROUP(top)
 {
 	claim_crowd();
@@ -32,5 +41,6 @@ GROUP(top)
 	measure_fresh("top_prometheus", prometheus);
 	measure_fresh("top_table", table);
 	measure_fresh("top_json", json);
+	measure_once("crowd_idle_cost", idle, IDLE_SECONDS);
 	unclaim();
 }
