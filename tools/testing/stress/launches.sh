@@ -3,13 +3,9 @@
 # The library's tests of launches again: without MSI-X, and on the debug kernel behind its IOMMU.
 
 set -euo pipefail
-unset MAKEFLAGS MFLAGS MAKELEVEL
 
 build=$PWD/build/launches
-source=$(tools/testing/rig/path source)
-make -s -j"$(nproc)" -C tools O="$build" PREFIX="$build/usr" install-lib
-PKG_CONFIG_LIBDIR=$build/usr/lib/pkgconfig \
-	make -s -C tools/testing/library O="$build/tests" KSRC="$source" "$build"/tests/launch{,_share}_test
+tools/testing/library/build "$build" launch{,_share}_test
 
 # in_guest MODEL-OPTIONS [VM-OPTION...]
 in_guest()

@@ -95,14 +95,6 @@ builds_outside()
 	grep 'cannot open /dev/tpb99c0: no such core' output
 )
 
-build_tests()
-{
-	local source
-
-	source=$(tools/testing/rig/path source) &&
-		with_installed make -s -j"$(nproc)" -C tools/testing/library O="$build/tests" KSRC="$source"
-}
-
 refuses_a_relative_prefix()
 {
 	! make_tools install PREFIX=opt && [[ ! -e $root && ! -e ${root}opt ]]
@@ -142,7 +134,7 @@ tap_check "pkg-config gives the project's version" version_is_the_projects
 tap_check "a C example builds outside the tree" builds_outside tensor.c cc -std=c11
 tap_check "it links statically too" builds_outside tensor.c cc -static
 tap_check "a C++ example builds outside the tree" builds_outside semaphores.cpp c++ -std=c++11
-tap_check "the tests build" build_tests
+tap_check "the tests build" with_installed tools/testing/library/build "$build"
 cp -r "$root$prefix/libexec/neuron-tpb/examples" "$scratch"
 tap_check "make uninstall leaves no file" uninstall_leaves_nothing
 tap_done || exit
