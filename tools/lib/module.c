@@ -337,8 +337,11 @@ int ntpb_module_unload(struct ntpb_module *module)
 	int err = 0;
 
 	begin_change(module);
+	/* This drops the lock, so its result says nothing of other threads' launches. */
+	if (module->live)
+		ntpb_module_await(module, module->queued, &no_time);
 	/* No Q7 may begin a launch from memory that is about to be freed. */
-	if (module->live && ntpb_module_await(module, module->queued, &no_time) && module->live)
+	if (module->live && module->done < module->queued)
 		err = ntpb_sem_set(module->core, NTPB_FW_SEM_QUEUED,
 				   ntpb_position(module, module->done - 1));
 	if (module->live && module->output && !err)
