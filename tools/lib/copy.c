@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Copies and fills by the core's DMA engine. */
+#include <stdlib.h>
+
 #include "internal.h"
 
 static struct neuron_tpb_place chip_place(unsigned int buffer, uint64_t offset)
@@ -93,6 +95,36 @@ int ntpb_copy_submit(struct ntpb_core *core, const struct neuron_tpb_copy_op *op
 	return err;
 }
 
+int ntpb_copy_submit_behind(struct ntpb_core *core, const struct neuron_tpb_copy_op *first,
+			    const struct neuron_tpb_copy_op *ops, unsigned int count,
+			    uint32_t flags, uint64_t *ticket)
+{
+	struct neuron_tpb_copy_op *all = malloc((count + 1) * sizeof(*all));
+	struct neuron_tpb_copy arg = {
+		.hdr = { .size = sizeof(arg), .flags = flags },
+		.count = count + 1,
+		.ops = (uintptr_t)all,
+	};
+	int err;
+
+	if (!all)
+		return ntpb_no_memory(core);
+	all[0] = *first;
+	memcpy(all + 1, ops, count * sizeof(*ops));
+	err = ioctl(core->fd, NEURON_TPB_COPY, &arg) ? errno : 0;
+	free(all);
+	if (!err) {
+		*ticket = arg.ticket;
+		return 0;
+	}
+
+	arg.count = count;
+	arg.ops = (uintptr_t)ops;
+	if (arg.hdr.why.item)
+		arg.hdr.why.item--;
+	return ntpb_explain(core, NEURON_TPB_COPY, &arg.hdr, err);
+}
+
 int ntpb_copy_await(struct ntpb_core *core, uint64_t ticket, uint64_t timeout_ns)
 {
 	struct neuron_tpb_copy_wait arg = {
@@ -104,9 +136,9 @@ int ntpb_copy_await(struct ntpb_core *core, uint64_t ticket, uint64_t timeout_ns
 	return ntpb_ioctl(core, NEURON_TPB_COPY_WAIT, &arg.hdr, sizeof(arg));
 }
 
-int ntpb_copies_state(struct ntpb_core *core)
+int ntpb_copies_state(struct ntpb_core *core, uint64_t ticket)
 {
-	struct neuron_tpb_copy_wait arg = { .hdr.size = sizeof(arg) };
+	struct neuron_tpb_copy_wait arg = { .hdr.size = sizeof(arg), .ticket = ticket };
 
 	return ioctl(core->fd, NEURON_TPB_COPY_WAIT, &arg) ? -errno : 0;
 }

@@ -101,8 +101,12 @@ void ntpb_chip_barrier(void);
 int ntpb_copy_submit(struct ntpb_core *core, const struct neuron_tpb_copy_op *ops,
 		     unsigned int count, uint32_t flags, uint64_t *ticket);
 int ntpb_copy_await(struct ntpb_core *core, uint64_t ticket, uint64_t timeout_ns);
-/* What a wait for all queued copies would give now. It leaves the error message alone. */
-int ntpb_copies_state(struct ntpb_core *core);
+/* What a wait for that ticket would give now. It leaves the error message alone. */
+int ntpb_copies_state(struct ntpb_core *core, uint64_t ticket);
+/* Submits @first and fewer than NEURON_TPB_MAX_COPY_OPS others as one. Errors count only those. */
+int ntpb_copy_submit_behind(struct ntpb_core *core, const struct neuron_tpb_copy_op *first,
+			    const struct neuron_tpb_copy_op *ops, unsigned int count,
+			    uint32_t flags, uint64_t *ticket);
 
 void ntpb_module_note_reset(struct ntpb_core *core);
 void ntpb_module_free(struct ntpb_module *module);

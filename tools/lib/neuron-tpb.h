@@ -417,7 +417,8 @@ int ntpb_launch(struct ntpb_module *module, const char *kernel, uint32_t q7_mask
 /*
  * Waits for that launch and those before it, or with 0 for all. A fault gives -ENOTRECOVERABLE, as
  * later launches and copies then do. That error and -ETIMEDOUT name the kernel and the Q7s. With a
- * ring, ntpb_fd() becomes readable whenever it is worth asking again with a time-out of 0.
+ * ring, ntpb_fd() becomes readable when it is worth asking again with a time-out of 0, though not
+ * for a hang, nor for a failed copy that lacks NEURON_TPB_COPY_RECORD.
  */
 int ntpb_launch_wait(struct ntpb_module *module, uint64_t ticket, uint64_t timeout_ns);
 

@@ -9,22 +9,58 @@ int ntpb_count_copies(struct ntpb_module *module)
 {
 	const struct neuron_tpb_copy_op add = { NEURON_TPB_COPY_SEM_ADD, NTPB_FW_SEM_COPIED,
 						.value = 1 };
-	int err = ntpb_copy_submit(module->core, &add, 1, NEURON_TPB_COPY_QUEUE, NULL);
+	int err = ntpb_copy_submit(module->core, &add, 1, NEURON_TPB_COPY_QUEUE,
+				   &module->last_copy);
 
 	module->copies_uncounted = err;
 	module->copies += !err;
 	return err;
 }
 
-static int hold_copies(struct ntpb_module *module)
+/* The wait goes into the same call as the copies, so that the driver takes both or neither. */
+static int queue_behind_launches(struct ntpb_module *module, const struct neuron_tpb_copy_op *ops,
+				 unsigned int count, uint32_t flags)
 {
 	const struct neuron_tpb_copy_op wait = { NEURON_TPB_COPY_SEM_WAIT, NTPB_FW_SEM_DONE,
 						 .value = ntpb_position(module, module->queued) };
 	struct ntpb_launch *last = ntpb_launch_of(module, module->queued);
+	bool malformed = !ops || !count || count > NEURON_TPB_MAX_COPY_OPS;
+	struct ntpb_core *core = module->core;
+	int err;
 
-	if (module->done == module->queued || last->holds)
-		return 0;
-	return ntpb_copy_submit(module->core, &wait, 1, NEURON_TPB_COPY_QUEUE, &last->holds);
+	if (module->failure)
+		return ntpb_module_failure(module);
+	if (module->done == module->queued || last->holds || malformed)
+		return ntpb_copy_submit(core, ops, count, flags, &module->last_copy);
+	if (count < NEURON_TPB_MAX_COPY_OPS) {
+		err = ntpb_copy_submit_behind(core, &wait, ops, count, flags, &module->last_copy);
+		if (!err)
+			last->holds = module->last_copy;
+		return err;
+	}
+
+	/* A full batch has no room for it. */
+	err = ntpb_copy_submit(core, &wait, 1, NEURON_TPB_COPY_QUEUE, &last->holds);
+	return err ?: ntpb_copy_submit(core, ops, count, flags, &module->last_copy);
+}
+
+static int queue_copies(struct ntpb_module *module, const struct neuron_tpb_copy_op *ops,
+			unsigned int count, uint32_t flags, uint64_t *ticket)
+{
+	int err;
+
+	if (flags & NTPB_OVERLAP)
+		err = ntpb_copy_submit(module->core, ops, count, flags & ~NTPB_OVERLAP,
+				       &module->last_copy);
+	else
+		err = queue_behind_launches(module, ops, count, flags);
+	if (err)
+		return err;
+	if (ticket)
+		*ticket = module->last_copy;
+	/* If this fails, the next launch tries again. */
+	ntpb_count_copies(module);
+	return 0;
 }
 
 /* The last launch that holds up the copy with that ticket, or with 0 any copy */
@@ -41,46 +77,84 @@ static int64_t last_holder(struct ntpb_module *module, uint64_t ticket)
 	return launch;
 }
 
-/* A blocking copy waits here and not in the driver, so that it learns of a fault. */
+/* The ticket of the claim's last queued copy, or 0 if that is not known */
+static uint64_t last_ticket(const struct ntpb_module *module)
+{
+	/* Another handle of the claim may have been given the next. */
+	if (ntpb_copies_state(module->core, module->last_copy + 1) != -EINVAL)
+		return 0;
+	return module->last_copy;
+}
+
+/*
+ * Waits for a launch, and for the copies that are queued now. The lock is dropped meanwhile, so the
+ * driver's "all copies" may come to include one behind a launch that faults. Without a ticket for
+ * the last, this therefore sleeps only briefly, and looks at the launches again.
+ */
+static int await_queues(struct ntpb_module *module, int64_t launch, uint64_t timeout_ns)
+{
+	for (;;) {
+		int state = ntpb_copies_state(module->core, 0), err;
+		uint64_t ticket = state == -ETIMEDOUT ? last_ticket(module) : 0, sleep_ns;
+
+		err = ntpb_module_await(module, launch, &timeout_ns);
+		if (err || !state)
+			return err;
+
+		sleep_ns = ticket ? timeout_ns : MIN(timeout_ns, LOOK_NS);
+		pthread_mutex_unlock(&module->lock);
+		err = ntpb_copy_await(module->core, ticket, sleep_ns);
+		pthread_mutex_lock(&module->lock);
+		if (err != -ETIMEDOUT || sleep_ns == timeout_ns)
+			return err;
+		if (timeout_ns != NEURON_TPB_FOREVER)
+			timeout_ns -= sleep_ns;
+		launch = last_holder(module, 0);
+	}
+}
+
+/*
+ * A blocking copy waits here, so that it learns of a fault. It stays out of the driver's queue,
+ * where another thread could put a wait for a later launch before it.
+ */
 int ntpb_copy_batch(struct ntpb_core *core, const struct neuron_tpb_copy_op *ops,
 		    unsigned int count, uint32_t flags, uint64_t *ticket)
 {
 	struct ntpb_module *module = flags & NEURON_TPB_COPY_UNORDERED ?
 					     NULL :
 					     ntpb_lock_live_module(core);
-	uint64_t timeout_ns = NEURON_TPB_FOREVER;
-	bool overlap = flags & NTPB_OVERLAP;
-	int err = 0;
+	uint32_t plain = flags & ~NTPB_OVERLAP;
+	int err;
 
-	flags &= ~NTPB_OVERLAP;
 	if (!module)
-		return ntpb_copy_submit(core, ops, count, flags, ticket);
-	if (!(flags & NEURON_TPB_COPY_QUEUE)) {
-		err = ntpb_module_await(module, overlap ? last_holder(module, 0) : module->queued,
-					&timeout_ns);
+		return ntpb_copy_submit(core, ops, count, plain, ticket);
+	if (flags & NEURON_TPB_COPY_QUEUE) {
+		err = queue_copies(module, ops, count, flags, ticket);
 		pthread_mutex_unlock(&module->lock);
-		return err ?: ntpb_copy_submit(core, ops, count, flags, ticket);
+		return err;
 	}
 
-	if (!overlap)
-		err = ntpb_module_failure(module) ?: hold_copies(module);
-	err = err ?: ntpb_copy_submit(core, ops, count, flags, ticket);
-	/* If this fails, the next launch tries again. */
-	if (!err)
-		ntpb_count_copies(module);
+	err = await_queues(module, flags & NTPB_OVERLAP ? last_holder(module, 0) : module->queued,
+			   NEURON_TPB_FOREVER);
 	pthread_mutex_unlock(&module->lock);
-	return err;
+	return err ?: ntpb_copy_submit(core, ops, count, plain | NEURON_TPB_COPY_UNORDERED, ticket);
 }
 
 int ntpb_copy_wait(struct ntpb_core *core, uint64_t ticket, uint64_t timeout_ns)
 {
 	struct ntpb_module *module = ntpb_lock_live_module(core);
-	int err = 0;
+	int err;
 
-	if (module) {
-		err = ntpb_module_await(module, last_holder(module, ticket), &timeout_ns);
+	if (!module)
+		return ntpb_copy_await(core, ticket, timeout_ns);
+	if (!ticket) {
+		err = await_queues(module, last_holder(module, 0), timeout_ns);
 		pthread_mutex_unlock(&module->lock);
+		return err;
 	}
+
+	err = ntpb_module_await(module, last_holder(module, ticket), &timeout_ns);
+	pthread_mutex_unlock(&module->lock);
 	return err ?: ntpb_copy_await(core, ticket, timeout_ns);
 }
 

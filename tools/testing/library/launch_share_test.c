@@ -145,4 +145,37 @@ LAUNCH_TEST(a_launch_that_depends_on_a_revoked_import_fails)
 	EXPECT_REFUSAL(word_of(self->core, own, 0), ESTALE, "mix (launch 3) has lost hbm:0");
 }
 
+LAUNCH_TEST(poll_tells_of_a_failed_copy_that_has_a_record)
+{
+	struct neuron_tpb_copy_op ops[1024];
+	struct ntpb_ring *ring;
+
+	ASSERT_OK(share(self->core, MIB, 1));
+	ASSERT_OK(ntpb_ring_map(self->core, 0, &ring));
+	for (int i = 0; i < 1024; i++)
+		ntpb_op_fill(&ops[i], borrower.buffer.index, 0, 1, MIB);
+	model(self->core, "dma-mb-per-s", "20");
+	EXPECT_EQ(0, ntpb_copy_batch(self->core, ops, 1024,
+				     NEURON_TPB_COPY_QUEUE | NEURON_TPB_COPY_RECORD, NULL));
+	EXPECT_EQ(1, LAUNCH(borrower.module, "empty", 0, 0));
+	EXPECT_EQ(-ETIME, await_by_poll(self->core, borrower.module, ring, 300));
+	ntpb_close(lender.core);
+	EXPECT_REFUSAL(await_by_poll(self->core, borrower.module, ring, 20000), ESTALE,
+		       "waits for a copy that has failed");
+	model(self->core, "dma-mb-per-s", "32000");
+}
+
+LAUNCH_TEST(poll_tells_of_a_kernel_that_waits_in_a_revoked_import)
+{
+	struct ntpb_ring *ring;
+
+	ASSERT_OK(share(self->core, 4096, 1));
+	ASSERT_OK(ntpb_ring_map(self->core, 0, &ring));
+	ASSERT_OK(volley(&borrower, TURNS));
+	EXPECT_EQ(-ETIME, await_by_poll(self->core, borrower.module, ring, 300));
+	ntpb_close(lender.core);
+	EXPECT_REFUSAL(await_by_poll(self->core, borrower.module, ring, 20000), ESTALE,
+		       "has lost hbm:0");
+}
+
 TEST_HARNESS_MAIN

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Launches on one core: arguments, the queue, its order with copies, waiting, and failures. */
 #include <linux/seccomp.h>
-#include <poll.h>
 #include <pthread.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
@@ -201,20 +200,41 @@ LAUNCH_TEST(launches_and_copies_keep_the_order_of_the_calls_unless_they_may_over
 	EXPECT_EQ(0, word_of(self->core, new_buffer(self->core), 0));
 }
 
-/* The loop of runtime.rst. Gives -ETIME if the descriptor stays silent. */
-static int await_by_poll(struct ntpb_core *core, struct ntpb_ring *ring, int timeout_ms)
+LAUNCH_TEST(a_refused_copy_holds_up_no_other)
 {
-	struct pollfd watched = { ntpb_fd(core), POLLIN };
-	struct neuron_tpb_record records[64];
-	int result = -ETIMEDOUT;
+	static struct neuron_tpb_copy_op ops[NEURON_TPB_MAX_COPY_OPS + 1];
+	const uint32_t flags = NEURON_TPB_COPY_QUEUE, most = NEURON_TPB_MAX_COPY_OPS;
+	int buffer = load(self->core);
+	static uint32_t word = 5;
+	uint64_t ticket;
 
-	while (result == -ETIMEDOUT) {
-		if (poll(&watched, 1, timeout_ms) != 1)
-			return -ETIME;
-		ntpb_ring_read(ring, records, 64, 0);
-		result = ntpb_launch_wait(module, 0, 0);
-	}
-	return result;
+	for (uint32_t i = 0; i <= most; i++)
+		ntpb_op_fill(&ops[i], buffer, 0, 1, i == most - 1 ? 4 : 0);
+	ntpb_op_fill(&ops[2], buffer + 1, 0, 1, 4);
+	ASSERT_OK(LAUNCH(module, "gate", 0, 0, NTPB_INT(GATE)));
+
+	EXPECT_REFUSAL(ntpb_upload_async(self->core, buffer, 1 << 20, &word, 4, 0, NULL), EINVAL,
+		       "cannot copy: the range runs past");
+	EXPECT_REFUSAL(ntpb_copy_batch(self->core, ops, most - 1, flags, NULL), EINVAL,
+		       "operation 2: no such buffer");
+	EXPECT_EQ(2, ntpb_error_why()->item);
+	EXPECT_REFUSAL(ntpb_copy_batch(self->core, ops, 0, flags, NULL), EINVAL, "1 to 4096");
+	EXPECT_REFUSAL(ntpb_copy_batch(self->core, ops, most + 1, flags, NULL), EINVAL, "to 4096");
+	EXPECT_EQ(-EFAULT, ntpb_copy_batch(self->core, NULL, 1, flags, NULL));
+	EXPECT_EQ(-ENODATA,
+		  ntpb_copy_batch(self->core, ops, 1, flags | NEURON_TPB_COPY_RECORD, NULL));
+	ASSERT_OK(ntpb_upload_async(self->core, buffer, 0, &word, 4, NTPB_OVERLAP, &ticket));
+	ASSERT_OK(ntpb_copy_wait(self->core, ticket, PATIENCE / 4));
+
+	/* A batch that has no room for the wait keeps its order too. */
+	ops[2] = ops[1];
+	ASSERT_OK(ntpb_copy_batch(self->core, ops, most, flags, &ticket));
+	EXPECT_REFUSAL(ntpb_copy_wait(self->core, ticket, A_MOMENT), ETIMEDOUT, "kernel gate");
+	ntpb_op_download(self->core, ops, &word, buffer, 0, 4);
+	ASSERT_OK(ntpb_copy_batch(self->core, ops, 1, NEURON_TPB_COPY_UNORDERED, NULL));
+	EXPECT_EQ(5, word);
+	ASSERT_OK(ntpb_sem_set(self->core, GATE, 1));
+	EXPECT_EQ(0x01010101, word_of(self->core, buffer, 0));
 }
 
 LAUNCH_TEST(poll_tells_of_the_end_the_output_and_a_fault_and_else_is_silent)
@@ -225,13 +245,30 @@ LAUNCH_TEST(poll_tells_of_the_end_the_output_and_a_fault_and_else_is_silent)
 	ASSERT_OK(ntpb_ring_map(self->core, 0, &ring));
 	ASSERT_OK(LAUNCH(module, "gate", 0, 0, NTPB_INT(GATE)));
 	ASSERT_OK(LAUNCH(module, "lines", 1, 0, NTPB_INT(150)));
-	EXPECT_EQ(-ETIME, await_by_poll(self->core, ring, 100));
+	EXPECT_EQ(-ETIME, await_by_poll(self->core, module, ring, 100));
 	ASSERT_OK(ntpb_sem_set(self->core, GATE, 1));
-	EXPECT_EQ(0, await_by_poll(self->core, ring, 20000));
+	EXPECT_EQ(0, await_by_poll(self->core, module, ring, 20000));
 	EXPECT_EQ(151, line_count);
 
 	ASSERT_OK(LAUNCH(module, "divide", 0, 0, NTPB_INT(6)));
-	EXPECT_REFUSAL(await_by_poll(self->core, ring, 20000), ENOTRECOVERABLE, "faulted on q7:6");
+	EXPECT_REFUSAL(await_by_poll(self->core, module, ring, 20000), ENOTRECOVERABLE,
+		       "faulted on q7:6");
+}
+
+LAUNCH_TEST(poll_works_again_after_the_reset_that_ends_a_hang)
+{
+	struct ntpb_ring *ring;
+
+	ASSERT_OK(load(self->core));
+	ASSERT_OK(ntpb_ring_map(self->core, 0, &ring));
+	ASSERT_OK(LAUNCH(module, "gate", 0, 0, NTPB_INT(GATE)));
+	EXPECT_EQ(-ETIME, await_by_poll(self->core, module, ring, 100));
+	EXPECT_REFUSAL(ntpb_launch_wait(module, 0, 1), ETIMEDOUT, "gate (launch 1) did not end");
+	ASSERT_OK(ntpb_module_reset(module));
+	ASSERT_OK(LAUNCH(module, "gate", 0, 0, NTPB_INT(GATE)));
+	EXPECT_EQ(-ETIME, await_by_poll(self->core, module, ring, 100));
+	ASSERT_OK(ntpb_sem_set(self->core, GATE, 1));
+	EXPECT_EQ(0, await_by_poll(self->core, module, ring, 20000));
 }
 
 /* Posted writes to HBM may arrive after one to a semaphore. This takes them back for a while. */

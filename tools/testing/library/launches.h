@@ -3,6 +3,8 @@
 #ifndef LIBRARY_LAUNCHES_H
 #define LIBRARY_LAUNCHES_H
 
+#include <poll.h>
+
 #include "fixture.h"
 
 #define MODULE	 "/usr/share/kernels/module.elf"
@@ -34,6 +36,23 @@ static inline int64_t word_of(struct ntpb_core *core, unsigned int buffer, uint6
 	uint32_t word;
 
 	return ntpb_download(core, &word, buffer, offset, sizeof(word)) ?: (int64_t)word;
+}
+
+/* The loop of runtime.rst. Gives -ETIME if the descriptor stays silent. */
+static inline int await_by_poll(struct ntpb_core *core, struct ntpb_module *module,
+				struct ntpb_ring *ring, int timeout_ms)
+{
+	struct pollfd watched = { ntpb_fd(core), POLLIN };
+	struct neuron_tpb_record records[64];
+	int result = -ETIMEDOUT;
+
+	while (result == -ETIMEDOUT) {
+		if (poll(&watched, 1, timeout_ms) != 1)
+			return -ETIME;
+		ntpb_ring_read(ring, records, 64, 0);
+		result = ntpb_launch_wait(module, 0, 0);
+	}
+	return result;
 }
 
 #endif

@@ -5,13 +5,14 @@
 set -euo pipefail
 
 build=$PWD/build/launches
-tools/testing/library/build "$build" launch{,_share}_test
+tools/testing/library/build "$build" launch{,_race,_share}_test
 
 # in_guest MODEL-OPTIONS [VM-OPTION...]
 in_guest()
 {
 	tools/testing/vm --device "sunda$1" --device "cayman$1" --device "mariana$1" "${@:2}" \
-		--copy "$build/tests/." -- sh -c './launch_test 2>&1 && ./launch_share_test 2>&1' </dev/null
+		--copy "$build/tests/." -- \
+		sh -c 'exec 2>&1; ./launch_test && ./launch_race_test && ./launch_share_test' </dev/null
 }
 
 in_guest ,msix=none
