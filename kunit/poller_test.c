@@ -114,6 +114,18 @@ static void a_reader_that_spins_drains_the_queue_itself(struct kunit *test)
 	EXPECT_RECORD(f, SEM, 5);
 }
 
+static void a_record_that_a_spinning_reader_takes_hastens_it(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	set_up_ring(f, 0);
+	fall_silent(f);
+	chip_notify(f, SEM_SET_RECORD(5), 0);
+	tpb_events_glance(&f->core->events);
+	EXPECT_RECORD(f, SEM, 5);
+	KUNIT_EXPECT_LE(test, pass(f, false), FINE_NS);
+}
+
 /* Returns whether that has left the queue on. */
 static bool wait_for_semaphore(struct fixture *f, u64 timeout_ns)
 {
@@ -187,6 +199,7 @@ static struct kunit_case poller_cases[] = {
 	ON_ALL(a_storm_goes_to_the_work_item_and_comes_back),
 	ON_ALL(a_pass_that_runs_late_drains_nothing_and_rests_as_long),
 	ON_ALL(a_reader_that_spins_drains_the_queue_itself),
+	ON_ALL(a_record_that_a_spinning_reader_takes_hastens_it),
 	ON_ALL(a_long_wait_for_a_semaphore_runs_the_queue_for_a_while),
 	ON_ALL(a_later_ring_gets_nothing_older_and_keeps_the_queue),
 	ON_ALL(the_end_of_the_claim_stops_a_queue_that_no_ring_holds),

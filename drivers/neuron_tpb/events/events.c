@@ -299,7 +299,9 @@ static void tpb_events_work(struct work_struct *work)
 	/* Outside the gate, so that a storm does not hold up the owner's calls. */
 	bool progress = tpb_events_poll_queue(events);
 	u64 spent = ktime_get_ns() - start;
-	u64 delay = BACKSTOP_NS, pause = MIN_PAUSE_NS;
+	/* All idle cores share one wake-up of the CPU. */
+	u64 delay = BACKSTOP_NS - start % BACKSTOP_NS;
+	u64 pause = MIN_PAUSE_NS;
 	bool soon;
 
 	guard(mutex)(events->gate);
@@ -319,7 +321,7 @@ static void tpb_events_work(struct work_struct *work)
 	/* Stops and denies are kept for the first ring that listens. */
 	if (events->stream.listeners) {
 		soon |= events->ops->watch_programs(events);
-		delay = tpb_events_check_denies(events, start);
+		delay = min(delay, tpb_events_check_denies(events, start));
 	}
 
 	if (soon && !progress)

@@ -1541,7 +1541,8 @@ struct neuron_tpb_copy_wait {
  * The pages stay pinned until they are unregistered or the claim ends, and copies use those pages
  * whatever is mapped at @addr later. They count against ``RLIMIT_MEMLOCK`` as rings do, unless the
  * caller has ``CAP_IPC_LOCK``. Linux lets nobody pin a shared mapping of a file on disk for writing
- * for that long. Numbers count from 0, and a claim does not use one twice.
+ * for that long. Numbers count from 0, and a claim does not use one twice. A signal interrupts a
+ * long registration, which then leaves nothing pinned.
  *
  * Where the chip needs bounce buffers, as in a confidential guest, or does not see the CPU's
  * caches, the CPU copies such memory and that of queued calls. Blocking calls still use DMA.
