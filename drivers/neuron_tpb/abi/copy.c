@@ -34,7 +34,7 @@ int tpb_copy_enter_mapped(struct tpb_call *call, struct tpb_pinning *pinning, in
 
 		if (more < 0)
 			err = more;
-		else if (tpb_pinner_must_yield(pinning->pinner))
+		else if (tpb_host_must_yield(pinning->deaf_until))
 			err = -ERESTARTSYS;
 		cond_resched();
 	}

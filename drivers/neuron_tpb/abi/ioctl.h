@@ -22,13 +22,19 @@ struct tpb_call {
 /* @arg is a kernel copy of the argument, already checked as the table in ioctl.c says. */
 typedef int tpb_handler(struct tpb_call *call, void *arg);
 
-/* For the uAPI's small structs, where the set-up of copy_from_user() costs more than the copy */
+/*
+ * For the uAPI's small structs, where the set-up of copy_from_user() costs more than the copy.
+ * @size is one or more words of 64 bits.
+ */
 static inline int tpb_get_words(void *to, const void __user *from, size_t size)
 {
+	size_t i = 0;
+
 	if (!user_read_access_begin(from, size))
 		return -EFAULT;
-	for (size_t i = 0; i < size / sizeof(u64); i++)
+	do {
 		unsafe_get_user(((u64 *)to)[i], (const u64 __user *)from + i, fault);
+	} while (++i < size / sizeof(u64));
 	user_read_access_end();
 	return 0;
 fault:

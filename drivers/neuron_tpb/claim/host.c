@@ -138,15 +138,14 @@ static int tpb_chunk_pin(struct tpb_host_chunk *chunk, unsigned long addr, u32 s
 	return err;
 }
 
-static int tpb_host_pin_chunks(struct tpb_host *host, const struct tpb_pinner *pinner)
+static int tpb_host_pin_chunks(struct tpb_host *host, size_t longest_run, u64 deaf_until)
 {
 	unsigned long addr = host->addr, end = addr + host->size;
 
 	for (;;) {
-		unsigned long faults = current->min_flt + current->maj_flt;
 		u32 size = tpb_host_in_chunk(addr, end - addr);
 		int err = tpb_chunk_pin(&host->chunks[host->chunk_count], addr, size, host->flags,
-					PFN_DOWN(pinner->longest_run));
+					PFN_DOWN(longest_run));
 
 		if (err)
 			return err;
@@ -154,10 +153,7 @@ static int tpb_host_pin_chunks(struct tpb_host *host, const struct tpb_pinner *p
 		addr += size;
 		if (addr == end)
 			return 0;
-
-		/* A restart need not take the faults again, so yielding loses little then. */
-		if (current->min_flt + current->maj_flt != faults ? signal_pending(current) :
-								    tpb_pinner_must_yield(pinner))
+		if (tpb_host_must_yield(deaf_until))
 			return -ERESTARTSYS;
 		cond_resched();
 	}
@@ -169,12 +165,13 @@ static int tpb_host_pin_chunks(struct tpb_host *host, const struct tpb_pinner *p
  * @addr: its start
  * @size: its length; tpb_host_range_ok() has passed the two
  * @flags: ``TPB_HOST_*``
+ * @deaf_until: from when a signal ends the work between two chunks
  *
  * Return: the memory, with one user. Or -EDQUOT for the caller's ``RLIMIT_MEMLOCK``, -EFAULT,
  * -ENOMEM, -EINTR or -ERESTARTSYS.
  */
 struct tpb_host *tpb_host_pin(const struct tpb_pinner *pinner, unsigned long addr,
-			      unsigned long size, unsigned int flags)
+			      unsigned long size, unsigned int flags, u64 deaf_until)
 {
 	size_t chunks = DIV_ROUND_UP(addr % TPB_HOST_CHUNK + size, TPB_HOST_CHUNK);
 	struct tpb_memlock charge = {};
@@ -195,7 +192,7 @@ struct tpb_host *tpb_host_pin(const struct tpb_pinner *pinner, unsigned long add
 	host->users = 1;
 	host->may_bounce = pinner->longest_run != SIZE_MAX;
 	host->charge = charge;
-	err = tpb_host_pin_chunks(host, pinner);
+	err = tpb_host_pin_chunks(host, pinner->longest_run, deaf_until);
 	if (!err)
 		return host;
 	tpb_host_unpin(host);

@@ -23,8 +23,10 @@
 /* What a claim's calls share when they pin */
 struct tpb_pinner {
 	size_t longest_run; /* the most that the device can have mapped in one piece */
-	u64 deaf_until; /* see tpb_pinning_abandon(); in ktime_get_ns() */
-	struct list_head pinnings; /* that are mapped in part; under the gate */
+	/* The rest changes under the gate. */
+	u64 deaf_ns; /* how long a call ignores signals; see tpb_pinner_lose_call() */
+	u64 lost_size; /* the most bytes that an interrupted call wanted */
+	struct list_head pinnings; /* that are mapped in part */
 };
 
 struct tpb_host_chunk {
@@ -66,16 +68,17 @@ static inline u32 tpb_host_in_chunk(unsigned long addr, u64 size)
 	return min_t(u64, size, TPB_HOST_CHUNK - addr % TPB_HOST_CHUNK);
 }
 
-static inline bool tpb_pinner_must_yield(const struct tpb_pinner *pinner)
+/* @deaf_until is in ktime_get_ns(). */
+static inline bool tpb_host_must_yield(u64 deaf_until)
 {
 	return signal_pending(current) &&
-	       (fatal_signal_pending(current) || ktime_get_ns() >= READ_ONCE(pinner->deaf_until));
+	       (fatal_signal_pending(current) || ktime_get_ns() >= deaf_until);
 }
 
 /* Outside the gate */
 bool tpb_host_range_ok(u64 addr, u64 size, bool write);
 struct tpb_host *tpb_host_pin(const struct tpb_pinner *pinner, unsigned long addr,
-			      unsigned long size, unsigned int flags);
+			      unsigned long size, unsigned int flags, u64 deaf_until);
 void tpb_host_unpin(struct tpb_host *host);
 void tpb_hosts_unpin(struct list_head *hosts);
 

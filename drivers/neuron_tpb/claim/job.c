@@ -75,7 +75,7 @@ int tpb_job_pin_step(const struct tpb_job *job, struct list_head *pins,
 			continue;
 		size = tpb_host_in_chunk(end->addr + offset, op->size - offset);
 		host = tpb_host_pin(pinner, end->addr + offset, size,
-				    end == &op->to ? TPB_HOST_WRITABLE : 0);
+				    end == &op->to ? TPB_HOST_WRITABLE : 0, 0);
 		if (IS_ERR(host))
 			return list_empty(pins) ? PTR_ERR(host) : 0;
 

@@ -9,10 +9,31 @@
 /* So many chunks are mapped in well under a millisecond. */
 #define STEP_CHUNKS 8
 
+/*
+ * After a signal a call starts over. So each time the next ignores signals for twice as long, until
+ * one of that size gets through. No timer or series of stops can starve it then.
+ */
+static void tpb_pinner_lose_call(struct tpb_pinner *pinner, const struct tpb_pinning *pinning)
+{
+	if (ktime_get_ns() < pinning->deaf_until)
+		return;
+	WRITE_ONCE(pinner->deaf_ns, 2 * pinner->deaf_ns ?: NSEC_PER_MSEC);
+	pinner->lost_size = max(pinner->lost_size, pinning->size);
+}
+
+static void tpb_pinner_finish_call(struct tpb_pinner *pinner, const struct tpb_pinning *pinning)
+{
+	if (pinning->size < pinner->lost_size)
+		return;
+	WRITE_ONCE(pinner->deaf_ns, 0);
+	pinner->lost_size = 0;
+}
+
 void tpb_pinning_begin(struct tpb_pinning *pinning, struct tpb_pinner *pinner,
 		       struct tpb_core *core)
 {
-	*pinning = (struct tpb_pinning){ .pinner = pinner, .core = core, .start = ktime_get_ns() };
+	*pinning = (struct tpb_pinning){ .pinner = pinner, .core = core };
+	pinning->deaf_until = ktime_get_ns() + READ_ONCE(pinner->deaf_ns);
 	INIT_LIST_HEAD(&pinning->node);
 	INIT_LIST_HEAD(&pinning->pinned);
 	INIT_LIST_HEAD(&pinning->mapped);
@@ -23,11 +44,13 @@ int tpb_pinning_add(struct tpb_pinning *pinning, u64 addr, u64 size, bool writab
 {
 	struct tpb_host *host;
 
-	if (!list_empty(&pinning->pinned) && tpb_pinner_must_yield(pinning->pinner))
+	if (!list_empty(&pinning->pinned) && tpb_host_must_yield(pinning->deaf_until))
 		return -ERESTARTSYS;
 
+	pinning->size += size;
 	host = tpb_host_pin(pinning->pinner, addr, size,
-			    TPB_HOST_LASTING | (writable ? TPB_HOST_WRITABLE : 0));
+			    TPB_HOST_LASTING | (writable ? TPB_HOST_WRITABLE : 0),
+			    pinning->deaf_until);
 	if (IS_ERR(host))
 		return PTR_ERR(host);
 	list_add_tail(&host->node, &pinning->pinned);
@@ -51,6 +74,7 @@ int tpb_pinning_map_step(struct tpb_pinning *pinning)
 			list_move_tail(&host->node, &pinning->mapped);
 	}
 	list_del(&pinning->node);
+	tpb_pinner_finish_call(pinning->pinner, pinning);
 	return 0;
 }
 
@@ -73,20 +97,13 @@ void tpb_pinnings_unmap(struct tpb_pinner *pinner)
 		tpb_pinning_unmap(pinning);
 }
 
-/*
- * Undoes all, for a call that fails with @err. After a signal the call starts over, so it gets
- * twice the time that it has lost before it yields again. A periodic signal cannot starve it then.
- */
+/* Undoes all, for a call that fails with @err. */
 void tpb_pinning_abandon(struct tpb_pinning *pinning, int err)
 {
-	u64 now;
-
 	mutex_lock(&pinning->core->gate);
 	tpb_pinning_unmap(pinning);
+	if (err == -ERESTARTSYS)
+		tpb_pinner_lose_call(pinning->pinner, pinning);
 	mutex_unlock(&pinning->core->gate);
 	tpb_hosts_unpin(&pinning->pinned);
-
-	now = ktime_get_ns();
-	if (err == -ERESTARTSYS && now >= READ_ONCE(pinning->pinner->deaf_until))
-		WRITE_ONCE(pinning->pinner->deaf_until, now + 2 * (now - pinning->start));
 }

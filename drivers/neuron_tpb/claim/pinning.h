@@ -8,7 +8,8 @@
 struct tpb_pinning {
 	struct tpb_pinner *pinner;
 	struct tpb_core *core;
-	u64 start; /* in ktime_get_ns() */
+	u64 deaf_until; /* for tpb_host_must_yield() */
+	u64 size; /* of all that it has been asked to add */
 	struct list_head node; /* in the pinner's list from the first step of mapping to the last */
 	struct list_head pinned; /* in order; the first may be mapped in part */
 	struct list_head mapped;

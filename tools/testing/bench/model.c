@@ -113,8 +113,8 @@ void model_start_bursts(struct ntpb_ring *ring, unsigned int size, unsigned int 
 
 	model_request_bursts(draw(NEURON_TPB_SEMAPHORES), size, count, period_ns);
 	/*
-	 * In a long sleep the guest would leap ahead until QEMU has taken up the request. And with no
-	 * wait at all, polling would back off and find the first bursts late.
+	 * In a long sleep the guest would leap ahead until QEMU has taken up the request. And with
+	 * no wait at all, polling would back off and find the first bursts late.
 	 */
 	while (!profiling && ntpb_ring_wait(ring, 0, BRIEF_NS, &first) == -ETIMEDOUT)
 		;

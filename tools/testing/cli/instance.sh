@@ -35,6 +35,7 @@ doctor_confirms_what_the_model_has()
 doctor_refutes_what_is_absent()
 {
 	shows 'fence_reason*Refuted:*leaf*no MSI-X*Confirmed:*wrap_around' doctor tpb3c0
+	contains 'dma_reason*cannot access the CAMs*Refuted:*dma_tables*Confirmed:*dma_iram' "$output"
 	contains 'Could not tell:*threshold*q7_guard*deny_trigger*Probe' "$output"
 	contains 'semaphore  passed       passed*fence      not_run      not_run*ill        passed' \
 		"$output"

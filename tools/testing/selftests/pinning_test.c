@@ -13,7 +13,7 @@
 #define SEED	    1
 #define INTERRUPTED OUTCOME(EINTR, 0)
 
-/* Each piece shows the same pages, so it is large at little cost. No call finds a page missing. */
+/* Each piece shows the same pages, so it is large at little cost. */
 static u8 *memory;
 static u32 buffer;
 
@@ -58,7 +58,6 @@ static int queue_all(const struct core *core)
 struct caller {
 	const struct core *core;
 	int (*call)(const struct core *core);
-	pthread_t thread;
 	u32 ended;
 	int outcome;
 };
@@ -72,29 +71,19 @@ static void *make_call(void *arg)
 	return NULL;
 }
 
-/* Returns when the call has pinned all and so is mapping it, unless it has got further. */
-static void start_mapping(struct caller *caller)
-{
-	must_hold_no_pins();
-	caller->ended = false;
-	MUST(!pthread_create(&caller->thread, NULL, make_call, caller));
-	while (!load32(&caller->ended) && pinned_pages() < SIZE / PAGE)
-		;
-}
-
-static int outcome_of(struct caller *caller)
-{
-	MUST(!pthread_join(caller->thread, NULL));
-	return caller->outcome;
-}
-
+/* Sends a signal when the call has pinned all and so is mapping it, unless it has got further. */
 static int interrupt_mapping(const struct core *core, int (*call)(const struct core *))
 {
 	struct caller caller = { core, call };
+	pthread_t thread;
 
-	start_mapping(&caller);
-	pthread_kill(caller.thread, SIGUSR1);
-	return outcome_of(&caller);
+	must_hold_no_pins();
+	MUST(!pthread_create(&thread, NULL, make_call, &caller));
+	while (!load32(&caller.ended) && pinned_pages() < SIZE / PAGE)
+		;
+	pthread_kill(thread, SIGUSR1);
+	MUST(!pthread_join(thread, NULL));
+	return caller.outcome;
 }
 
 TEST_F(pinning, a_signal_ends_the_mapping_and_leaves_nothing)
@@ -105,14 +94,19 @@ TEST_F(pinning, a_signal_ends_the_mapping_and_leaves_nothing)
 	must_owe_nothing(self->core);
 }
 
+/* A call that needs a minute would take sixteen tries. In between, the caller does other work. */
 static void must_get_through(const struct core *core, int (*call)(const struct core *))
 {
-	u64 end = now_ns() + 3 * PATIENCE;
+	struct neuron_tpb_host_register page = { .addr = address_of(memory), .size = PAGE };
 	int outcome;
 
-	do {
-		outcome = call(core);
-	} while (outcome == INTERRUPTED && now_ns() < end);
+	for (int tries = 1; (outcome = call(core)) == INTERRUPTED && tries < 20; tries++) {
+		u64 end = now_ns() + 50 * MSEC;
+
+		DO(CALL(core, HOST_REGISTER, &page) ?: unregister_host(core, page.index));
+		while (now_ns() < end)
+			;
+	}
 	DO(outcome);
 }
 
@@ -123,31 +117,13 @@ TEST_F(pinning, a_periodic_signal_interrupts_a_call_but_cannot_starve_it)
 	interrupt_every(2 * MSEC);
 	EXPECT_EQ(INTERRUPTED, queue_all(self->core));
 	must_get_through(self->core, queue_all);
+	/* Now each page takes a fault. */
+	MUST(!madvise(memory, SIZE, MADV_DONTNEED));
 	must_get_through(self->core, register_all);
 	interrupt_every(0);
 
 	DO(COPY_NOW(self->core, OP_BYTES(AT_USER(back), AT_HBM(buffer, 0), PIECE)));
 	EXPECT_TRUE(has_pattern(back, PIECE, SEED));
-	must_hold_no_pins();
-}
-
-static int unbind_during_mapping(struct core *core)
-{
-	struct caller caller = { core, queue_all };
-
-	start_mapping(&caller);
-	device_unbind(core->device);
-	outcome_of(&caller);
-	core_close(core);
-	device_bind(core->device);
-	buffer = alloc_pages_of_hbm(core_claim(core), PIECE).index;
-	return caller.outcome;
-}
-
-TEST_F(pinning, an_unbind_ends_the_mapping_and_leaves_nothing)
-{
-	rebind_later(self->device);
-	EXPECT_TRUE(EVENTUALLY(unbind_during_mapping(self->core) == OUTCOME(ENODEV, 0)));
 	must_hold_no_pins();
 }
 

@@ -16,7 +16,8 @@ cp "$(dirname "$(command -v neuron-tpb-cc)")/nx.elf" build/cli-kernels
 
 # shellcheck disable=SC2016 # the guest expands it
 tools/testing/vm --device sunda --device cayman --device mariana \
-	--device cayman,msix=none,assumed=absent --copy build/cli-standin/neuron.ko \
+	--device cayman,msix=none,assumed=absent,dma-lost-paths=32 \
+	--copy build/cli-standin/neuron.ko \
 	--copy build/cli-kernels/. --copy tools/testing/rig/tap.sh --copy tools/testing/cli \
 	--copy build/cli-inputs:/root/inputs --copy "$(command -v script)" \
 	-- sh -c 'sh cli/kernels.sh; failed=$?; sh cli/launches.sh || failed=1
