@@ -62,6 +62,9 @@ int main(int argc, char **argv)
 		err(1, "/dev/tpb_floor");
 	model_open();
 	model_switch("count-memory", true);
+	/* Otherwise khugepaged takes the CPU for milliseconds, in whichever row is being counted. */
+	RUN("sh", "-c",
+	    "echo 4000000000 >/sys/kernel/mm/transparent_hugepage/khugepaged/scan_sleep_millisecs");
 	/* The kernel is still finishing its boot. */
 	sleep(5);
 	meter_calibrate();
