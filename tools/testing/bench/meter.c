@@ -9,7 +9,7 @@
 
 #include "bench.h"
 
-/* The least of these counts: a pass is short, and the timer's tick falls into only some. */
+/* The least of these counts: a pass is short, and timers fall into only some. */
 #define PASSES 3
 /* Asking the model is slow, so MMIO is counted in the first few samples only. */
 #define MMIO_SAMPLES 4
@@ -118,6 +118,7 @@ struct cost count_cost(sample_fn *sample, unsigned int samples, unsigned int ite
 		       unsigned int passes)
 {
 	unsigned int counted = MIN(samples, MMIO_SAMPLES);
+	struct mmio fewest = { INFINITY, INFINITY };
 	double least = INFINITY;
 
 	if (profiling) {
@@ -126,22 +127,24 @@ struct cost count_cost(sample_fn *sample, unsigned int samples, unsigned int ite
 		samples = MIN(samples, 2);
 	}
 
-	mmio_sum = (struct mmio){};
 	for (unsigned int pass = 0; pass < passes; pass++) {
 		srandom(seed);
 		spent = 0;
 		slept = 0;
+		mmio_sum = (struct mmio){};
 		for (unsigned int n = 0; n < samples; n++) {
-			counting_mmio = pass == 0 && n < counted && !profiling;
+			counting_mmio = n < counted && !profiling;
 			sample(n);
 		}
 		least = MIN(spent, least);
+		if (mmio_sum.reads + mmio_sum.writes < fewest.reads + fewest.writes)
+			fewest = mmio_sum;
 	}
 	counting_mmio = false;
 
 	return (struct cost){
 		.figure = least / samples / items,
-		.mmio = { mmio_sum.reads / counted / items, mmio_sum.writes / counted / items },
+		.mmio = { fewest.reads / counted / items, fewest.writes / counted / items },
 	};
 }
 

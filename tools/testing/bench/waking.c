@@ -13,7 +13,7 @@
 #define WARM_UP 4
 #define EVENTS	128
 /* Spinning is slow to emulate. */
-#define SPUN_EVENTS 8
+#define SPUN_EVENTS 32
 
 struct sums {
 	double latency_ns;
