@@ -13,7 +13,7 @@
 #define WARM_UP 4
 #define EVENTS	128
 /* Spinning is slow to emulate. */
-#define SPUN_EVENTS 32
+#define SPUN_EVENTS 16
 
 struct sums {
 	double latency_ns;
@@ -111,10 +111,17 @@ static void run_stream(const struct waiter *waiter, unsigned int events, struct 
 				    (model_get("burst-time-ns") - (events - 1) * period_ns / 2.0);
 }
 
+static int compare_doubles(const void *a, const void *b)
+{
+	return (*(const double *)a > *(const double *)b) -
+	       (*(const double *)a < *(const double *)b);
+}
+
 void measure_waiter(const char *key, const struct waiter *waiter)
 {
 	unsigned int events = profiling ? 1 : waiter->spins ? SPUN_EVENTS : EVENTS;
 	unsigned int streams = profiling ? 1 : STREAMS;
+	double latencies[STREAMS];
 	struct sums sums = {};
 	char cpu_key[32];
 
@@ -122,8 +129,17 @@ void measure_waiter(const char *key, const struct waiter *waiter)
 	if (!row_begin(key) && !wanted(cpu_key))
 		return;
 	srandom(seed);
-	for (unsigned int i = 0; i < streams; i++)
+	for (unsigned int i = 0; i < streams; i++) {
+		double before = sums.latency_ns;
+
 		run_stream(waiter, events, &sums);
+		latencies[i] = sums.latency_ns - before;
+	}
+	/* One event that meets other work on the only CPU would outweigh so few short waits. */
+	if (waiter->spins) {
+		qsort(latencies, streams, sizeof(*latencies), compare_doubles);
+		sums.latency_ns = latencies[streams / 2] * streams;
+	}
 	row_end(key, sums.latency_ns, sums.mmio, events * streams);
 	report(cpu_key, 100 - 100 * sums.idle_ns / sums.total_ns);
 }
