@@ -364,6 +364,7 @@ void tpb_copies_begin(struct tpb_copies *copies)
 void tpb_copies_init(struct tpb_copies *copies, struct tpb_core *core)
 {
 	copies->core = core;
+	xa_init_flags(&copies->pinner.losses, XA_FLAGS_ACCOUNT);
 	INIT_LIST_HEAD(&copies->pinner.pinnings);
 	INIT_LIST_HEAD(&copies->unordered);
 	INIT_LIST_HEAD(&copies->waiting);
@@ -383,5 +384,6 @@ void tpb_copies_close(struct tpb_copies *copies)
 	hrtimer_cancel(&copies->timer);
 	cancel_work_sync(&copies->work);
 	tpb_hosts_unpin(&copies->spent);
+	xa_destroy(&copies->pinner.losses);
 	kvfree(copies->spare);
 }

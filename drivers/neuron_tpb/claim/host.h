@@ -7,6 +7,7 @@
 #include <linux/sched/signal.h>
 #include <linux/sizes.h>
 #include <linux/workqueue.h>
+#include <linux/xarray.h>
 
 #include "core/copier.h"
 #include "events/memlock.h"
@@ -23,10 +24,8 @@
 /* What a claim's calls share when they pin */
 struct tpb_pinner {
 	size_t longest_run; /* the most that the device can have mapped in one piece */
-	/* The rest changes under the gate. */
-	u64 deaf_ns; /* how long a call ignores signals; see tpb_pinner_lose_call() */
-	u64 lost_size; /* the most bytes that an interrupted call wanted */
-	struct list_head pinnings; /* that are mapped in part */
+	struct xarray losses; /* by thread, of calls to signals; see pinning.c */
+	struct list_head pinnings; /* that are mapped in part; under the gate */
 };
 
 struct tpb_host_chunk {

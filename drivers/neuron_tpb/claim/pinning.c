@@ -10,30 +10,40 @@
 #define STEP_CHUNKS 8
 
 /*
- * After a signal a call starts over. So each time the next ignores signals for twice as long, until
- * one of that size gets through. No timer or series of stops can starve it then.
+ * After a signal a call starts over. So a thread ignores signals for twice as long with each call
+ * that it has lost, until one of that size gets through. No timer or series of stops can starve it
+ * then. A loss has that number in its low bits, and the size in the rest.
  */
-static void tpb_pinner_lose_call(struct tpb_pinner *pinner, const struct tpb_pinning *pinning)
+#define LOSS_COUNT GENMASK(5, 0)
+
+static void tpb_pinning_lose(const struct tpb_pinning *pinning)
 {
+	unsigned long loss = max_t(u64, pinning->size, pinning->loss) & ~LOSS_COUNT;
+
+	/* A wait for a reset is never deaf, and must not count again and again. */
 	if (ktime_get_ns() < pinning->deaf_until)
 		return;
-	WRITE_ONCE(pinner->deaf_ns, 2 * pinner->deaf_ns ?: NSEC_PER_MSEC);
-	pinner->lost_size = max(pinner->lost_size, pinning->size);
+	loss |= (pinning->loss & LOSS_COUNT) + 1;
+	/* Without memory, the next call is only as deaf as this one. */
+	xa_store(&pinning->pinner->losses, current->pid, xa_mk_value(loss),
+		 GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
 }
 
-static void tpb_pinner_finish_call(struct tpb_pinner *pinner, const struct tpb_pinning *pinning)
+static void tpb_pinning_finish(struct tpb_pinning *pinning)
 {
-	if (pinning->size < pinner->lost_size)
-		return;
-	WRITE_ONCE(pinner->deaf_ns, 0);
-	pinner->lost_size = 0;
+	list_del(&pinning->node);
+	if (pinning->loss && pinning->size >= (pinning->loss & ~LOSS_COUNT))
+		xa_erase(&pinning->pinner->losses, current->pid);
 }
 
 void tpb_pinning_begin(struct tpb_pinning *pinning, struct tpb_pinner *pinner,
 		       struct tpb_core *core)
 {
 	*pinning = (struct tpb_pinning){ .pinner = pinner, .core = core };
-	pinning->deaf_until = ktime_get_ns() + READ_ONCE(pinner->deaf_ns);
+	pinning->loss = xa_to_value(xa_load(&pinner->losses, current->pid));
+	if (pinning->loss)
+		pinning->deaf_until = ktime_get_ns() +
+				      (NSEC_PER_MSEC << ((pinning->loss & LOSS_COUNT) - 1));
 	INIT_LIST_HEAD(&pinning->node);
 	INIT_LIST_HEAD(&pinning->pinned);
 	INIT_LIST_HEAD(&pinning->mapped);
@@ -73,8 +83,7 @@ int tpb_pinning_map_step(struct tpb_pinning *pinning)
 		if (!more)
 			list_move_tail(&host->node, &pinning->mapped);
 	}
-	list_del(&pinning->node);
-	tpb_pinner_finish_call(pinning->pinner, pinning);
+	tpb_pinning_finish(pinning);
 	return 0;
 }
 
@@ -102,8 +111,8 @@ void tpb_pinning_abandon(struct tpb_pinning *pinning, int err)
 {
 	mutex_lock(&pinning->core->gate);
 	tpb_pinning_unmap(pinning);
-	if (err == -ERESTARTSYS)
-		tpb_pinner_lose_call(pinning->pinner, pinning);
 	mutex_unlock(&pinning->core->gate);
 	tpb_hosts_unpin(&pinning->pinned);
+	if (err == -ERESTARTSYS)
+		tpb_pinning_lose(pinning);
 }

@@ -8,6 +8,7 @@
 struct tpb_pinning {
 	struct tpb_pinner *pinner;
 	struct tpb_core *core;
+	unsigned long loss; /* its thread's entry in the pinner's losses, or 0 */
 	u64 deaf_until; /* for tpb_host_must_yield() */
 	u64 size; /* of all that it has been asked to add */
 	struct list_head node; /* in the pinner's list from the first step of mapping to the last */
