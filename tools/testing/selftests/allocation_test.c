@@ -199,7 +199,8 @@ TEST_F(failing, ring_setup_gives_enomem_and_can_be_repeated)
 		core_close(observer);
 		sleep_ns(20 * MSEC);
 	}
-	EXPECT_LT(3, failures);
+	/* The ring and its records; how many allocations vmalloc() needs varies. */
+	EXPECT_LE(2, failures);
 }
 
 TEST_F(failing, open_and_mmap_give_enomem)
