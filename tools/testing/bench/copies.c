@@ -117,6 +117,7 @@ GROUP(copies)
 	measure_dearer_direction("copy_64m_registered", LARGEST, 1);
 
 	model_pace_dma(true);
+	measure_elapsed("copy_4k_elapsed", queue_and_wait, 100);
 	use_ordinary(huge);
 	size = LARGEST;
 	to_chip = true;

@@ -176,7 +176,6 @@ GROUP(peer)
 	measure("peer_window", one_window, 256, 1);
 	measure("peer_windows_40", all_windows, 32, 1);
 	measure("peer_sem", semaphore, 256, 1);
-	measure("peer_sem_batch", semaphore, 256, 1);
 	measure("peer_status", status, 64, 1);
 	draw_bytes(blob, sizeof(blob));
 	measure("peer_image_128k", image, 2, 1);

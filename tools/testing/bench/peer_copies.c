@@ -9,6 +9,7 @@
 /* Its largest buffer in host memory, which must be in one block */
 #define PIECE  (4 * MIB)
 #define PIECES (LARGEST / PIECE)
+#define TAIL   (4 * KIB)
 
 typedef void form_fn(void);
 
@@ -35,25 +36,38 @@ static void bounce(void)
 	peer_copy_user((struct peer_place){ hbm, 0 }, user + offset, size, upload, false);
 }
 
+/*
+ * Its last wait first spins for as long as it expects the copy to take, while one copy's wait for
+ * the one before does not. So the last page goes by itself.
+ */
+static void finish_copy(struct peer_place to, struct peer_place from, uint64_t bytes,
+			uint32_t ticket)
+{
+	if (bytes > TAIL) {
+		ticket = peer_start_copy(to, from, bytes - TAIL, ticket);
+		to.offset += bytes - TAIL;
+		from.offset += bytes - TAIL;
+	}
+	peer_await_copy(to, from, peer_start_copy(to, from, MIN(bytes, TAIL), ticket));
+}
+
 /* Its own buffers are what it has for registered memory. */
 static void copy_pieces(bool overlapped)
 {
 	uint32_t ticket = PEER_NO_TICKET;
-	struct peer_place to = {}, from = {};
 
 	for (uint64_t done = 0; done < size; done += PIECE) {
 		struct peer_place host = { pieces[(offset + done) / PIECE].handle, offset % PIECE };
 		struct peer_place chip = { hbm, done };
+		struct peer_place to = upload ? chip : host, from = upload ? host : chip;
 
-		to = upload ? chip : host;
-		from = upload ? host : chip;
-		if (overlapped)
-			ticket = peer_start_copy(to, from, MIN(size, PIECE), ticket);
-		else
+		if (!overlapped)
 			peer_copy(to, from, MIN(size, PIECE));
+		else if (done + PIECE < size)
+			ticket = peer_start_copy(to, from, PIECE, ticket);
+		else
+			finish_copy(to, from, size - done, ticket);
 	}
-	if (overlapped)
-		peer_await_copy(to, from, ticket);
 }
 
 static void pieces_in_turn(void)
@@ -139,14 +153,13 @@ static void alloc_and_fill(unsigned int n)
 	meter_stop();
 }
 
-/* A fill spins for the time that it expects to take, and a copy that is waited for does not. */
 static void alloc_and_copy_zeros(unsigned int n)
 {
 	struct peer_place to = {}, from = { zeros, 0 };
 
 	meter_start();
 	to.handle = peer_alloc(size, false);
-	peer_await_copy(to, from, peer_start_copy(to, from, size, PEER_NO_TICKET));
+	finish_copy(to, from, size, PEER_NO_TICKET);
 	peer_free(to.handle);
 	meter_stop();
 }
