@@ -66,6 +66,8 @@ static void map_ring(unsigned int n)
 	struct ntpb_ring *ring;
 
 	claim();
+	/* By then the last ring's queue has been freed. */
+	sleep(1);
 	METER(ntpb_ring_map(core, 0, &ring));
 	unclaim();
 }
