@@ -24,7 +24,7 @@
 /* What a claim's calls share when they pin */
 struct tpb_pinner {
 	size_t longest_run; /* the most that the device can have mapped in one piece */
-	struct xarray losses; /* by thread, of calls to signals; see pinning.c */
+	struct xarray losses; /* the calls that signals have cost each thread */
 	struct list_head pinnings; /* that are mapped in part; under the gate */
 };
 

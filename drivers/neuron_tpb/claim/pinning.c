@@ -20,7 +20,7 @@ static void tpb_pinning_lose(const struct tpb_pinning *pinning)
 {
 	unsigned long loss = max_t(u64, pinning->size, pinning->loss) & ~LOSS_COUNT;
 
-	/* A wait for a reset is never deaf, and must not count again and again. */
+	/* Only a wait for a reset ends sooner, and a longer deafness would not help it. */
 	if (ktime_get_ns() < pinning->deaf_until)
 		return;
 	loss |= (pinning->loss & LOSS_COUNT) + 1;

@@ -161,7 +161,7 @@ GROUP(cleaning)
 	claim();
 	measure("close_untouched", close_untouched, 32, 1);
 	measure("close_loaded", close_loaded, 1, 1);
-	measure_once("bring_up", bring_up, 1);
+	measure("bring_up", bring_up, 1, 1);
 	measure("close_used", close_used, 6, 1);
 	measure_once("reset", reset, 1);
 	measure_once("floor_close_used", floor_scrub, 1);
