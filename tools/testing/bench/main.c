@@ -62,7 +62,7 @@ int main(int argc, char **argv)
 		err(1, "/dev/tpb_floor");
 	model_open();
 	model_switch("count-memory", true);
-	/* Otherwise khugepaged takes the CPU for milliseconds, in whichever row is being counted. */
+	/* Otherwise khugepaged takes the CPU for milliseconds, in the middle of some row. */
 	RUN("sh", "-c",
 	    "echo 4000000000 >/sys/kernel/mm/transparent_hugepage/khugepaged/scan_sleep_millisecs");
 	/* The kernel is still finishing its boot. */

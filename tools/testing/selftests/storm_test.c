@@ -78,7 +78,8 @@ TEST_F(storm, of_posts_leaves_the_neighbour_its_events_and_the_owner_its_calls)
 	struct ring *neighbour = neighbours_ring(core), *unread = ring_open(core, 0);
 
 	start_storm(core, POSTS);
-	ASSERT_EQ(0, await_sem(core, 0, 2 * NEURON_TPB_DEFAULT_RECORDS));
+	/* More than the ring and the chip's queue hold together, however slowly that is drained */
+	ASSERT_EQ(0, await_sem(core, 0, 2 * NEURON_TPB_DEFAULT_RECORDS + HARDWARE_QUEUE_RECORDS));
 	converse(neighbour);
 	EXPECT_FALSE(q7_is_done(core, 0));
 	EXPECT_EQ(end_storm(core), get_sem(core, 0));
