@@ -7,10 +7,10 @@
 #include "lib/fixture.h"
 
 CORE_FIXTURE(queue, core_claim);
-ON_SUNDA(queue);
+ON_EACH_GENERATION(queue);
 
 CORE_FIXTURE(completion, core_claim);
-ON_CAYMAN(completion);
+ON_EACH_GENERATION(completion);
 ON_DEVICE(completion, polled, "cayman,msix=none");
 
 static bool queue_is_empty(const struct core *core, int timeout_ms)

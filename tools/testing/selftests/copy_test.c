@@ -16,7 +16,7 @@ ON_DEVICE(copy, by_cpu, "sunda,dma-absent=on");
 
 /* For what does not depend on the chip */
 CORE_FIXTURE(memory, claim_quietly);
-ON_SUNDA(memory);
+ON_EACH_GENERATION(memory);
 
 /* Memory that operations may name, and what it ought to hold */
 struct area {
