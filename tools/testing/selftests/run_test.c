@@ -164,7 +164,6 @@ TEST_F(control, halts_between_instructions_resumes_and_never_withdraws_a_request
 	stop = ring_find(ring, NEURON_TPB_RECORD_STOP);
 	EXPECT_EQ(NEURON_TPB_RUN_HALTED, stop->index);
 	EXPECT_EQ(addr + INSN_SIZE, stop->stop.pc);
-	EXPECT_UNWRITTEN(0, halt(core, ACT));
 
 	PUT_PROGRAM(core, ACT, patched);
 	ASSERT_EQ(0, resume(core, ACT));
@@ -175,6 +174,20 @@ TEST_F(control, halts_between_instructions_resumes_and_never_withdraws_a_request
 	EXPECT_EQ(REFUSAL(EIO, HUNG), halt(core, ACT));
 	EXPECT_EQ(NEURON_TPB_RUN_HUNG, get_status(core, ACT).run);
 	EXPECT_EQ(1, get_status(core, ACT).halt_ctrl);
+}
+
+/* Without a ring or a wait, since the driver acknowledges a notification with a later write */
+TEST_F(control, leaves_a_halted_engine_alone)
+{
+	const struct standin_insn spinning[] = { SPIN };
+	const struct core *core = self->core;
+	u64 addr = PUT_PROGRAM(core, ACT, spinning);
+
+	bring_up(core, BIT(ACT));
+	ASSERT_EQ(0, start_at(core, ACT, addr));
+	ASSERT_EQ(0, halt(core, ACT));
+	ASSERT_EQ(NEURON_TPB_RUN_HALTED, get_status(core, ACT).run);
+	EXPECT_UNWRITTEN(0, halt(core, ACT));
 }
 
 CORE_FIXTURE(no_control, claim_quietly);
