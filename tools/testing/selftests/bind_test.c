@@ -16,7 +16,7 @@ TEST_F(found, live_queues_write_nothing_to_host_memory)
 
 	ASSERT_STREQ("unknown", core_attr(self->core, "state"));
 	EXPECT_EQ(0, core_csr(self->core, POOL, "nx/release_run_stall", 0));
-	EXPECT_EQ(0, model_writes(self->device));
+	EXPECT_EQ(0, model_get(self->device, "mmio-writes"));
 	EXPECT_FALSE(device_is_bus_master(self->device));
 
 	model_switch(self->device, "reset-hangs", true);

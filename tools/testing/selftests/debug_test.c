@@ -77,7 +77,6 @@ TEST_F(debug, address_breakpoints_and_opcode_counters_stop_each_engine)
 
 TEST_F(debug, steps_and_pause_hold_for_one_run)
 {
-	const struct standin_insn spin[] = { SPIN };
 	struct ring *ring = ring_open(self->core, 0);
 	const struct core *core = self->core;
 	u64 addr = put_counting_program(core, PE);
@@ -96,8 +95,15 @@ TEST_F(debug, steps_and_pause_hold_for_one_run)
 	DO(resume(core, PE));
 	EXPECT_EQ(9, stop_position(ring, PE, addr));
 	EXPECT_EQ(STOP_END, nx_word(core, PE, STANDIN_NX_STOP_REASON));
+}
 
-	/* Firmware looks at these only when it starts. */
+/* Firmware looks at these only when it starts. */
+TEST_F(debug, refuses_breakpoints_and_cam_search_during_a_run)
+{
+	const struct standin_insn spin[] = { SPIN };
+	const struct core *core = self->core;
+
+	DO(bring_up_set(core, BIT(PE), stock_set(self->chip), 0));
 	DO(start_at(core, PE, PUT_PROGRAM(core, PE, spin)));
 	device_settle(self->device);
 	EXPECT_REFUSED(EBUSY, RUNNING, TRY(core, BREAK_SET, break_set, .disarm = ADDRESSES));

@@ -342,14 +342,15 @@ TEST_F(holder, that_is_not_the_last_changes_nothing_by_leaving)
 
 	store32(sbuf, 77);
 	DO(bring_up_set(core, BIT(SP), stock_set(self->chip), 0));
-	writes = model_writes(self->device);
+	/* The ring's queue runs, but nothing has sent to it. */
+	writes = model_get(self->device, "mmio-writes");
 	ASSERT_EQ(0, close(dup(core->fd)));
 	child = fork();
 	if (!child)
 		raise(SIGKILL);
 	ASSERT_EQ(KILLED, reap(child));
 
-	EXPECT_EQ(writes, model_writes(self->device));
+	EXPECT_EQ(writes, model_get(self->device, "mmio-writes"));
 	EXPECT_EQ(0, ring_poll(ring));
 	EXPECT_EQ(77, load32(sbuf));
 	EXPECT_EQ(NEURON_TPB_RUN_IDLE, get_status(core, SP).run);

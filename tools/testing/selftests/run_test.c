@@ -176,7 +176,6 @@ TEST_F(control, halts_between_instructions_resumes_and_never_withdraws_a_request
 	EXPECT_EQ(1, get_status(core, ACT).halt_ctrl);
 }
 
-/* Without a ring or a wait, since the driver acknowledges a notification with a later write */
 TEST_F(control, leaves_a_halted_engine_alone)
 {
 	const struct standin_insn spinning[] = { SPIN };

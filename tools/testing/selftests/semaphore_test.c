@@ -90,9 +90,11 @@ TEST_F(semaphore, wait_ends_at_the_value_the_time_out_or_a_signal)
 {
 	struct neuron_tpb_sem_wait wait = { .index = 4, .value = 5, .timeout_ns = 20 * MSEC };
 	const struct core *core = self->core;
-	u64 start = now_ns();
+	u64 start;
 
+	EXPECT_REFUSED(EINVAL, INDEX, await_sem(core, NEURON_TPB_SEMAPHORES, 0));
 	DO(sem_op(core, NEURON_TPB_SEM_SET, 4, 4));
+	start = now_ns();
 	EXPECT_EQ(OUTCOME(ETIMEDOUT, 0), CALL(core, SEM_WAIT, &wait));
 	EXPECT_GE(now_ns() - start, 20 * MSEC);
 
@@ -106,7 +108,6 @@ TEST_F(semaphore, wait_ends_at_the_value_the_time_out_or_a_signal)
 	wait = (struct neuron_tpb_sem_wait){ .index = 4, .value = 5 };
 	EXPECT_EQ(0, CALL(core, SEM_WAIT, &wait));
 	EXPECT_EQ(0x80000000, wait.value);
-	EXPECT_REFUSED(EINVAL, INDEX, await_sem(core, NEURON_TPB_SEMAPHORES, 0));
 }
 
 TEST_HARNESS_MAIN

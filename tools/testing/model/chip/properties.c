@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include "../blocks/intc.h"
+#include "../blocks/notific.h"
 #include "../blocks/ram.h"
 #include "../blocks/tpbfile.h"
 #include "../dma/udma.h"
@@ -52,6 +53,16 @@ static void fill(struct chip *chip)
 static uint64_t nonzero_words(struct chip *chip)
 {
 	return ram_count_nonzero(chosen_tpb(chip));
+}
+
+static uint64_t queues_in_use(struct chip *chip)
+{
+	uint64_t count = 0;
+
+	for_each_tpb(chip, tpb)
+		for (unsigned int k = 0; k < QUEUES; k++)
+			count += AT(tpb->notific.reg, NQ_SIZE(k)) != 0;
+	return count;
 }
 
 static uint64_t peak_host_kib(struct chip *chip)
@@ -129,6 +140,7 @@ const struct chip_property chip_properties[] = {
 	COUNTER("tpb-resets", tpb_resets),
 	COUNTER("glitches", glitches),
 	COUNTER("complaints", complaints),
+	{ .name = "queues-in-use", .needs_start = true, .get = queues_in_use },
 	{ .name = "peak-host-kib", .get = peak_host_kib },
 	ACCESSES_OF(0),
 	ACCESSES_OF(1),

@@ -4,6 +4,7 @@
 
 #include "board.h"
 
+#define SIZE (at->notific + 0x1a8)
 #define HEAD (at->notific + 0x1ac)
 #define TAIL (at->notific + 0x1b0)
 
@@ -34,6 +35,18 @@ TEST(each_view_gives_its_record)
 		EXPECT_EQ(42, value(2));
 		EXPECT_EQ(board.now_ns * 1000, board.memory[0][2]);
 		EXPECT_EQ(0x40, get(TAIL));
+	}
+}
+
+TEST(a_queue_is_in_use_until_its_size_is_cleared)
+{
+	while (next_chip()) {
+		EXPECT_EQ(0, property("queues-in-use"));
+		start_queue(16);
+		put(at->notific + 0x14, 0);
+		EXPECT_EQ(1, property("queues-in-use"));
+		put(SIZE, 0);
+		EXPECT_EQ(0, property("queues-in-use"));
 	}
 }
 

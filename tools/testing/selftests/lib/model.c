@@ -117,14 +117,17 @@ void model_abort_dma(const struct core *core, u32 after_pairs)
 	model_set(core->device, "dma-abort", BAD_READ_RESPONSE);
 }
 
+/* The driver acknowledges a notification late, and stops a wait's queue seconds after the wait. */
 u64 model_writes(const struct device *device)
 {
+	if (!EVENTUALLY(!model_get(device, "queues-in-use")))
+		fail("writes cannot be counted while a notification queue runs, as for a ring");
 	return model_get(device, "mmio-writes");
 }
 
 u64 model_accesses(const struct device *device)
 {
-	return model_get(device, "mmio-reads") + model_writes(device);
+	return model_get(device, "mmio-reads") + model_get(device, "mmio-writes");
 }
 
 u64 model_resets(const struct device *device)

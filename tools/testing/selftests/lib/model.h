@@ -26,6 +26,7 @@ void model_pace_dma(const struct device *device, u64 mb_per_s);
 void model_hang_dma(const struct core *core, bool hung);
 void model_abort_dma(const struct core *core, u32 after_pairs);
 
+/* Waits until no notification queue runs, so no ring may be listening. */
 u64 model_writes(const struct device *device);
 u64 model_accesses(const struct device *device);
 u64 model_resets(const struct device *device);
