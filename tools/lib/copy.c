@@ -136,11 +136,14 @@ int ntpb_copy_await(struct ntpb_core *core, uint64_t ticket, uint64_t timeout_ns
 	return ntpb_ioctl(core, NEURON_TPB_COPY_WAIT, &arg.hdr, sizeof(arg));
 }
 
-int ntpb_copies_state(struct ntpb_core *core, uint64_t ticket)
+int ntpb_copies_state(struct ntpb_core *core, uint64_t *last)
 {
-	struct neuron_tpb_copy_wait arg = { .hdr.size = sizeof(arg), .ticket = ticket };
+	struct neuron_tpb_copy_wait arg = { .hdr.size = sizeof(arg) };
+	int state = ioctl(core->fd, NEURON_TPB_COPY_WAIT, &arg) ? -errno : 0;
 
-	return ioctl(core->fd, NEURON_TPB_COPY_WAIT, &arg) ? -errno : 0;
+	if (last)
+		*last = arg.last;
+	return state;
 }
 
 int ntpb_upload(struct ntpb_core *core, unsigned int buffer, uint64_t offset, const void *host,

@@ -101,8 +101,8 @@ void ntpb_chip_barrier(void);
 int ntpb_copy_submit(struct ntpb_core *core, const struct neuron_tpb_copy_op *ops,
 		     unsigned int count, uint32_t flags, uint64_t *ticket);
 int ntpb_copy_await(struct ntpb_core *core, uint64_t ticket, uint64_t timeout_ns);
-/* What a wait for that ticket would give now. It leaves the error message alone. */
-int ntpb_copies_state(struct ntpb_core *core, uint64_t ticket);
+/* What a wait for all queued copies would give now, and the last one's ticket. Sets no message. */
+int ntpb_copies_state(struct ntpb_core *core, uint64_t *last);
 /* Submits @first and fewer than NEURON_TPB_MAX_COPY_OPS others as one. Errors count only those. */
 int ntpb_copy_submit_behind(struct ntpb_core *core, const struct neuron_tpb_copy_op *first,
 			    const struct neuron_tpb_copy_op *ops, unsigned int count,

@@ -170,7 +170,7 @@ static int connect_queue(struct ntpb_module *module, uint32_t position)
 	if (err)
 		return ntpb_module_stop(module, err);
 	module->copies_uncounted = false;
-	if (ntpb_copies_state(module->core, 0) == -ETIMEDOUT)
+	if (ntpb_copies_state(module->core, NULL) == -ETIMEDOUT)
 		ntpb_count_copies(module);
 	return 0;
 }
@@ -206,7 +206,7 @@ static int check_idle(struct ntpb_core *core, uint32_t *position)
 	err = ntpb_sem_batch(core, ops, ARRAY_SIZE(ops));
 	*position = ops[1].value;
 	if (!err && ((ops[0].value & ~NTPB_FW_ATTACH) != *position ||
-		     ntpb_copies_state(core, 0) == -ETIMEDOUT))
+		     ntpb_copies_state(core, NULL) == -ETIMEDOUT))
 		return ntpb_fail(EBUSY, "%s: launches or copies have not ended; reset the core",
 				 core->name);
 	return err;

@@ -6,8 +6,6 @@
 #include "image.h"
 
 #define LINE_SIZE 4096
-/* The longest sleep in the driver of a wait that might not be woken */
-#define LOOK_NS (250 * NTPB_MILLISECOND)
 
 struct ntpb_kernel {
 	char *name;
@@ -75,7 +73,6 @@ struct ntpb_module {
 	struct ntpb_launch launches[NTPB_FW_SLOTS];
 
 	uint32_t copies; /* NTPB_FW_SEM_COPIED, once the queued copies have ended */
-	uint64_t last_copy; /* the ticket of the latest that this handle queued, or 0 */
 	bool copies_uncounted; /* some are queued with no addition behind them yet */
 
 	uint32_t doorbell; /* as it was before the last look at NTPB_FW_SEM_DONE */

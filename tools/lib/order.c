@@ -9,8 +9,7 @@ int ntpb_count_copies(struct ntpb_module *module)
 {
 	const struct neuron_tpb_copy_op add = { NEURON_TPB_COPY_SEM_ADD, NTPB_FW_SEM_COPIED,
 						.value = 1 };
-	int err = ntpb_copy_submit(module->core, &add, 1, NEURON_TPB_COPY_QUEUE,
-				   &module->last_copy);
+	int err = ntpb_copy_submit(module->core, &add, 1, NEURON_TPB_COPY_QUEUE, NULL);
 
 	module->copies_uncounted = err;
 	module->copies += !err;
@@ -19,7 +18,7 @@ int ntpb_count_copies(struct ntpb_module *module)
 
 /* The wait goes into the same call as the copies, so that the driver takes both or neither. */
 static int queue_behind_launches(struct ntpb_module *module, const struct neuron_tpb_copy_op *ops,
-				 unsigned int count, uint32_t flags)
+				 unsigned int count, uint32_t flags, uint64_t *ticket)
 {
 	const struct neuron_tpb_copy_op wait = { NEURON_TPB_COPY_SEM_WAIT, NTPB_FW_SEM_DONE,
 						 .value = ntpb_position(module, module->queued) };
@@ -31,17 +30,17 @@ static int queue_behind_launches(struct ntpb_module *module, const struct neuron
 	if (module->failure)
 		return ntpb_module_failure(module);
 	if (module->done == module->queued || last->holds || malformed)
-		return ntpb_copy_submit(core, ops, count, flags, &module->last_copy);
+		return ntpb_copy_submit(core, ops, count, flags, ticket);
 	if (count < NEURON_TPB_MAX_COPY_OPS) {
-		err = ntpb_copy_submit_behind(core, &wait, ops, count, flags, &module->last_copy);
-		if (!err)
-			last->holds = module->last_copy;
+		err = ntpb_copy_submit_behind(core, &wait, ops, count, flags, &last->holds);
+		if (!err && ticket)
+			*ticket = last->holds;
 		return err;
 	}
 
 	/* A full batch has no room for it. */
 	err = ntpb_copy_submit(core, &wait, 1, NEURON_TPB_COPY_QUEUE, &last->holds);
-	return err ?: ntpb_copy_submit(core, ops, count, flags, &module->last_copy);
+	return err ?: ntpb_copy_submit(core, ops, count, flags, ticket);
 }
 
 static int queue_copies(struct ntpb_module *module, const struct neuron_tpb_copy_op *ops,
@@ -50,17 +49,13 @@ static int queue_copies(struct ntpb_module *module, const struct neuron_tpb_copy
 	int err;
 
 	if (flags & NTPB_OVERLAP)
-		err = ntpb_copy_submit(module->core, ops, count, flags & ~NTPB_OVERLAP,
-				       &module->last_copy);
+		err = ntpb_copy_submit(module->core, ops, count, flags & ~NTPB_OVERLAP, ticket);
 	else
-		err = queue_behind_launches(module, ops, count, flags);
-	if (err)
-		return err;
-	if (ticket)
-		*ticket = module->last_copy;
+		err = queue_behind_launches(module, ops, count, flags, ticket);
 	/* If this fails, the next launch tries again. */
-	ntpb_count_copies(module);
-	return 0;
+	if (!err)
+		ntpb_count_copies(module);
+	return err;
 }
 
 /* The last launch that holds up the copy with that ticket, or with 0 any copy */
@@ -77,40 +72,18 @@ static int64_t last_holder(struct ntpb_module *module, uint64_t ticket)
 	return launch;
 }
 
-/* The ticket of the claim's last queued copy, or 0 if that is not known */
-static uint64_t last_ticket(const struct ntpb_module *module)
-{
-	/* Another handle of the claim may have been given the next. */
-	if (ntpb_copies_state(module->core, module->last_copy + 1) != -EINVAL)
-		return 0;
-	return module->last_copy;
-}
-
 /*
- * Waits for a launch, and for the copies that are queued now. The lock is dropped meanwhile, so the
- * driver's "all copies" may come to include one behind a launch that faults. Without a ticket for
- * the last, this therefore sleeps only briefly, and looks at the launches again.
+ * Waits for a launch, and for the copies that are queued now. Releases the module's lock. It names
+ * the last copy, since "all copies" may come to include one behind a launch that faults.
  */
 static int await_queues(struct ntpb_module *module, int64_t launch, uint64_t timeout_ns)
 {
-	for (;;) {
-		int state = ntpb_copies_state(module->core, 0), err;
-		uint64_t ticket = state == -ETIMEDOUT ? last_ticket(module) : 0, sleep_ns;
+	uint64_t last;
+	int state = ntpb_copies_state(module->core, &last);
+	int err = ntpb_module_await(module, launch, &timeout_ns);
 
-		err = ntpb_module_await(module, launch, &timeout_ns);
-		if (err || !state)
-			return err;
-
-		sleep_ns = ticket ? timeout_ns : MIN(timeout_ns, LOOK_NS);
-		pthread_mutex_unlock(&module->lock);
-		err = ntpb_copy_await(module->core, ticket, sleep_ns);
-		pthread_mutex_lock(&module->lock);
-		if (err != -ETIMEDOUT || sleep_ns == timeout_ns)
-			return err;
-		if (timeout_ns != NEURON_TPB_FOREVER)
-			timeout_ns -= sleep_ns;
-		launch = last_holder(module, 0);
-	}
+	pthread_mutex_unlock(&module->lock);
+	return err || !state ? err : ntpb_copy_await(module->core, last, timeout_ns);
 }
 
 /*
@@ -136,7 +109,6 @@ int ntpb_copy_batch(struct ntpb_core *core, const struct neuron_tpb_copy_op *ops
 
 	err = await_queues(module, flags & NTPB_OVERLAP ? last_holder(module, 0) : module->queued,
 			   NEURON_TPB_FOREVER);
-	pthread_mutex_unlock(&module->lock);
 	return err ?: ntpb_copy_submit(core, ops, count, plain | NEURON_TPB_COPY_UNORDERED, ticket);
 }
 
@@ -147,11 +119,8 @@ int ntpb_copy_wait(struct ntpb_core *core, uint64_t ticket, uint64_t timeout_ns)
 
 	if (!module)
 		return ntpb_copy_await(core, ticket, timeout_ns);
-	if (!ticket) {
-		err = await_queues(module, last_holder(module, 0), timeout_ns);
-		pthread_mutex_unlock(&module->lock);
-		return err;
-	}
+	if (!ticket)
+		return await_queues(module, last_holder(module, 0), timeout_ns);
 
 	err = ntpb_module_await(module, last_holder(module, ticket), &timeout_ns);
 	pthread_mutex_unlock(&module->lock);

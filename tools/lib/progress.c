@@ -6,6 +6,8 @@
 
 #include "module.h"
 
+/* A Q7 with no access to the semaphores ends without ringing, and a reset does not ring either. */
+#define LOOK_NS	      (250 * NTPB_MILLISECOND)
 #define DOORBELL_HIGH 0x80000000U
 
 struct ntpb_module *ntpb_lock_live_module(struct ntpb_core *core)
@@ -234,7 +236,7 @@ static int check_silence(struct ntpb_module *module)
 
 	if (module->done == module->queued)
 		return 0;
-	err = ntpb_copies_state(module->core, 0);
+	err = ntpb_copies_state(module->core, NULL);
 	if ((err != -EIO && err != -ESTALE) || awaits_copies(module) != 1)
 		return check_imports(module, &ntpb_launch_of(module, module->done + 1)->imports);
 
@@ -277,7 +279,6 @@ static int advance(struct ntpb_module *module, uint64_t timeout_ns)
 	int err;
 
 	pthread_mutex_unlock(&module->lock);
-	/* Neither a reset nor the end of a Q7 that has no access to the semaphores rings. */
 	err = ntpb_sem_wait(module->core, NTPB_FW_SEM_DOORBELL, goal, MIN(timeout_ns, LOOK_NS),
 			    &seen);
 	pthread_mutex_lock(&module->lock);

@@ -241,6 +241,7 @@ int tpb_ioctl_copy(struct tpb_call *call, void *arg)
 static int tpb_copy_await(struct tpb_call *call, void *arg)
 {
 	struct tpb_copies *copies = &call->file->claim->copies;
+	struct neuron_tpb_copy_wait __user *user = call->user;
 	const struct neuron_tpb_copy_wait *wait = arg;
 	u64 ticket = wait->ticket;
 	int err = tpb_call_enter(call);
@@ -257,6 +258,8 @@ static int tpb_copy_await(struct tpb_call *call, void *arg)
 	tpb_call_allow_spin(call, wait->spin_ns);
 	err = tpb_copies_wait(copies, ticket, call->spin_end, call->deadline);
 	tpb_copies_leave(copies);
+	if (!wait->ticket && put_user(ticket, &user->last))
+		return -EFAULT;
 	return tpb_copy_explain(call, err);
 }
 

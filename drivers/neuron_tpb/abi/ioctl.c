@@ -104,7 +104,7 @@ static const struct tpb_op tpb_ops[] = {
 	   .features = NEURON_TPB_FEATURE_HBM),
 	OP(COPY, copy, copy, done_bytes, OWNER,
 	   .flags = NEURON_TPB_COPY_QUEUE | NEURON_TPB_COPY_RECORD | NEURON_TPB_COPY_UNORDERED),
-	OP(COPY_WAIT, copy_wait, copy_wait, spin_ns, OWNER),
+	OP(COPY_WAIT, copy_wait, copy_wait, last, OWNER),
 	OP(HOST_REGISTER, host_register, host_register, size, OWNER | REPLIES,
 	   RESERVED(host_register), .flags = NEURON_TPB_HOST_READ_ONLY),
 	OP(HOST_UNREGISTER, host_unregister, handle, reserved, OWNER, RESERVED(handle)),

@@ -1514,6 +1514,8 @@ struct neuron_tpb_copy {
  * @ticket: the call to wait for, or 0 for all that have been queued since the last reset
  * @timeout_ns: how long, or ``NEURON_TPB_FOREVER``; 0 only looks
  * @spin_ns: as in &struct neuron_tpb_ring_advance
+ * @last: out, if @ticket is 0: the last of those calls, or 0 if there is none. It is also set if
+ *	the wait fails, unless that was still waiting for a reset.
  *
  * Succeeds only if that call was carried out in full, and with it all that were queued between the
  * last reset before it and itself. After several resets that have canceled calls, the tickets
@@ -1524,6 +1526,7 @@ struct neuron_tpb_copy_wait {
 	__aligned_u64 ticket;
 	__aligned_u64 timeout_ns;
 	__aligned_u64 spin_ns;
+	__aligned_u64 last;
 };
 
 #define NEURON_TPB_COPY_WAIT NEURON_TPB_IOCTL(0x1f)

@@ -143,33 +143,17 @@ LAUNCH_TEST(a_wait_for_all_copies_leaves_out_those_behind_a_later_fault)
 	EXPECT_EQ(0, intruder_result);
 }
 
-static void *open_gate_later(void *unused)
-{
-	usleep(600000);
-	ntpb_sem_set(core, GATE, 1);
-	return NULL;
-}
-
-LAUNCH_TEST(a_blocking_copy_waits_for_another_handles_copies_and_learns_of_a_later_fault)
+LAUNCH_TEST(a_blocking_copy_waits_for_another_handles_copies_and_not_for_a_later_fault)
 {
 	struct ntpb_core *other;
-	static uint32_t word;
-	pthread_t thread;
 
 	ASSERT_OK(load(self->core));
 	ASSERT_OK(ntpb_adopt(ntpb_fd(core), &other));
-	ASSERT_OK(ntpb_upload_async(core, buffer, 0, &word, 4, 0, NULL));
 	ASSERT_OK(queue_gated_copy(other));
 	EXPECT_EQ(-ETIMEDOUT, ntpb_copy_wait(core, 0, 0));
-	EXPECT_EQ(-ETIMEDOUT, ntpb_copy_wait(core, 0, 3 * A_MOMENT));
-	ASSERT_EQ(0, pthread_create(&thread, NULL, open_gate_later, NULL));
-	EXPECT_EQ(9, word_of(core, buffer, 0));
-	pthread_join(thread, NULL);
-
-	ASSERT_OK(ntpb_sem_set(core, GATE, 0));
-	ASSERT_OK(queue_gated_copy(other));
+	EXPECT_EQ(-ETIMEDOUT, ntpb_copy_wait(core, 0, A_MOMENT));
 	intruder = copy_behind_a_fault;
-	EXPECT_REFUSAL(word_of(core, buffer, 0), ENOTRECOVERABLE, "kernel divide");
+	EXPECT_EQ(9, word_of(core, buffer, 0));
 	EXPECT_EQ(0, intruder_result);
 	ntpb_close(other);
 }

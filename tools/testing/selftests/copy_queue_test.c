@@ -170,6 +170,21 @@ TEST_F(queue, a_failure_does_not_reach_back_to_a_call_that_succeeded)
 	EXPECT_EQ(REFUSAL(ECANCELED, CANCELED), copy_wait(self->core, canceled, 0));
 }
 
+TEST_F(queue, a_wait_for_all_gives_the_last_ticket_since_the_reset)
+{
+	struct neuron_tpb_copy_wait wait = { .last = 9 };
+	u64 last;
+
+	COPY_LATER(self->core, OP_SEM_WAIT(0, 1));
+	last = COPY_LATER(self->core, OP_SEM_ADD(1, 1));
+	EXPECT_EQ(OUTCOME(ETIMEDOUT, 0), CALL(self->core, COPY_WAIT, &wait));
+	EXPECT_EQ(last, wait.last);
+
+	DO(reset_core(self->core));
+	EXPECT_EQ(0, CALL(self->core, COPY_WAIT, &wait));
+	EXPECT_EQ(0, wait.last);
+}
+
 static long sleeps_so_far(void)
 {
 	struct rusage usage;
