@@ -248,7 +248,7 @@ static int check_silence(struct ntpb_module *module)
 }
 
 /* A caller that only looks would be woken again by the record of the reader's pulse. */
-static int look_after_silence(struct ntpb_module *module, bool has_slept)
+static int look_fully(struct ntpb_module *module, bool has_slept)
 {
 	int err = has_slept && module->output ? ntpb_q7_listen(module->core, ALL_Q7S) : 0;
 
@@ -293,7 +293,8 @@ static int advance(struct ntpb_module *module, uint64_t timeout_ns)
 	/* Another call would wait for the end of a reset, beyond the time that is allowed. */
 	if (err && is_resetting(module->core))
 		return report_reset(module);
-	return err ? look_after_silence(module, timeout_ns) : look(module);
+	/* An event loop asks only once for all the records that it has taken. */
+	return err || !timeout_ns ? look_fully(module, timeout_ns) : look(module);
 }
 
 int ntpb_module_await(struct ntpb_module *module, int64_t ticket, uint64_t *timeout_ns)

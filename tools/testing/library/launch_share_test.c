@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Launches on two cores that share a buffer. */
+#include <sys/ioctl.h>
+
 #include "counters.h"
 #include "launches.h"
 
@@ -163,6 +165,30 @@ LAUNCH_TEST(poll_tells_of_a_failed_copy_that_has_a_record)
 	EXPECT_REFUSAL(await_by_poll(self->core, borrower.module, ring, 20000), ESTALE,
 		       "waits for a copy that has failed");
 	model(self->core, "dma-mb-per-s", "32000");
+}
+
+LAUNCH_TEST(one_look_tells_of_a_failed_copy_behind_a_launch_that_has_ended)
+{
+	struct neuron_tpb_copy_op ops[3];
+	struct neuron_tpb_copy_wait wait = { .hdr.size = sizeof(wait), .timeout_ns = PATIENCE };
+
+	ASSERT_OK(share(self->core, 4096, 1));
+	ASSERT_OK(LAUNCH(borrower.module, "empty", 0, 0));
+	ntpb_op_sem_add(&ops[0], GATE + 1, 1);
+	ntpb_op_sem_wait(&ops[1], GATE, 1);
+	ntpb_op_fill(&ops[2], borrower.buffer.index, 0, 1, 4);
+	ASSERT_OK(ntpb_copy_batch(self->core, ops, 3, NEURON_TPB_COPY_QUEUE, NULL));
+	ASSERT_OK(LAUNCH(borrower.module, "empty", 0, 0));
+	ASSERT_OK(ntpb_sem_wait(self->core, GATE + 1, 1, PATIENCE, NULL));
+	ntpb_close(lender.core);
+	while (!ntpb_hbm_query(self->core, borrower.buffer.index, &borrower.buffer))
+		usleep(1000);
+	ASSERT_OK(ntpb_sem_set(self->core, GATE, 1));
+
+	/* Past the library, which has not yet seen the first launch end */
+	ASSERT_EQ(ESTALE, ioctl(ntpb_fd(self->core), NEURON_TPB_COPY_WAIT, &wait) ? errno : 0);
+	EXPECT_REFUSAL(ntpb_launch_wait(borrower.module, 0, 0), ESTALE,
+		       "(launch 2) waits for a copy that has failed");
 }
 
 LAUNCH_TEST(poll_tells_of_a_kernel_that_waits_in_a_revoked_import)
