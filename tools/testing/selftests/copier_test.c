@@ -2,6 +2,7 @@
 /* The driver's own copies: by DMA where that has proved itself, and by the CPU where it has not */
 #include "lib/fixture.h"
 #include "lib/health.h"
+#include "lib/traffic.h"
 
 #define PARAMETER "/sys/module/neuron_tpb/parameters/dma"
 #define FAILED	  REFUSAL(EIO, COPY_FAILED)
@@ -208,7 +209,7 @@ TEST_F(proof, gives_up_an_aborted_engine_that_its_reset_does_not_cover)
 
 	core_close(core);
 	bind_afresh(self->device);
-	EXPECT_EQ(0, pinned_pages());
+	must_hold_no_pins();
 	must_have_verdicts(core_claim(core), "++++++", "");
 }
 
@@ -251,7 +252,7 @@ TEST_F(copier, keeps_the_pages_of_an_aborted_load_until_the_reset)
 	EXPECT_LT(0, pinned_pages());
 
 	DO(reset_core(self->core));
-	EXPECT_EQ(0, pinned_pages());
+	must_hold_no_pins();
 	must_copy_rightly(self->core);
 }
 
@@ -301,19 +302,24 @@ TEST_F(copier, needs_no_completion_heads_while_all_goes_well)
 CORE_FIXTURE(neighbour, claim_quietly);
 ON_SUNDA(neighbour);
 
+/* The other core's reset lasts until a while after the next copy has begun. */
 static struct core *hang_by_a_reset(const struct core *core, u64 kind)
 {
-	struct core *other = core_claim(core_at(core->device, core->number ^ 1));
+	const struct device *device = core->device;
+	struct core *other = core_claim(core_at(device, core->number ^ 1));
+	u64 resets = model_resets(device), doorbells;
 
-	model_fault(core->device, "dma-reset-hangs", kind);
-	model_switch(core->device, "reset-hangs", true);
+	model_fault(device, "dma-reset-hangs", kind);
+	model_switch(device, "reset-hangs", true);
 	start_reset(other);
+	MUST(EVENTUALLY(model_resets(device) > resets));
+	doorbells = model_get(device, "dma-doorbells");
 	if (!fork()) {
-		sleep_ns(300 * MSEC);
-		model_switch(core->device, "reset-hangs", false);
+		MUST(EVENTUALLY(model_get(device, "dma-doorbells") > doorbells));
+		sleep_ns(250 * MSEC);
+		model_switch(device, "reset-hangs", false);
 		_exit(0);
 	}
-	sleep_ns(50 * MSEC);
 	return other;
 }
 

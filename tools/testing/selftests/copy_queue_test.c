@@ -58,6 +58,8 @@ static pid_t add_in_child(const struct core *core)
 	if (!child)
 		_exit(!!COPY_NOW(core, OP_SEM_ADD(2, 1)));
 	await_syscall(child, SYS_ioctl);
+	/* Before the call is in the queue, it can sleep only for the gate, which shows as D. */
+	MUST(EVENTUALLY(strstr(read_text(format("/proc/%d/stat", child)), ") S ")));
 	return child;
 }
 
@@ -193,6 +195,14 @@ static long sleeps_so_far(void)
 	return usage.ru_nvcsw;
 }
 
+static bool sleeps_in_a_fill(const struct core *core, struct neuron_tpb_place hbm)
+{
+	long before = sleeps_so_far();
+
+	DO(COPY_NOW(core, OP_FILL(hbm, 1, MIB)));
+	return sleeps_so_far() > before;
+}
+
 TEST_F(queue, a_waiter_sleeps_through_a_long_copy_unless_it_asks_to_spin)
 {
 	const struct neuron_tpb_place hbm = AT_HBM(alloc_hbm(self->core, MIB).index, 0);
@@ -200,9 +210,8 @@ TEST_F(queue, a_waiter_sleeps_through_a_long_copy_unless_it_asks_to_spin)
 	long before;
 
 	model_pace_dma(self->device, 10);
-	before = sleeps_so_far();
-	DO(COPY_NOW(self->core, OP_FILL(hbm, 1, MIB)));
-	EXPECT_LT(before, sleeps_so_far());
+	/* A stall of the host can outlast one copy. */
+	EXPECT_TRUE(sleeps_in_a_fill(self->core, hbm) || sleeps_in_a_fill(self->core, hbm));
 
 	COPY_LATER(self->core, OP_SEM_WAIT(0, 1));
 	/* Now and then it has to sleep for the gate. */

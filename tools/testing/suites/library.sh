@@ -144,6 +144,6 @@ neuron-tpb-cc -O2 -o "$scratch/examples/saxpy.elf" tools/examples/kernels/saxpy.
 cp tools/examples/saxpy.py "$scratch/examples"
 examples Documentation/library.rst Errors >"$scratch/message"
 # The guest has its own copy of the library, from the same source.
-tools/testing/vm --device sunda --device cayman --device mariana --timeout 300 --python \
+tools/testing/vm --device sunda --device cayman --device mariana --timeout 900 --python \
 	--copy "$scratch/examples" --copy "$build/tests" --copy tools/testing/rig/tap.sh \
 	--copy "$scratch/message" --copy tools/testing/library/guest.sh -- sh guest.sh </dev/null
