@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Calls that pin and map much memory at once: registrations and queued copies */
 #include <pthread.h>
+#include <sys/wait.h>
 
 #include "lib/fixture.h"
 #include "lib/health.h"
@@ -91,6 +92,40 @@ TEST_F(pinning, a_signal_ends_the_mapping_and_leaves_nothing)
 	EXPECT_TRUE(EVENTUALLY(interrupt_mapping(self->core, register_all) == INTERRUPTED));
 	EXPECT_TRUE(EVENTUALLY(interrupt_mapping(self->core, queue_all) == INTERRUPTED));
 	must_hold_no_pins();
+	must_owe_nothing(self->core);
+}
+
+/* Whether the child stopped within its call, and held nothing meanwhile. The call must succeed. */
+static bool stop_mapping(const struct core *core, u32 *ended)
+{
+	struct neuron_tpb_host_register range = { .addr = address_of(memory), .size = SIZE };
+	bool yielded;
+	pid_t child;
+
+	must_hold_no_pins();
+	store32(ended, false);
+	child = fork();
+	if (!child) {
+		int outcome = CALL(core, HOST_REGISTER, &range);
+
+		store32(ended, true);
+		_exit(outcome || unregister_host(core, range.index));
+	}
+	while (!load32(ended) && pinned_pages() < SIZE / PAGE)
+		;
+	kill(child, SIGSTOP);
+	MUST(!waitid(P_PID, child, &(siginfo_t){}, WSTOPPED | WEXITED | WNOWAIT));
+	yielded = !load32(ended) && !pinned_pages();
+	kill(child, SIGCONT);
+	MUST(!reap(child));
+	return yielded;
+}
+
+TEST_F(pinning, a_stop_suspends_the_mapping)
+{
+	u32 *ended = mmap(NULL, PAGE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+
+	EXPECT_TRUE(EVENTUALLY(stop_mapping(self->core, ended)));
 	must_owe_nothing(self->core);
 }
 
