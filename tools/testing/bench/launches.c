@@ -33,6 +33,14 @@ static void launch_and_wait(unsigned int n)
 		      ntpb_launch_wait(module, 0, NEURON_TPB_FOREVER));
 }
 
+static void upload(unsigned int n)
+{
+	static char page[4 * KIB] __attribute__((aligned(4 * KIB)));
+
+	METER(ntpb_upload(core, buffers[0].index, draw(MIB / sizeof(page)) * sizeof(page), page,
+			  sizeof(page)));
+}
+
 static void count_line(void *context, unsigned int q7, const char *line, size_t length)
 {
 	lines++;
@@ -76,6 +84,7 @@ GROUP(launches)
 	measure("launch", launch, SAMPLES, 1);
 	finish();
 	measure("launch_wait", launch_and_wait, SAMPLES, 1);
+	measure("upload_4k_module", upload, SAMPLES, 1);
 	must(ntpb_module_on_output(module, count_line, NULL));
 	measure_once("printf_line", print, NEURON_TPB_Q7S * LINES);
 	unclaim();
