@@ -162,11 +162,13 @@ static bool is_open_to(enum file_role role, unsigned long request)
 
 static bool is_unchanged(const struct op *op, const union any_arg *sent, union any_arg reply)
 {
-	/* A blocking copy says how far it got. */
+	/* A blocking copy says how far it got, and a wait for all copies which was the last. */
 	if (op->step->request == NEURON_TPB_COPY && !(sent->hdr.flags & NEURON_TPB_COPY_QUEUE)) {
 		AS(copy, &reply)->done = AS(copy, sent)->done;
 		AS(copy, &reply)->done_bytes = AS(copy, sent)->done_bytes;
 	}
+	if (op->step->request == NEURON_TPB_COPY_WAIT && !AS(copy_wait, sent)->ticket)
+		AS(copy_wait, &reply)->last = AS(copy_wait, sent)->last;
 	return !memcmp(&reply.hdr + 1, &sent->hdr + 1, sizeof(*sent) - sizeof(sent->hdr));
 }
 
