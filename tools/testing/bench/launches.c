@@ -37,6 +37,7 @@ static void upload(unsigned int n)
 {
 	static char page[4 * KIB] __attribute__((aligned(4 * KIB)));
 
+	memset(page, n, sizeof(page));
 	METER(ntpb_upload(core, buffers[0].index, draw(MIB / sizeof(page)) * sizeof(page), page,
 			  sizeof(page)));
 }

@@ -12,8 +12,9 @@
 /* Left out of each stream: QEMU's answer may still arrive */
 #define WARM_UP 4
 #define EVENTS	128
-/* Spinning is slow to emulate. */
-#define SPUN_EVENTS 16
+/* For a reader that spins, streams are so short that most of them meet no other work. */
+#define SPUN_STREAMS 64
+#define SPUN_EVENTS  16
 
 struct sums {
 	double latency_ns;
@@ -120,8 +121,8 @@ static int compare_doubles(const void *a, const void *b)
 void measure_waiter(const char *key, const struct waiter *waiter)
 {
 	unsigned int events = profiling ? 1 : waiter->spins ? SPUN_EVENTS : EVENTS;
-	unsigned int streams = profiling ? 1 : STREAMS;
-	double latencies[STREAMS];
+	unsigned int streams = profiling ? 1 : waiter->spins ? SPUN_STREAMS : STREAMS;
+	double latencies[SPUN_STREAMS];
 	struct sums sums = {};
 	char cpu_key[32];
 
